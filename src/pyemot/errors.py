@@ -1,0 +1,27 @@
+"""The errors that a user can act on. Each carries the exit code that the command line gives for it."""
+
+
+class EmotError(Exception):
+    """A failure whose message names its cause."""
+
+    exit_code = 1
+
+
+class InputError(EmotError, ValueError):
+    """A question, task, file or option cannot be used as given."""
+
+    exit_code = 2
+
+
+class UnavailableError(EmotError):
+    """The model or the toolchain cannot be reached."""
+
+    exit_code = 3
+
+
+class OutOfTime(EmotError):
+    """The task's deadline has passed."""
+
+
+class Cancelled(EmotError):
+    """Whoever asked for the task no longer wants it."""

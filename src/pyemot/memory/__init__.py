@@ -1,0 +1,8 @@
+"""An evolving, corroding memory of schemas, in one SQLite file."""
+
+from pyemot.memory.corrosion import Corrosion
+from pyemot.memory.embeddings import Embedder, open_embedder
+from pyemot.memory.schema import Domain, Entry, Lesson, Schema
+from pyemot.memory.store import Memory
+
+__all__ = ["Corrosion", "Domain", "Embedder", "Entry", "Lesson", "Memory", "Schema", "open_embedder"]

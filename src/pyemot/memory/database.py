@@ -1,0 +1,131 @@
+"""The memory's SQLite file: its format version, migrations and transactions."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pyemot.errors import InputError
+
+_APPLICATION_ID = int.from_bytes(b"eMoT")
+_BUSY_SECONDS = 60
+
+# The file's `user_version` counts the migrations it has had. Add new ones at the end; never change a released one.
+MIGRATIONS: list[tuple[str, ...]] = [
+    (
+        "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        "CREATE TABLE clocks (domain TEXT PRIMARY KEY, fade REAL NOT NULL, floor REAL NOT NULL, steps INTEGER NOT NULL)",
+        "CREATE TABLE applied (task TEXT PRIMARY KEY) WITHOUT ROWID",
+        """CREATE TABLE schemas (
+            number INTEGER PRIMARY KEY,
+            id TEXT NOT NULL UNIQUE,
+            domain TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            key TEXT NOT NULL,
+            level REAL NOT NULL,
+            pinned INTEGER NOT NULL,
+            forgotten INTEGER NOT NULL,
+            uses INTEGER NOT NULL,
+            successes INTEGER NOT NULL,
+            revision INTEGER NOT NULL,
+            content TEXT NOT NULL
+        )""",
+        "CREATE TABLE vectors (number INTEGER PRIMARY KEY REFERENCES schemas, vector BLOB NOT NULL)",
+        "CREATE INDEX schemas_by_key ON schemas (key) WHERE key != ''",
+        "CREATE INDEX schemas_by_revision ON schemas (revision)",
+    ),
+]
+
+
+class Database:
+    """One connection that threads take turns on. Other processes are kept in order by SQLite's own locks."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot make the memory's folder {path.parent}: {error.strerror}.") from error
+        with self._explained():
+            self._connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        self._connection.row_factory = sqlite3.Row
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and on disk when the block ends."""
+        with self._lock, self._explained():
+            self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            with self._connection:
+                yield self._connection
+
+    def copy_to(self, path: Path) -> None:
+        with self._lock, self._explained():
+            self._connection.execute("VACUUM INTO ?", (str(path),))
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _prepare(self) -> None:
+        """Nothing is written until the file is known to be ours, whole and not newer."""
+        with self.transaction() as sql:
+            version = self._version(sql)
+            if (report := sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise self._damaged(report.splitlines()[-1])
+        with self._explained():
+            self._use_write_ahead_log()
+            self._connection.execute("PRAGMA synchronous = FULL")
+        if version < len(MIGRATIONS):
+            with self.transaction(write=True) as sql:
+                for migration in MIGRATIONS[self._version(sql) :]:
+                    for statement in migration:
+                        sql.execute(statement)
+                sql.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                sql.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _version(self, sql: sqlite3.Connection) -> int:
+        version: int = sql.execute("PRAGMA user_version").fetchone()[0]
+        ours = sql.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID
+        if not ours and (version or sql.execute("SELECT 1 FROM sqlite_master").fetchone()):
+            raise InputError(f"{self.path} is a database, but not a pyemot memory. It was left untouched.")
+        if version > len(MIGRATIONS):
+            raise InputError(
+                f"The memory {self.path} has format {version}, newer than the {len(MIGRATIONS)} that this pyemot "
+                "reads. It was left untouched: upgrade pyemot to use it."
+            )
+        return version
+
+    def _use_write_ahead_log(self) -> None:
+        """SQLite does not wait for its lock when it changes the journal mode, so first runs can collide here."""
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while True:
+            try:
+                self._connection.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                raise self._damaged(str(error)) from error
+            raise InputError(f"Cannot use the memory {self.path}: {error}.") from error
+
+    def _damaged(self, cause: str) -> InputError:
+        return InputError(
+            f"The memory {self.path} is damaged or is no memory file ({cause}). It was left untouched: "
+            "restore a backup, or choose another file with --memory."
+        )

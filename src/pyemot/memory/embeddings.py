@@ -1,0 +1,105 @@
+"""Turns texts into unit vectors: on this computer, or through an OpenAI-compatible endpoint."""
+
+import os
+import threading
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyemot import hub
+from pyemot.budget import Budget
+from pyemot.errors import UnavailableError
+
+Vectors = NDArray[np.float32]
+DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+_LONGEST_TEXT = 256  # tokens; what the default model was trained on
+_ENDPOINT_BATCH = 64
+_ENDPOINT_SECONDS = 120
+
+
+class Embedder(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One row of length 1 for each text."""
+
+    def close(self) -> None: ...
+
+
+def open_embedder(name: str | None = None, base_url: str | None = None) -> Embedder:
+    """As `open_model`, with `EMOT_EMBEDDING_MODEL` and `EMOT_EMBEDDING_URL`. Nothing is loaded yet."""
+    name = name or os.environ.get("EMOT_EMBEDDING_MODEL") or DEFAULT_EMBEDDING_MODEL
+    base_url = base_url or os.environ.get("EMOT_EMBEDDING_URL") or None
+    return LocalEmbedder(name) if base_url is None and "/" in name else EndpointEmbedder(name, base_url)
+
+
+class LocalEmbedder:
+    """A mean-pooled sentence model in ONNX form, from Hugging Face."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._lock = threading.Lock()
+        self._loaded: tuple[Any, Any] | None = None
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        tokenizer, session = self._load()
+        rows = []
+        for text in texts:  # on a CPU, padding a batch costs more than batching saves
+            ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            states = session.run(None, {given.name: feed[given.name] for given in session.get_inputs()})[0]
+            rows.append(states[0].mean(axis=0))
+        return _unit(rows)
+
+    def close(self) -> None:
+        self._loaded = None
+
+    def _load(self) -> tuple[Any, Any]:
+        with self._lock:
+            if self._loaded is None:
+                os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+                import onnxruntime
+                from tokenizers import Tokenizer, Truncation
+
+                tokenizer = Tokenizer.from_file(str(hub.fetch(self.name, "tokenizer.json")))
+                tokenizer.truncation, tokenizer.padding = Truncation(max_length=_LONGEST_TEXT), None
+                options = onnxruntime.SessionOptions()
+                options.intra_op_num_threads = 1  # the cores belong to the language model and to Lean
+                options.log_severity_level = 3
+                weights = str(hub.fetch(self.name, "onnx/model.onnx"))
+                session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+                self._loaded = tokenizer.compile(), session
+            return self._loaded
+
+
+class EndpointEmbedder:
+    def __init__(self, name: str, base_url: str | None) -> None:
+        from pyemot.models.transport import Transport
+
+        self.name = name
+        self._transport = Transport(base_url)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        rows: list[list[float]] = []
+        for start in range(0, len(texts), _ENDPOINT_BATCH):
+            batch = list(texts[start : start + _ENDPOINT_BATCH])
+            body = {"model": self.name, "input": batch, "encoding_format": "float"}
+            payload: Any = self._transport.call("/embeddings", body, Budget(_ENDPOINT_SECONDS))
+            try:
+                found = {row["index"]: [float(x) for x in row["embedding"]] for row in payload["data"]}
+                rows += [found[index] for index in range(len(batch))]
+            except (KeyError, TypeError, ValueError):
+                raise UnavailableError(f"The server at {self._transport.address} gave no embeddings.") from None
+        return _unit(rows)
+
+    def close(self) -> None:
+        self._transport.close()
+
+
+def _unit(rows: Sequence[Any]) -> Vectors:
+    vectors = np.array(rows, dtype=np.float32, ndmin=2)
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+    return vectors[: len(rows)]

@@ -1,0 +1,64 @@
+"""What the memory holds, and what one task teaches it."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Domain = Literal["math", "lean"]
+Origin = Literal["starter", "learned", "user"]
+
+
+@dataclass(frozen=True)
+class Schema:
+    """A general procedure, with a worked example and perhaps a program with parameters.
+
+    A schema is found by the meaning of its `description`. One with a `key` is found by that key alone, and is never
+    merged with a look-alike. `evidence` names the distinct instances on which it was confirmed. `data` is JSON that
+    belongs to the schema's `kind`. Without an `id`, one is derived from the content.
+    """
+
+    domain: Domain
+    description: str
+    kind: str = "procedure"
+    steps: Sequence[str] = ()
+    example: str = ""
+    solution: str = ""
+    program: str = ""
+    key: str = ""
+    evidence: Sequence[str] = ()
+    data: dict[str, Any] = field(default_factory=dict)
+    origin: Origin = "learned"
+    pinned: bool = False
+    id: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "steps", tuple(self.steps))
+        object.__setattr__(self, "evidence", tuple(self.evidence))
+        if not self.id:
+            content = (self.domain, self.kind, self.key or self.description, self.program or self.solution)
+            object.__setattr__(self, "id", hashlib.sha256("\0".join(content).encode()).hexdigest()[:12])
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A schema as it stands now. A `forgotten` one is archived until it is restored, whatever is learnt later."""
+
+    schema: Schema
+    activation: float = 1.0
+    archived: bool = False
+    forgotten: bool = False
+    uses: int = 0
+    successes: int = 0
+    similarity: float = 0.0
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The one write that a task makes. `recalled` and `retracted` hold ids; `success` means checked."""
+
+    domain: Domain
+    recalled: Sequence[str] = ()
+    success: bool = False
+    learned: Sequence[Schema] = ()
+    retracted: Sequence[str] = ()

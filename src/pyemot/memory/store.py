@@ -1,0 +1,168 @@
+"""The memory: recall, one corrosion step for each task, and the user's own changes."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from pyemot.errors import InputError
+from pyemot.memory import rows
+from pyemot.memory.corrosion import Corrosion
+from pyemot.memory.database import Database
+from pyemot.memory.embeddings import Embedder, Vectors, open_embedder
+from pyemot.memory.index import Index
+from pyemot.memory.schema import Domain, Entry, Lesson, Schema
+
+NEAR_DUPLICATE = 0.88  # a question with other numbers embeds about this close to the original
+_MOST_EVIDENCE = 8
+_PAGE = 500
+
+
+class Memory:
+    """Safe to share between threads, and its file between processes."""
+
+    def __init__(self, path: Path, embedder: Embedder | None = None, corrosion: Corrosion | None = None) -> None:
+        self.path = path
+        self.embedder = embedder or open_embedder()
+        self.corrosion = corrosion or Corrosion()
+        self._database = Database(path)
+        self._indexes: dict[tuple[str, str], Index] = {}
+        self._embed = lru_cache(maxsize=256)(self._embed_afresh)
+
+    def recall(self, domain: Domain, query: str, k: int = 3, kind: str = "procedure") -> list[Entry]:
+        """The active schemas nearest to the query, weighted by activation. Recalling changes nothing."""
+        vector = self._embed(query)
+        with self._database.transaction() as sql:
+            found = self._index(domain, kind, vector).nearest(sql, vector, k, weighted=True)
+            return [replace(self._existing(sql, schema_id), similarity=score) for schema_id, score in found]
+
+    def lookup(self, domain: Domain, key: str) -> list[Entry]:
+        """The schemas stored under a key, archived ones too, most active first. No model is loaded."""
+        with self._database.transaction() as sql:
+            now = rows.clock(sql, domain)
+            query = "SELECT * FROM schemas WHERE key = ? AND key != '' AND domain = ? ORDER BY level DESC"
+            return [rows.to_entry(row, now) for row in sql.execute(query, (key, domain))]
+
+    def apply(self, lesson: Lesson, once: str | None = None) -> None:
+        """Take one step: corrode the domain, reinforce what was recalled, add what was learnt.
+
+        Lessons given the same `once` count once, so that a resumed or repeated task is not learnt twice.
+        """
+        learned = [(schema, self._vector(schema)) for schema in lesson.learned]
+        with self._database.transaction(write=True) as sql:
+            if once and not sql.execute("INSERT OR IGNORE INTO applied VALUES (?)", (once,)).rowcount:
+                return
+            # Looked for before any write, so that an index never sees rows that may yet be rolled back.
+            twins = [self._twin(sql, schema, vector) for schema, vector in learned]
+            rows.set_clock(sql, lesson.domain, rows.clock(sql, lesson.domain).ticked(self.corrosion))
+            gain = self.corrosion.alpha if lesson.success or self.corrosion.reinforce == "retrieval" else 0.0
+            for entry in filter(None, (rows.read(sql, schema_id) for schema_id in dict.fromkeys(lesson.recalled))):
+                uses, successes = entry.uses + 1, entry.successes + lesson.success
+                rows.write(sql, replace(entry, activation=entry.activation + gain, uses=uses, successes=successes))
+            for (schema, vector), twin in zip(learned, twins, strict=True):
+                self._learn(sql, schema, vector, twin)
+            for entry in filter(None, (rows.read(sql, schema_id) for schema_id in lesson.retracted)):
+                rows.write(sql, replace(entry, forgotten=True))
+
+    def put(self, entries: Iterable[Entry]) -> None:
+        """Store entries as they are, all or none, replacing those with the same ids."""
+        embedded = [(entry, self._vector(entry.schema)) for entry in entries]
+        with self._database.transaction(write=True) as sql:
+            for entry, vector in embedded:
+                rows.write(sql, replace(entry, forgotten=entry.forgotten or entry.archived), vector)
+
+    def seed(self, schemas: Sequence[Schema]) -> None:
+        """Add the shipped schemas that this file has never held. What the user archived stays archived."""
+        with self._database.transaction() as sql:
+            missing = [schema for schema in schemas if rows.read(sql, schema.id) is None]
+        if embedded := [(schema, self._vector(schema)) for schema in missing]:
+            with self._database.transaction(write=True) as sql:
+                for schema, vector in embedded:
+                    if rows.read(sql, schema.id) is None:
+                        rows.write(sql, Entry(schema), vector)
+
+    def get(self, schema_id: str) -> Entry:
+        with self._database.transaction() as sql:
+            return self._existing(sql, schema_id)
+
+    def entries(self, domain: Domain | None = None) -> Iterator[Entry]:
+        """Every schema, archived ones too, oldest first."""
+        query = "SELECT * FROM schemas WHERE number > ? AND domain = coalesce(?, domain) ORDER BY number LIMIT ?"
+        last = 0
+        while True:
+            with self._database.transaction() as sql:
+                page = sql.execute(query, (last, domain, _PAGE)).fetchall()
+                clocks = {name: rows.clock(sql, name) for name in {row["domain"] for row in page}}
+            if not page:
+                return
+            yield from (rows.to_entry(row, clocks[row["domain"]]) for row in page)
+            last = page[-1]["number"]
+
+    def forget(self, schema_id: str) -> None:
+        """Archive a schema, pinned or not, until it is restored."""
+        with self._database.transaction(write=True) as sql:
+            rows.write(sql, replace(self._existing(sql, schema_id), forgotten=True))
+
+    def restore(self, schema_id: str) -> None:
+        with self._database.transaction(write=True) as sql:
+            entry = self._existing(sql, schema_id)
+            rows.write(sql, replace(entry, forgotten=False, activation=max(1.0, entry.activation)))
+
+    def snapshot(self, path: Path) -> None:
+        """Write a consistent copy to a new file."""
+        self._database.copy_to(path)
+
+    def close(self) -> None:
+        self._database.close()
+        self.embedder.close()
+
+    def _learn(self, sql: sqlite3.Connection, schema: Schema, vector: Vectors | None, twin: str) -> None:
+        """Merging keeps the stored text, joins the evidence and makes the schema at least as fresh as a new one."""
+        if (stored := rows.read(sql, twin)) is None:
+            rows.write(sql, Entry(schema), vector)
+        elif not stored.forgotten:
+            evidence = list(dict.fromkeys([*stored.schema.evidence, *schema.evidence]))[:_MOST_EVIDENCE]
+            merged = replace(stored.schema, evidence=evidence)
+            rows.write(sql, replace(stored, schema=merged, activation=max(1.0, stored.activation)))
+
+    def _twin(self, sql: sqlite3.Connection, schema: Schema, vector: Vectors | None) -> str:
+        if vector is not None and rows.read(sql, schema.id) is None:
+            index = self._index(schema.domain, schema.kind, vector)
+            for schema_id, similarity in index.nearest(sql, vector, 1, weighted=False):
+                if similarity >= NEAR_DUPLICATE:
+                    return schema_id
+        return schema.id
+
+    def _existing(self, sql: sqlite3.Connection, schema_id: str) -> Entry:
+        if (entry := rows.read(sql, schema_id)) is None:
+            raise InputError(f"The memory has no schema {schema_id!r}. `emot memory list --all` shows their ids.")
+        return entry
+
+    def _index(self, domain: str, kind: str, like: Vectors) -> Index:
+        if (domain, kind) not in self._indexes:
+            self._indexes[domain, kind] = Index(domain, kind, len(like))
+        return self._indexes[domain, kind]
+
+    def _vector(self, schema: Schema) -> Vectors | None:
+        return None if schema.key else self._embed(schema.description)
+
+    def _embed_afresh(self, text: str) -> Vectors:
+        """Vectors of two models cannot be compared, so the file records the first it meets and takes no other."""
+        vector: Vectors = self.embedder.embed([text])[0]
+        current = f"{self.embedder.name} ({len(vector)} dimensions)"
+        if self.embedding_model() is None:
+            with self._database.transaction(write=True) as sql:
+                sql.execute("INSERT OR IGNORE INTO settings VALUES ('embedding_model', ?)", (current,))
+        if (recorded := self.embedding_model()) != current:
+            raise InputError(
+                f"The memory {self.path} was embedded with {recorded}, not {current}. Set EMOT_EMBEDDING_MODEL to "
+                "match, or use `emot memory export` and `import` to move it to a new file."
+            )
+        return vector
+
+    def embedding_model(self) -> str | None:
+        """The model that this file's vectors come from, once it has any."""
+        with self._database.transaction() as sql:
+            row = sql.execute("SELECT value FROM settings WHERE name = 'embedding_model'").fetchone()
+        return str(row[0]) if row else None

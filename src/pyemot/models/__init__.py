@@ -1,0 +1,27 @@
+"""Language models: a local one on llama.cpp, or any OpenAI-compatible endpoint."""
+
+import os
+
+from pyemot.models.base import Completion, Message, Model, Reply, Request, ask
+
+__all__ = ["DEFAULT_MODEL", "Completion", "Message", "Model", "Reply", "Request", "ask", "open_model"]
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+
+
+def open_model(name: str | None = None, base_url: str | None = None) -> Model:
+    """The model that a name and an address stand for. Nothing is fetched or loaded before the first call.
+
+    With an address, the name is the endpoint's. Without one, a path or a Hugging Face name runs locally and any other
+    name is OpenAI's. `EMOT_MODEL` and `EMOT_BASE_URL` fill in what is not given.
+    """
+    name = name or os.environ.get("EMOT_MODEL") or None
+    base_url = base_url or os.environ.get("EMOT_BASE_URL") or None
+    if base_url is None and (name is None or "/" in name or name.lower().endswith(".gguf")):
+        from pyemot.models.local import LocalModel
+
+        return LocalModel(name or DEFAULT_MODEL)
+
+    from pyemot.models.endpoint import EndpointModel
+
+    return EndpointModel(name, base_url)

@@ -1,0 +1,52 @@
+"""Every test gets an empty home and no keys. The cache is the real one, so models and Lean are fetched once."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from scripted import Endpoint
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated_environment(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("EMOT_", "OPENAI_")) and name not in ("EMOT_CACHE", "EMOT_THREADS"):
+                patch.delenv(name)
+        patch.setenv("EMOT_HOME", str(tmp_path_factory.mktemp("session-home")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("EMOT_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def endpoint():
+    """Start scripted endpoints: `endpoint(["first reply", "second"])` or `endpoint(function_of_the_body)`."""
+    started = []
+
+    def start(script):
+        started.append(Endpoint(script))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.close()
+
+
+@pytest.fixture
+def emot():
+    """Run the command line in a process of its own. No input may end in a traceback."""
+
+    def run(*args, **options):
+        command = [sys.executable, "-m", "pyemot", *map(str, args)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        return done
+
+    return run

@@ -1,0 +1,85 @@
+"""A scripted OpenAI-compatible endpoint on loopback."""
+
+import json
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Raw:
+    """A whole HTTP response. A body that is not bytes is sent as JSON."""
+
+    body: object = b""
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+def completion(*texts, finish_reason="stop", **message):
+    choices = [
+        {"index": index, "message": {"role": "assistant", "content": text, **message}, "finish_reason": finish_reason}
+        for index, text in enumerate(texts)
+    ]
+    usage = {"prompt_tokens": 10, "completion_tokens": 5 * len(texts)}
+    return Raw({"id": "scripted", "object": "chat.completion", "choices": choices, "usage": usage})
+
+
+def prompt_of(body):
+    return "\n".join(message["content"] for message in body["messages"])
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
+
+
+class Endpoint:
+    """`script` is a function of the request's body, or a list that is used up in order and repeats its last item.
+
+    Each reply is a `Raw`, or a text that is sent as one choice whatever `n` was. `requests` keeps the bodies and
+    `headers` their headers.
+    """
+
+    def __init__(self, script):
+        self.requests, self.headers = [], []
+        self._script = script if callable(script) else list(script)
+        self._lock = threading.Lock()
+        endpoint = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.send(Raw({"object": "list", "data": [{"id": "scripted", "object": "model"}]}))
+
+            def do_POST(self):
+                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                reply = endpoint._next(body, self.headers)
+                self.send(completion(reply) if isinstance(reply, str) else reply)
+
+            def send(self, raw):
+                data = raw.body if isinstance(raw.body, bytes) else json.dumps(raw.body).encode()
+                with suppress(ConnectionError):
+                    self.send_response(raw.status)
+                    headers = {"Content-Type": "application/json", "Content-Length": len(data)} | raw.headers
+                    for name, value in headers.items():
+                        self.send_header(name, str(value))
+                    self.end_headers()
+                    self.wfile.write(data)
+
+            def log_message(self, *args):
+                pass
+
+        self._server = _Server(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def _next(self, body, headers):
+        with self._lock:
+            self.requests.append(body)
+            self.headers.append(headers)
+            if not callable(self._script):
+                return self._script.pop(0) if len(self._script) > 1 else self._script[0]
+        return self._script(body)
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
