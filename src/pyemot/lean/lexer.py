@@ -1,0 +1,172 @@
+"""Just enough of Lean's lexical structure to find holes and declarations.
+
+Nothing here is trusted: the verdict reads every text again with Lean's own parser.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_PART = r"(?:«[^»\n]*»|(?![λΠΣ])[^\W\d][\w'!?]*)"
+_TOKEN = re.compile(
+    rf"""(?P<comment>--[^\n]*|/-)
+      |(?P<string>r(?P<hashes>\#*)".*?"(?P=hashes)|"(?:\\.|[^"\\])*"?|(?<![\])])'(?:\\[^'\n]*|\\'|[^'\\\n])')
+      |(?P<word>\#?{_PART}(?:\.{_PART})*)
+      |(?P<symbol>\{{\{{(?:code|proof)\}}\}}|\d+|:=|=>|<;>|@\[|\S)""",
+    re.VERBOSE | re.DOTALL,
+)
+_COMMENT_EDGE = re.compile("/-|-/")
+
+OPENERS = frozenset({"(", "[", "{", "⟨", "@[", "⦃"})
+CLOSERS = frozenset({")", "]", "}", "⟩", "⦄"})
+THEOREMS = frozenset({"theorem", "lemma", "example"})
+DEFINITIONS = frozenset({"def", "abbrev", "instance", "opaque"})
+_NAMED = THEOREMS | DEFINITIONS | {"inductive", "structure", "class", "axiom"}
+_MODIFIERS = frozenset({"private", "protected", "noncomputable", "partial", "unsafe", "nonrec", "local", "scoped"})
+_OTHERS = frozenset(
+    {"import", "namespace", "section", "end", "mutual", "variable", "universe", "attribute", "notation", "macro"}
+    | {"macro_rules", "syntax", "elab", "infix", "infixl", "infixr", "#guard", "#eval", "#check", "#print", "#exit"}
+)
+_PREFIXES = frozenset({"open", "set_option"})
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Command:
+    """A top-level command. `start` includes its docstring, attributes and modifiers."""
+
+    keyword: str
+    name: str
+    start: int
+    end: int
+    keyword_at: int
+
+
+def scan(text: str) -> Iterator[Token]:
+    """Every token, comments included."""
+    position = 0
+    while found := _TOKEN.search(text, position):
+        start, position = found.span()
+        if found[0] == "/-":
+            position = _comment_end(text, position)
+        yield Token(found.lastgroup or "symbol", text[start:position], start, position)
+
+
+def _comment_end(text: str, position: int) -> int:
+    depth = 1
+    for edge in _COMMENT_EDGE.finditer(text, position):
+        depth += 1 if edge[0] == "/-" else -1
+        if depth == 0:
+            return edge.end()
+    return len(text)
+
+
+def tokens(text: str) -> list[Token]:
+    """Every token but the comments."""
+    return [token for token in scan(text) if token.kind != "comment"]
+
+
+def words(text: str) -> set[str]:
+    """The identifiers and keywords of a text, and each part of the dotted ones."""
+    found = {token.text for token in scan(text) if token.kind == "word"}
+    return found | {part for word in found for part in word.split(".")}
+
+
+def column(text: str, position: int) -> int:
+    return position - text.rfind("\n", 0, position) - 1
+
+
+def starts_line(text: str, position: int) -> bool:
+    return not text[position - column(text, position) : position].strip()
+
+
+def commands(text: str) -> list[Command]:
+    """The commands of a text. Whatever precedes the first one belongs to none."""
+    stream = [token for token in scan(text) if token.kind != "comment" or token.text.startswith("/--")]
+    heads: list[tuple[str, str, int, int]] = []
+    for index, token in enumerate(stream):
+        if token.text not in _NAMED and token.text not in _OTHERS and token.text not in _PREFIXES:
+            continue
+        first = _lead(stream, index)
+        start, following = stream[first].start, stream[index + 1 : index + 2]
+        name = following[0].text if following and following[0].kind == "word" and token.text != "example" else ""
+        if token.text in _PREFIXES:
+            if column(text, start) == 0 and not _is_local(text, stream, index):
+                heads.append((token.text, name, start, token.start))
+        elif starts_line(text, start):
+            heads.append((token.text, name, start, token.start))
+    ends = [head[2] for head in heads[1:]] + [len(text)]
+    return [
+        Command(keyword, name, start, end, at) for (keyword, name, start, at), end in zip(heads, ends, strict=False)
+    ]
+
+
+def _is_local(text: str, stream: list[Token], index: int) -> bool:
+    """Whether the `open` or `set_option` at `index` applies only to what follows an `in`."""
+    line = text[stream[index].start :].partition("\n")[0]
+    return "in" in words(line)
+
+
+def _lead(stream: list[Token], index: int) -> int:
+    """The index of the first docstring, attribute, modifier or `… in` that belongs to the keyword at `index`."""
+    while index > 0:
+        before = stream[index - 1]
+        if before.text in _MODIFIERS or before.kind == "comment":
+            index -= 1
+        elif before.text == "]" and (opener := _attribute_start(stream, index - 1)) is not None:
+            index = opener
+        elif before.text == "in" and (prefixes := [i for i in range(index)[-12:] if stream[i].text in _PREFIXES]):
+            index = prefixes[-1]
+        else:
+            break
+    return index
+
+
+def _attribute_start(stream: list[Token], closer: int) -> int | None:
+    depth = 0
+    for index in range(closer, -1, -1):
+        depth += (stream[index].text in CLOSERS) - (stream[index].text in OPENERS)
+        if depth == 0:
+            return index if stream[index].text == "@[" else None
+    return None
+
+
+def split_commands(text: str) -> tuple[str, str]:
+    """A term or tactic block, and the commands that follow it."""
+    first = next((command.start for command in commands(text) if command.keyword not in _PREFIXES), len(text))
+    first -= column(text, first) if first < len(text) else 0
+    return text[:first].rstrip(), text[first:].rstrip()
+
+
+def shift(text: str, by: int) -> str:
+    """Move every line after the first right, or left if `by` is negative. Lines inside a string stay."""
+    strings = [token for token in scan(text) if token.kind == "string" and "\n" in token.text]
+
+    def moved(line: re.Match[str]) -> str:
+        if any(string.start < line.start() < string.end for string in strings):
+            return line[0]
+        return "\n" + " " * (len(line[1]) + by)
+
+    return re.sub(r"\n( *)(?=\S)", moved, text)
+
+
+def rename(text: str, names: Mapping[str, str]) -> str:
+    """Replace identifiers, also where they start a dotted name. Fields, strings and comments stay."""
+    pieces, position = [], 0
+    for token in scan(text):
+        is_field = text[token.start - 1 : token.start] == "." and text[token.start - 2 : token.start] != ".."
+        if token.kind == "word" and not is_field:
+            head = token.text
+            while head and head not in names:
+                head = head.rpartition(".")[0]
+            if head:
+                pieces += [text[position : token.start], names[head]]
+                position = token.start + len(head)
+    return "".join(pieces) + text[position:]
