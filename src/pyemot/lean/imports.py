@@ -12,21 +12,34 @@ GET_MATHLIB = (
     "then `lake exe cache get` inside it, and pass `--project proofs`."
 )
 _OPTIONAL = frozenset({"Mathlib", "Aesop", "Batteries", "Plausible", "Qq"})
+_HEADER_WORDS = frozenset({"module", "prelude", "public", "meta", "import", "all"})
 _CORE = frozenset({"Init", "Std", "Lean"})
 _STAND_INS = Path(__file__).with_name("meta") / "WithoutMathlib.lean"
 
 
 def imported(source: str) -> list[str]:
-    return [command.name for command in lexer.commands(source) if command.keyword == "import"]
+    return [word for word in header(source).split() if word not in _HEADER_WORDS]
 
 
 def header(source: str) -> str:
     """The imports of a file, and nothing else."""
-    return "".join(f"import {module}\n" for module in imported(source))
+    words: list[str] = []
+    kept = 0
+    for token in lexer.scan(source):
+        if token.kind == "comment":
+            continue
+        is_module = token.text not in _HEADER_WORDS and words[-1:] in (["import"], ["all"])
+        if token.text not in _HEADER_WORDS and not is_module:
+            break
+        words.append(token.text)
+        if is_module or token.text in ("module", "prelude"):
+            kept = len(words)
+    return " ".join(words[:kept])
 
 
-def is_core(module: str) -> bool:
-    return module.partition(".")[0] in _CORE
+def own_modules(source: str) -> list[str]:
+    """The imports that are neither Lean's nor Mathlib's and its kin's, and so may have been edited."""
+    return [module for module in imported(source) if module.partition(".")[0] not in _CORE | _OPTIONAL]
 
 
 def adapt(task: Task, has_module: Callable[[str], bool]) -> Task:

@@ -23,7 +23,9 @@ CLOSERS = frozenset({")", "]", "}", "⟩", "⦄"})
 THEOREMS = frozenset({"theorem", "lemma", "example"})
 DEFINITIONS = frozenset({"def", "abbrev", "instance", "opaque"})
 _NAMED = THEOREMS | DEFINITIONS | {"inductive", "structure", "class", "axiom"}
-_MODIFIERS = frozenset({"private", "protected", "noncomputable", "partial", "unsafe", "nonrec", "local", "scoped"})
+_MODIFIERS = frozenset(
+    {"private", "protected", "public", "noncomputable", "partial", "unsafe", "nonrec", "local", "scoped"}
+)
 _OTHERS = frozenset(
     {"import", "namespace", "section", "end", "mutual", "variable", "universe", "attribute", "notation", "macro"}
     | {"macro_rules", "syntax", "elab", "infix", "infixl", "infixr", "#guard", "#eval", "#check", "#print", "#exit"}

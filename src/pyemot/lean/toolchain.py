@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shutil
+import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -28,7 +29,7 @@ _SECRET = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 class Toolchain:
     lean: Path
     version: str
-    githash: str
+    build_id: str
     libraries: tuple[Path, ...]
     """Where compiled modules are found: the project's, its dependencies', and last Lean's own."""
     project: Path | None = None
@@ -38,7 +39,11 @@ class Toolchain:
     @cached_property
     def key(self) -> str:
         """Names what is compiled by this Lean in the cache."""
-        return f"{self.version}-{self.githash[:12]}"
+        return f"{self.version}-{self.build_id[:12]}"
+
+    @property
+    def sysroot(self) -> Path:
+        return self.lean.parent.parent
 
     def module_file(self, module: str) -> Path | None:
         relative = Path(*(part.strip("«»") for part in module.split(".")))
@@ -52,11 +57,11 @@ class Toolchain:
         """The task without its imports of Mathlib and its kin, where this toolchain lacks them."""
         return imports.adapt(task, self.has_module)
 
-    def start(self, args: Sequence[str | Path], lean_path: Sequence[Path] = ()) -> Process:
-        """Start `lean`. It does not get the user's keys."""
+    def start(self, args: Sequence[str | Path], lean_path: Sequence[Path] = (), program: Path | None = None) -> Process:
+        """Start `lean`, or a program built with it. It does not get the user's keys."""
         env = {name: value for name, value in os.environ.items() if not _SECRET.search(name)} | self.variables
         env["LEAN_PATH"] = os.pathsep.join(map(str, [*lean_path, *self.libraries]))
-        return Process([self.lean, *args], env, self.project)
+        return Process([program or self.lean, *args], env, self.project)
 
     def run(
         self, args: Sequence[str | Path], budget: Budget, lean_path: Sequence[Path] = (), stdin: str = ""
@@ -67,8 +72,11 @@ class Toolchain:
             code, output = process.finish(budget)
         return code, f"{output}\n{process.stderr()}".strip() if code else output
 
-    def build(self, root: Path, modules: Sequence[str], budget: Budget) -> Path:
-        """Compile modules of ours, in the order given, once for this Lean. Returns the folder for `lean_path`."""
+    def build(self, root: Path, modules: Sequence[str], budget: Budget, *, link: bool = False) -> Path:
+        """Compile modules of ours, in the order given, once for this Lean. Returns the folder for `lean_path`.
+
+        With `link`, the folder also gets a program named `main`, where this Lean has a working C compiler.
+        """
         sources = [root / f"{module.replace('.', '/')}.lean" for module in modules]
         digest = hashlib.sha256(b"\0".join(source.read_bytes() for source in sources)).hexdigest()[:16]
         target = paths.cache() / "modules" / self.key / f"{modules[-1]}-{digest}"
@@ -78,15 +86,29 @@ class Toolchain:
         with budget.paused(), FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             if target.is_dir():
                 return target
+            print(f"Compiling {modules[-1]} for Lean {self.version}. This happens once.", file=sys.stderr)
             built = Path(scratch, "built")
-            for source in sources:
+            for module, source in zip(modules, sources, strict=True):
                 olean = built / source.relative_to(root).with_suffix(".olean")
                 olean.parent.mkdir(parents=True, exist_ok=True)
-                code, output = self.run([f"--root={root}", "-o", olean, source], Budget(), [built])
+                as_c = ["-c", f"{scratch}/{module}.c"] if link else []
+                code, output = self.run([f"--root={root}", "-o", olean, *as_c, source], Budget(), [built])
                 if code:
                     raise UnavailableError(f"{source.name} does not compile on Lean {self.version}:\n{output[:2000]}")
+            if link:
+                self._link(sorted(Path(scratch).glob("*.c")), built / "main")
             built.rename(target)
         return target
+
+    def _link(self, sources: Sequence[Path], program: Path) -> None:
+        folder = self.sysroot / "lib/lean"
+        shared = [file for file in sorted(folder.glob("lib*shared*")) if "Lake" not in file.name]
+        flags = ["-O0", "-DNDEBUG", "-leanshared", "-o", str(program), f"-Wl,-rpath,{folder}"]
+        try:
+            _output([self.lean.with_name("leanc"), *sources, *shared, *flags])
+            _output([program], seconds=60)
+        except (UnavailableError, OutOfTime):
+            program.unlink(missing_ok=True)
 
 
 def find_project(project: Path | None = None, near: Path | None = None) -> Path | None:
@@ -127,7 +149,7 @@ def _probe(lean: Path) -> Toolchain | None:
         return None
     if not found or (int(found[2]), int(found[3])) < OLDEST or not (prefix / "lib/lean/Lean.olean").is_file():
         return None
-    build = hashlib.sha256(found[0].encode()).hexdigest()
+    build = hashlib.sha256(f"{found[0]} {prefix}".encode()).hexdigest()
     return Toolchain(prefix / "bin/lean", found[1], build, (prefix / "lib/lean",))
 
 
@@ -138,7 +160,7 @@ def _of_project(root: Path) -> Toolchain:
     own = _require(Path(variables["LEAN_SYSROOT"], "bin/lean"))
     libraries = [(root / entry).resolve() for entry in variables["LEAN_PATH"].split(os.pathsep) if entry]
     unique = tuple(dict.fromkeys([*libraries, *own.libraries]))
-    return Toolchain(own.lean, own.version, own.githash, unique, root, variables | {"LAKE": str(lake)})
+    return Toolchain(own.lean, own.version, own.build_id, unique, root, variables | {"LAKE": str(lake)})
 
 
 def _lake() -> Path:
@@ -156,7 +178,9 @@ def build_imports(toolchain: Toolchain, modules: Sequence[str], budget: Budget) 
 
 
 def _output(argv: Sequence[str | Path], cwd: Path | None = None, seconds: float | None = None) -> str:
-    with Process(argv, cwd=cwd) as process:
+    """Run one of a toolchain's programs, with the others at hand."""
+    env = os.environ | {"PATH": os.pathsep.join([str(Path(argv[0]).parent), os.environ.get("PATH", "")])}
+    with Process(argv, env, cwd) as process:
         code, output = process.finish(Budget(seconds))
     if code:
         command = " ".join([Path(argv[0]).name, *map(str, argv[1:])])

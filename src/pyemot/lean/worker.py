@@ -1,0 +1,119 @@
+"""Warm Lean processes that hold a header's imports and answer requests in JSON."""
+
+import json
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pyemot.budget import Budget
+from pyemot.errors import Cancelled, OutOfTime
+from pyemot.lean.process import Process, ProcessLimit, TooSlow
+from pyemot.lean.toolchain import Toolchain
+
+_SOURCES = Path(__file__).with_name("meta")
+_MODULES = [f"Emot.{name}" for name in ("Frontend", "Guard", "Meaning", "Audit", "Judge", "Library", "Main")]
+_GRACE_SECONDS = 0.5
+MOST_REQUESTS = 1000
+MOST_IDLE = 3
+
+
+class Worker:
+    """One process, used by one thread at a time."""
+
+    def __init__(self, toolchain: Toolchain, header: str, budget: Budget, *, interpret: bool = False) -> None:
+        built = toolchain.build(_SOURCES, _MODULES, budget, link=True)
+        self.header = header
+        self.requests = 0
+        self.process: Process
+        if (built / "main").is_file() and not interpret:
+            self.process = toolchain.start([toolchain.sysroot], program=built / "main")
+        else:
+            self.process = toolchain.start(["--run", _SOURCES / "Interpret.lean", toolchain.sysroot], [built])
+        self.process.send(json.dumps({"header": header}, ensure_ascii=False))
+
+    def ask(self, op: str, budget: Budget, seconds: float | None = None, **fields: object) -> dict[str, Any]:
+        """Send a request and wait for its reply. A process that cannot be brought back in step is ended."""
+        budget.check()
+        request_id = secrets.token_hex(8)
+        self.requests += 1
+        try:
+            self.process.send(json.dumps({"id": request_id, "op": op, **fields}, ensure_ascii=False))
+            return self._reply(request_id, budget, seconds if self.requests > 1 else None)
+        except TooSlow:
+            self._interrupt(request_id)
+            raise
+        except BaseException:
+            self.close()
+            raise
+
+    def _reply(self, request_id: str, budget: Budget, seconds: float | None) -> dict[str, Any]:
+        while (line := self.process.readline(budget, seconds)) is not None:
+            if line.startswith(request_id):
+                return dict(json.loads(line.removeprefix(request_id)))
+        self.close()
+        raise ProcessLimit(f"Lean stopped without an answer. {self.process.stderr()[-300:]}".strip())
+
+    def _interrupt(self, request_id: str) -> None:
+        self.process.send("")
+        try:
+            self._reply(request_id, Budget(_GRACE_SECONDS), None)
+        except (OutOfTime, ProcessLimit):
+            self.close()
+
+    def is_reusable(self) -> bool:
+        return self.process.alive() and self.requests < MOST_REQUESTS and self.process.memory() < self.process.cap / 2
+
+    def close(self) -> None:
+        self.process.close()
+
+
+class Workers:
+    """The idle workers of one toolchain. Safe to share between threads."""
+
+    def __init__(self, toolchain: Toolchain, *, interpret: bool = False) -> None:
+        self.toolchain = toolchain
+        self._interpret = interpret
+        self._idle: list[Worker] = []
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def fresh(self, header: str, budget: Budget) -> Worker:
+        """A new process. Give it to `release` afterwards."""
+        if self._closed:
+            raise Cancelled("The prover was closed.")
+        return Worker(self.toolchain, header, budget, interpret=self._interpret)
+
+    @contextmanager
+    def warm(self, header: str, budget: Budget) -> Iterator[Worker]:
+        """Borrow the worker for this header that was used last, or a new one."""
+        with self._lock:
+            worker = next((idle for idle in reversed(self._idle) if idle.header == header), None)
+            if worker:
+                self._idle.remove(worker)
+        if worker and not worker.is_reusable():
+            worker.close()
+            worker = None
+        worker = worker or self.fresh(header, budget)
+        try:
+            yield worker
+        finally:
+            self.release(worker)
+
+    def release(self, worker: Worker) -> None:
+        retired = [worker]
+        with self._lock:
+            if worker.is_reusable() and not self._closed:
+                self._idle.append(worker)
+                retired, self._idle = self._idle[:-MOST_IDLE], self._idle[-MOST_IDLE:]
+        for old in retired:
+            old.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            retired, self._idle = self._idle, []
+        for worker in retired:
+            worker.close()
