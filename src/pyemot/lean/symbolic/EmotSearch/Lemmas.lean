@@ -1,0 +1,306 @@
+import Lean
+/-
+The lemmas behind the schemas, each proved once from core Lean.
+
+A finished proof carries a copy of the ones it names, so it imports nothing of ours. They must not
+rely on the import above, which is only for `tentatively`.
+-/
+set_option linter.deprecated false
+namespace EmotSearch.Lemmas
+
+open Lean Elab Command in
+/-- Declarations that are left out where the user's Lean does not accept them. -/
+local elab "tentatively" declarations:command* "end_tentatively" : command => do
+  for declaration in declarations do
+    let before ← get
+    withScope (fun scope => { scope with opts := scope.opts.setBool `Elab.async false }) (elabCommand declaration)
+    if (← get).messages.hasErrors then set before
+
+tentatively
+
+theorem first_index_cases {n : Nat} {p : Nat → Bool} {r} (h : (List.range n).find? p = r) :
+    (r = none ∧ ∀ i, i < n → ¬p i) ∨ ∃ k, r = some k ∧ k < n ∧ p k ∧ ∀ i, i < k → ¬p i := by
+  cases r with
+  | none => simpa using h
+  | some k => simp at h; simp_all
+
+theorem last_index_cases {n : Nat} {p : Nat → Bool} {r} (h : (List.range n).reverse.find? p = r) :
+    (r = none ∧ ∀ i, i < n → ¬p i) ∨
+      ∃ k, r = some k ∧ k < n ∧ p k ∧ ∀ i, k < i → i < n → ¬p i := by
+  induction n with
+  | zero => simp_all
+  | succ n ih => simp only [List.range_succ, List.reverse_append] at h; grind
+
+theorem first_int_cases {lo : Int} {n : Nat} {p : Int → Bool} {r}
+    (h : ((List.range n).map fun k : Nat => lo + k).find? p = r) :
+    (r = none ∧ ∀ i, lo ≤ i → i < lo + n → ¬p i) ∨
+      ∃ k, r = some k ∧ lo ≤ k ∧ k < lo + n ∧ p k ∧ ∀ i, lo ≤ i → i < k → ¬p i := by
+  induction n generalizing r with
+  | zero => simp at h; grind
+  | succ n ih =>
+    rw [List.range_succ, List.map_append, List.find?_append] at h
+    rcases ih rfl with ⟨e, _⟩ | ⟨k, e, _⟩ <;> rw [e] at h <;> simp at h <;> grind
+
+theorem last_int_cases {lo : Int} {n : Nat} {p : Int → Bool} {r}
+    (h : ((List.range n).map fun k : Nat => lo + k).reverse.find? p = r) :
+    (r = none ∧ ∀ i, lo ≤ i → i < lo + n → ¬p i) ∨
+      ∃ k, r = some k ∧ lo ≤ k ∧ k < lo + n ∧ p k ∧ ∀ i, k < i → i < lo + n → ¬p i := by
+  induction n with
+  | zero => simp at h; grind
+  | succ n ih =>
+    simp only [List.range_succ, List.map_append, List.reverse_append, List.map_cons, List.map_nil,
+      List.reverse_singleton, List.singleton_append, List.find?_cons] at h
+    split at h
+    · grind
+    · have := ih h; clear ih h; grind
+
+theorem first_match_cases {α} [Inhabited α] {l : List α} {p : α → Bool} {r} (h : l.find? p = r) :
+    (r = none ∧ ∀ x ∈ l, ¬p x) ∨ ∃ x, r = some x ∧ x ∈ l ∧ p x ∧
+      ∃ k, k < l.length ∧ l[k]! = x ∧ ∀ i, i < k → ¬p l[i]! := by
+  cases r with
+  | none => simpa using h
+  | some x =>
+    obtain ⟨_, k, _, _, _⟩ := List.find?_eq_some_iff_getElem.1 h
+    exact .inr ⟨x, rfl, by grind, by grind, k, by grind⟩
+
+theorem first_position_cases {α} [Inhabited α] {l : List α} {p : α → Bool} {r} (h : l.findIdx? p = r) :
+    (r = none ∧ ∀ x ∈ l, ¬p x) ∨ ∃ k, r = some k ∧ k < l.length ∧ p l[k]! ∧ ∀ i, i < k → ¬p l[i]! := by
+  cases r with
+  | none => simpa using h
+  | some k =>
+    obtain ⟨_, _, _⟩ := List.findIdx?_eq_some_iff_getElem.1 h
+    exact .inr ⟨k, by grind⟩
+
+theorem greatest_cases {α} [Max α] [LE α] [Std.IsLinearOrder α] [Std.LawfulOrderMax α] {l : List α} {r}
+    (h : l.max? = r) : (r = none ∧ l = []) ∨ ∃ m, r = some m ∧ m ∈ l ∧ ∀ x ∈ l, x ≤ m := by
+  cases r with
+  | none => simpa using h
+  | some m => simpa using List.max?_eq_some_iff.1 h
+
+theorem least_cases {α} [Min α] [LE α] [Std.IsLinearOrder α] [Std.LawfulOrderMin α] {l : List α} {r}
+    (h : l.min? = r) : (r = none ∧ l = []) ∨ ∃ m, r = some m ∧ m ∈ l ∧ ∀ x ∈ l, m ≤ x := by
+  cases r with
+  | none => simpa using h
+  | some m => simpa using List.min?_eq_some_iff.1 h
+
+theorem fold_best_spec {α} {worse : α → α → Prop} [∀ a b, Decidable (worse a b)] {l : List α} {a r}
+    (h : l.foldl (fun b x => if worse b x then x else b) a = r)
+    (order : ∀ x y z, ¬worse x x ∧ (worse x y → worse y z → worse x z) ∧
+      (worse x z → worse x y ∨ worse y z)) :
+    (r = a ∨ r ∈ l) ∧ ¬worse r a ∧ (∀ x ∈ l, ¬worse r x) ∧
+      (a :: l).find? (fun x => ¬worse x r) = some r := by
+  induction l generalizing a with
+  | nil => have := order a a a; simp_all
+  | cons x l ih =>
+    have := ih h
+    have := order r a x; have := order r x a; have := order a x r; have := order x a r
+    clear ih order h; grind
+
+theorem fold_max_spec {α} [Max α] [LE α] [Std.IsLinearOrder α] [Std.LawfulOrderMax α] {l : List α} {a r}
+    (h : l.foldl max a = r) : (r = a ∨ r ∈ l) ∧ a ≤ r ∧ ∀ x ∈ l, x ≤ r := by
+  simpa using (List.max?_eq_some_iff (xs := a :: l)).1 (congrArg some h)
+
+theorem fold_min_spec {α} [Min α] [LE α] [Std.IsLinearOrder α] [Std.LawfulOrderMin α] {l : List α} {a r}
+    (h : l.foldl min a = r) : (r = a ∨ r ∈ l) ∧ r ≤ a ∧ ∀ x ∈ l, r ≤ x := by
+  simpa using (List.min?_eq_some_iff (xs := a :: l)).1 (congrArg some h)
+
+theorem merge_sort_spec {α} [BEq α] {le : α → α → Prop} [∀ a b, Decidable (le a b)] {l r : List α}
+    (h : l.mergeSort (fun a b => le a b) = r)
+    (order : ∀ x y z, (le x y → le y z → le x z) ∧ (le x y ∨ le y x)) :
+    r.Pairwise le ∧ r.Perm l ∧ l.Perm r ∧ r.length = l.length ∧ (∀ x, x ∈ r ↔ x ∈ l) ∧
+      (∀ x, r.count x = l.count x) ∧ (r.Nodup ↔ l.Nodup) := by
+  have p : r.Perm l := h ▸ List.mergeSort_perm ..
+  refine ⟨?_, p, p.symm, p.length_eq, fun _ => p.mem_iff, p.count_eq, p.nodup_iff⟩
+  simpa [h] using List.pairwise_mergeSort (le := fun a b => le a b)
+    (fun x y z => by simpa using (order x y z).1) (fun x y => by simpa using (order x y x).2) l
+
+theorem erase_dups_spec {α} [BEq α] [LawfulBEq α] {l r : List α} (h : l.eraseDups = r) :
+    (∀ x, x ∈ r ↔ x ∈ l) ∧ r.Nodup ∧ r.Sublist l ∧ (∀ x ∈ r, r.count x = 1) ∧
+      r.Pairwise (fun a b => l.idxOf a < l.idxOf b) := by
+  have order (p : α → Bool) (l : List α) (a b : α) (ha : p a) (hb : p b) :
+      (l.filter p).idxOf a < (l.filter p).idxOf b → l.idxOf a < l.idxOf b := by
+    induction l <;> grind
+  have key (n : Nat) : ∀ l : List α, l.length ≤ n →
+      l.eraseDups.Sublist l ∧ l.eraseDups.Pairwise (fun a b => l.idxOf a < l.idxOf b) := by
+    induction n with
+    | zero => simp
+    | succ n ih =>
+      rintro (_ | ⟨a, l⟩) size
+      · simp
+      obtain ⟨sub, sorted⟩ := ih (l.filter (!· == a)) (by grind)
+      rw [List.eraseDups_cons]
+      refine ⟨(sub.trans List.filter_sublist).cons_cons a, .cons ?_ (sorted.imp_of_mem ?_)⟩
+      · simp; grind
+      · intro x y hx hy; have := order (!· == a) l x y; simp at hx hy; grind
+  obtain ⟨sub, sorted⟩ := key _ l (Nat.le_refl _)
+  subst h
+  have distinct : l.eraseDups.Nodup := sorted.imp (by grind)
+  exact ⟨by simp, distinct, sub, fun x hx => by simp only [distinct.count, hx, if_true], sorted⟩
+
+theorem filter_spec {α} {p : α → Bool} {l r : List α} (h : l.filter p = r) :
+    (∀ x, x ∈ r ↔ x ∈ l ∧ p x) ∧ r.Sublist l ∧ r.length = l.countP p ∧ r.length ≤ l.length := by
+  subst h; simp [List.countP_eq_length_filter, List.length_filter_le]
+
+theorem tabulate_array_spec {α} [Inhabited α] {n : Nat} {f : Nat → α} {r} (h : (Array.range n).map f = r) :
+    r.size = n ∧ ∀ i, i < n → r[i]! = f i := by
+  subst h; exact ⟨by simp, fun i h => by simp [h]⟩
+
+theorem tabulate_list_spec {α} [Inhabited α] {n : Nat} {f : Nat → α} {r} (h : (List.range n).map f = r) :
+    r.length = n ∧ ∀ i, i < n → r[i]! = f i := by
+  subst h; exact ⟨by simp, fun i h => by simp [h]⟩
+
+theorem map_array_spec {α β} [Inhabited α] [Inhabited β] {a : Array α} {f : α → β} {r} (h : a.map f = r) :
+    r.size = a.size ∧ ∀ i, i < a.size → r[i]! = f a[i]! := by
+  subst h; exact ⟨by simp, fun i h => by simp [h]⟩
+
+theorem map_list_spec {α β} [Inhabited α] [Inhabited β] {l : List α} {f : α → β} {r} (h : l.map f = r) :
+    r.length = l.length ∧ ∀ i, i < l.length → r[i]! = f l[i]! := by
+  subst h; exact ⟨by simp, fun i h => by simp [h]⟩
+
+theorem sum_bounds_members {l : List Nat} {r} (h : l.sum = r) : ∀ x ∈ l, x ≤ r := by
+  induction l generalizing r <;> grind
+
+theorem filter_lengths_add {α} {p q : α → Bool} {l : List α} (h : ∀ x, q x = !p x) :
+    (l.filter p).length + (l.filter q).length = l.length := by
+  induction l <;> grind
+
+theorem filters_perm {α} {p q : α → Bool} {l : List α} (h : ∀ x, q x = !p x) :
+    (l.filter p ++ l.filter q).Perm l := by
+  rw [funext h]; exact List.filter_append_perm p l
+
+theorem counts_add_le {α} [BEq α] [LawfulBEq α] (l : List α) (x y : α) :
+    x = y ∨ l.count x + l.count y ≤ l.length := by
+  induction l <;> grind
+
+theorem length_filter_eq_count {α} [BEq α] [LawfulBEq α] [DecidableEq α] (l : List α) (x : α) :
+    (l.filter (· = x)).length = l.count x := by
+  induction l <;> grind
+
+theorem mem_growing_fold {α β} {f : List β → α → List β} {l : List α} {start : List β} {b : β}
+    (h : b ∈ start) (grows : ∀ acc x, b ∈ acc → b ∈ f acc x) : b ∈ l.foldl f start := by
+  induction l generalizing start with
+  | nil => exact h
+  | cons x l ih => exact ih (grows _ x h)
+
+theorem mem_growing_array_fold {α β} {f : List β → α → List β} {a : Array α} {start : List β} {b : β}
+    (h : b ∈ start) (grows : ∀ acc x, b ∈ acc → b ∈ f acc x) : b ∈ a.foldl f start := by
+  rw [← Array.foldl_toList]; exact mem_growing_fold h grows
+
+theorem snoc_induction {α} {motive : List α → Prop} (nil : motive [])
+    (snoc : ∀ l x, motive l → motive (l ++ [x])) (l : List α) : motive l := by
+  rw [← l.reverse_reverse]
+  induction l.reverse with
+  | nil => exact nil
+  | cons x l ih => simpa using snoc _ x ih
+
+theorem mem_int_range {lo x : Int} {n : Nat} :
+    x ∈ (List.range n).map (fun k : Nat => lo + k) ↔ lo ≤ x ∧ x < lo + n := by
+  simp only [List.mem_map, List.mem_range]
+  exact ⟨fun ⟨k, _, _⟩ => by omega, fun _ => ⟨(x - lo).toNat, by omega, by omega⟩⟩
+
+theorem string_mk_eq (l : List Char) : String.mk l = String.ofList l := rfl
+
+theorem string_data_eq (s : String) : s.data = s.toList := rfl
+
+theorem string_length_eq (s : String) : s.length = s.toList.length := by
+  first | rfl | exact String.length_toList.symm
+
+theorem list_get_eq {α} [Inhabited α] (l : List α) (i : Nat) (h : i < l.length) : l[i] = l[i]! := by
+  simp [h]
+
+theorem array_get_eq {α} [Inhabited α] (a : Array α) (i : Nat) (h : i < a.size) : a[i] = a[i]! := by
+  simp [h]
+
+theorem mem_by_index {α} [Inhabited α] {l : List α} {x : α} :
+    x ∈ l ↔ ∃ i, i < l.length ∧ l[i]! = x := by
+  rw [List.mem_iff_getElem]
+  exact exists_congr fun i => ⟨fun ⟨h, e⟩ => by simp [h, e], fun ⟨h, e⟩ => ⟨h, by simpa [h] using e⟩⟩
+
+theorem array_mem_by_index {α} [Inhabited α] {a : Array α} {x : α} :
+    x ∈ a ↔ ∃ i, i < a.size ∧ a[i]! = x := by
+  rw [Array.mem_iff_getElem]
+  exact exists_congr fun i => ⟨fun ⟨h, e⟩ => by simp [h, e], fun ⟨h, e⟩ => ⟨h, by simpa [h] using e⟩⟩
+
+theorem all_by_index {α} [Inhabited α] {l : List α} {p : α → Prop} :
+    (∀ x ∈ l, p x) ↔ ∀ i, i < l.length → p l[i]! := by
+  simp only [mem_by_index]; exact ⟨fun h i hi => h _ ⟨i, hi, rfl⟩, fun h _ ⟨i, hi, e⟩ => e ▸ h i hi⟩
+
+theorem any_by_index {α} [Inhabited α] {l : List α} {p : α → Prop} :
+    (∃ x ∈ l, p x) ↔ ∃ i, i < l.length ∧ p l[i]! := by
+  simp only [mem_by_index]
+  exact ⟨fun ⟨_, ⟨i, hi, e⟩, h⟩ => ⟨i, hi, e ▸ h⟩, fun ⟨i, hi, h⟩ => ⟨_, ⟨i, hi, rfl⟩, h⟩⟩
+
+theorem array_all_by_index {α} [Inhabited α] {a : Array α} {p : α → Prop} :
+    (∀ x ∈ a, p x) ↔ ∀ i, i < a.size → p a[i]! := by
+  simpa only [Array.mem_toList_iff, Array.length_toList, Array.getElem!_toList]
+    using all_by_index (l := a.toList) (p := p)
+
+theorem array_any_by_index {α} [Inhabited α] {a : Array α} {p : α → Prop} :
+    (∃ x ∈ a, p x) ↔ ∃ i, i < a.size ∧ p a[i]! := by
+  simpa only [Array.mem_toList_iff, Array.length_toList, Array.getElem!_toList]
+    using any_by_index (l := a.toList) (p := p)
+
+theorem all_take_by_index {α} [Inhabited α] {l : List α} {n : Nat} {p : α → Prop} :
+    (∀ x ∈ l.take n, p x) ↔ ∀ i, i < n → i < l.length → p l[i]! := by
+  rw [all_by_index]; exact forall_congr' fun i => by grind
+
+theorem all_drop_by_index {α} [Inhabited α] {l : List α} {n : Nat} {p : α → Prop} :
+    (∀ x ∈ l.drop n, p x) ↔ ∀ i, n ≤ i → i < l.length → p l[i]! := by
+  rw [all_by_index]
+  exact ⟨fun h i _ _ => by have := h (i - n); grind, fun h i _ => by have := h (n + i); grind⟩
+
+theorem all_extract_by_index {α} [Inhabited α] {a : Array α} {lo hi : Nat} {p : α → Prop} :
+    (∀ x ∈ a.extract lo hi, p x) ↔ ∀ i, lo ≤ i → i < hi → i < a.size → p a[i]! := by
+  rw [array_all_by_index]
+  exact ⟨fun h i _ _ _ => by have := h (i - lo); grind, fun h i _ => by have := h (lo + i); grind⟩
+
+theorem all_zip_by_index {α} [Inhabited α] {l : List α} {p : α × Nat → Prop} :
+    (∀ x ∈ l.zipIdx, p x) ↔ ∀ i, i < l.length → p (l[i]!, i) := by
+  rw [all_by_index]; exact forall_congr' fun i => by grind
+
+theorem any_zip_by_index {α} [Inhabited α] {l : List α} {p : α × Nat → Prop} :
+    (∃ x ∈ l.zipIdx, p x) ↔ ∃ i, i < l.length ∧ p (l[i]!, i) := by
+  rw [any_by_index]; exact exists_congr fun i => by grind
+
+theorem pairwise_by_index {α} [Inhabited α] {l : List α} {R : α → α → Prop} :
+    l.Pairwise R ↔ ∀ i j, i < j → j < l.length → R l[i]! l[j]! := by
+  rw [List.pairwise_iff_getElem]; exact forall_congr' fun i => forall_congr' fun j => by grind
+
+theorem nodup_by_index {α} [Inhabited α] {l : List α} :
+    l.Nodup ↔ ∀ i j, i < j → j < l.length → l[i]! ≠ l[j]! := pairwise_by_index
+
+theorem eq_by_index {α} [Inhabited α] {l m : List α} :
+    l = m ↔ l.length = m.length ∧ ∀ i, i < l.length → l[i]! = m[i]! :=
+  ⟨fun h => by simp [h], fun ⟨e, h⟩ => List.ext_getElem e fun i _ _ => by have := h i; grind⟩
+
+theorem nil_by_length {α} {l : List α} : l = [] ↔ l.length = 0 := by simp
+
+theorem take_succ_eq {α} [Inhabited α] (l : List α) (i : Nat) (h : i < l.length) :
+    l.take (i + 1) = l.take i ++ [l[i]!] := by
+  simp [h]
+
+theorem mul_signs (a b : Int) :
+    (a * b < 0 ↔ a < 0 ∧ 0 < b ∨ 0 < a ∧ b < 0) ∧ (a * b = 0 ↔ a = 0 ∨ b = 0) := by
+  have := @Int.mul_pos a b; have := @Int.mul_neg_of_neg_of_pos a b
+  have := @Int.mul_neg_of_pos_of_neg a b; have := @Int.mul_pos_of_neg_of_neg a b
+  have := @Int.mul_eq_zero a b
+  omega
+
+theorem square_root_spec {n r : Nat} (h : Nat.sqrt n = r) : r * r ≤ n ∧ n < (r + 1) * (r + 1) :=
+  h ▸ ⟨Nat.sqrt_le n, Nat.lt_succ_sqrt n⟩
+
+theorem gcd_spec {a b r : Nat} (h : Nat.gcd a b = r) :
+    r ∣ a ∧ r ∣ b ∧ a % r = 0 ∧ b % r = 0 ∧ (0 < a ∨ 0 < b → 0 < r) ∧ (∀ d, d ∣ a → d ∣ b → d ∣ r) ∧
+      ∀ d, a % d = 0 → b % d = 0 → 0 < r → d ≤ r := by
+  subst h
+  simp only [← Nat.dvd_iff_mod_eq_zero]
+  exact ⟨a.gcd_dvd_left b, a.gcd_dvd_right b, a.gcd_dvd_left b, a.gcd_dvd_right b, Nat.gcd_pos_iff.2,
+    fun _ => Nat.dvd_gcd, fun _ x y pos => Nat.le_of_dvd pos (Nat.dvd_gcd x y)⟩
+
+theorem int_multiple_iff {n d : Int} : (∃ k, n = d * k) ↔ n % d = 0 := Int.dvd_iff_emod_eq_zero
+
+theorem nat_multiple_iff {n d : Nat} : (∃ k, n = d * k) ↔ n % d = 0 := Nat.dvd_iff_mod_eq_zero
+
+end_tentatively
+
+end EmotSearch.Lemmas

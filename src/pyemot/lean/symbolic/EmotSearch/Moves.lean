@@ -1,0 +1,169 @@
+import EmotSearch.Goals
+/- Moves that follow the shape of a goal. -/
+namespace EmotSearch
+open Lean Meta
+
+abbrev Moves := View → SearchM (Array Move)
+
+def closers (texts : Array String) : Array Move := texts.map ({ text := ·, closes := true })
+
+def bracketed (names : Array Name) : MetaM String := do
+  if names.isEmpty then return ""
+  return s!" [{commas (← names.mapM (written ·))}]"
+
+/-- Unfold the task's definitions, recursive ones excepted. -/
+def unfoldOwn : Moves := fun view => do
+  let mut names := #[]
+  let mut places := #[]
+  for (place, statement) in view.hypotheses.push ("⊢", view.target) do
+    let mut todo := statement.getUsedConstants.toList
+    let mut found := #[]
+    while !todo.isEmpty do
+      let name := todo.head!
+      todo := todo.tail
+      if !found.contains name && (← isOwn name) && !(← isRecursiveDefinition name) then
+        let value := (← getConstInfo name).value!
+        if value.hasSorry || (← isTypeFormerType (← getConstInfo name).type) && !(← getConstInfo name).type.getForallBody.isProp then continue
+        found := found.push name
+        todo := todo ++ value.getUsedConstants.toList
+    let wanted := (← getLCtx).findFromUserName? place.toName |>.all fun d => !has view.all d.toExpr
+    unless found.isEmpty || !wanted || (← inline statement).isConstOf ``True do
+      names := names ++ found
+      places := places.push place
+  if places.isEmpty then return #[]
+  let location := if places == #["⊢"] then "" else s!" at {spaces places}"
+  return #[{ text := s!"simp only{← bracketed (distinct names)}{location}", commits := true }]
+
+/-- Put the values of local definitions in their place. -/
+def unfoldLets : Moves := fun view => do
+  let used ← view.variables.filterM fun x => return (← x.fvarId!.getDecl).isLet && has view.all x
+  if used.isEmpty then return #[]
+  return #[{ text := s!"simp only [{commas (← used.mapM (nameOf ·))}] at *", commits := true }]
+
+def simple : Moves := fun view => do
+  return closers (#["omega", "simp"] ++ if view.all.hasFVar then #[] else #["decide +kernel"])
+
+def normalise : Moves := fun view => do
+  return (← rewriting view (← read).logic).toArray.map ({ text := ·, commits := true })
+
+def grindCall (view : View) : MetaM String := return "grind" ++ (← bracketed (← recursiveDefinitions view.all))
+
+def automation : Moves := fun view => do
+  let definitions ← bracketed (← recursiveDefinitions view.all)
+  let grinds := if definitions == "" then #["grind"] else #["grind", "grind" ++ definitions]
+  return closers (grinds ++ #[s!"simp_all{definitions} <;> omega"])
+
+/-- Tactics of Mathlib and Aesop, where the project has them. -/
+def extras : Moves := fun _ => return closers #["ring", "nlinarith", "aesop"]
+
+def introduce : Moves := fun view => do
+  if view.target.not?.isSome then return #[{ text := s!"intro {← freshName "h"}", commits := true, quiet := true }]
+  unless view.target.isForall do return #[]
+  let names ← forallTelescope view.target (fun xs _ => xs.mapM fun x => do
+    let given ← x.fvarId!.getUserName
+    return if ← isProof x then "h" else if given.hasMacroScopes then "x" else toString given) >>= (freshNames ·)
+  return #[{ text := s!"intro {spaces names}", commits := true, quiet := true }]
+
+/-- Take apart a hypothesis that is a conjunction or says that something exists. -/
+def destructure : Moves := fun view => do
+  for (name, statement) in view.hypotheses do
+    if (← getLCtx).findFromUserName? name.toName |>.all (has view.all ·.toExpr) then continue
+    let stems := stemsOf statement
+    if stems.size > 1 then
+      return #[{ text := s!"obtain ⟨{commas (← freshNames stems)}⟩ := {name}", commits := true, quiet := true }]
+  return #[]
+where stemsOf : Expr → Array String
+  | .app (.app (.const ``And _) _) rest => #["h"] ++ stemsOf rest
+  | .app (.app (.const ``Exists _) _) (.lam name _ rest _) => #[toString name.eraseMacroScopes] ++ stemsOf rest
+  | _ => #["h"]
+
+def conjunctionSize : Expr → Nat
+  | .app (.app (.const ``And _) _) rest => conjunctionSize rest + 1
+  | _ => 1
+
+def divide : Moves := fun view => do
+  let count := if view.target.iff?.isSome then 2 else conjunctionSize view.target
+  if count < 2 then return #[]
+  let text := if count == 2 then "constructor" else s!"refine ⟨{commas ((Array.range count).map fun _ => "?_")}⟩"
+  return #[{ text, commits := (← recursiveCalls view.target).isEmpty }]
+
+def splitCases : Moves := fun view => do
+  let branches (e : Expr) := (subterms e).anyM fun t => pure (t.isAppOf ``ite || t.isAppOf ``dite) <||> isMatcherApp t
+  if ← branches view.target then return #[.of "split"]
+  for (name, statement) in view.hypotheses do
+    if statement.isAppOfArity ``Or 2 then return #[.of s!"rcases {name} with {name} | {name}"]
+    if ← branches statement then return #[.of s!"split at {name}"]
+  return #[]
+
+def simplify : Moves := fun view => do
+  let definitions ← bracketed (← recursiveDefinitions view.all)
+  return #[.of s!"simp_all{definitions}", .of s!"simp{definitions}"]
+
+def byPosition : Moves := fun view => do
+  let mut steps := #[]
+  let mut current := view
+  for rules in (← read).index do
+    let some text ← current.goal.withContext (rewriting current rules) | continue
+    let some goals ← runText current.goal text | continue
+    steps := steps.push text
+    let [goal] := goals | break
+    current ← View.of goal
+  return if steps.isEmpty then #[] else #[.of (lines steps)]
+
+def extensionality : Moves := fun view => do
+  if (subterms view.all).any fun e => e.eq?.any (·.1.isAppOf ``List) then
+    return #[.of "simp only [eq_by_index] at *"]
+  let some (type, _, _) := view.target.eq? | return #[]
+  return if type.isAppOf ``Array then #[.of "apply Array.ext"] else
+    if type.isConstOf ``String then #[.of "apply String.toList_inj.1"] else #[]
+
+def disjunction : Moves := fun view =>
+  return if view.target.isAppOfArity ``Or 2 then #[.of "right", .of "left"] else #[]
+
+/-- Terms of a type that the goal makes worth trying: variables, positions, and the ends of ranges. -/
+def notable (view : View) (type : Expr) : MetaM (Array Expr) := do
+  let parts := subterms view.all
+  let typed (es : Array Expr) := es.filterM fun e => return (← typeOf e) == type
+  let reads := parts.filter (·.isAppOfArity ``GetElem?.getElem! 8)
+  let zero ← if isNumber type then pure #[← mkNumeral type 0] else pure #[]
+  let casts := parts.filter fun e => e.isAppOfArity ``Nat.cast 3 || e.isAppOfArity ``Int.toNat 1
+  let mut converted := #[]
+  if type == natType then converted ← (← view.variables.filterM fun x => return (← typeOf x) == intType).mapM (mkAppM ``Int.toNat #[·])
+  let own ← typed (view.variables.reverse ++ reads.map (·.appArg!) ++ reads ++ casts)
+  return firstFew 7 (distinct (own ++ zero ++ converted))
+
+def witness : Moves := fun view => do
+  let some (type, _) := view.target.app2? ``Exists | return #[]
+  (← notable view type).mapM fun t => return .of s!"refine ⟨{← source t}, ?_⟩"
+
+/-- Uses of the universal hypotheses: at the goal's calls for those about a function, else at its notable terms. -/
+def instances (view : View) : SearchM (Array String) := do
+  let mut found := #[]
+  for (name, statement) in view.hypotheses.reverse do
+    let .forallE _ type rest _ := statement | continue
+    if ← isProp type then continue
+    let terms ← (← notable view type).mapM (argument ·)
+    let twice := rest.isForall && rest.bindingDomain! == type
+    let uses := if twice then (firstFew 4 terms).flatMap fun a => (firstFew 4 terms).filterMap fun b =>
+      if a == b then none else s!"{a} {b}" else terms
+    found := found ++ uses.map (s!"have := {name} {·}")
+  return firstFew 30 found
+
+def instantiate : Moves := fun view => do
+  let aids ← instances view
+  if aids.isEmpty then return #[]
+  return #[{ text := ← grindCall view, aids, closes := true }]
+
+def contradict : Moves := fun view => do
+  unless (subterms view.all).any (·.isAppOf ``Exists) do return #[]
+  let h ← freshName "h"
+  let push := "simp only [not_exists, not_and, not_or] at *"
+  return #[.of (if view.target.isConstOf ``False then push else s!"refine Classical.byContradiction fun {h} => ?_\n{push}")]
+
+/-- Prove the step of a loop from the induction hypothesis, one invariant at a time. -/
+def useHypothesis : Moves := fun view => do
+  let fitting := view.hypotheses.filter fun (_, statement) =>
+    statement.isForall && statement.getForallBody.getAppFn == view.target.getAppFn
+  return (firstFew 2 fitting.reverse).map (.of s!"apply {·.1}")
+
+end EmotSearch
