@@ -5,7 +5,6 @@ import time
 import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from pyemot import paths
 from pyemot.redaction import redact
@@ -25,6 +24,8 @@ class Trace:
     """Collects steps, and passes each to `listener` as it arrives."""
 
     def __init__(self, listener: Callable[[Step], None] | None = None) -> None:
+        day, moment = time.strftime("%Y-%m-%d %H%M%S").split()
+        self.path = paths.home() / "traces" / day / f"{moment}-{uuid.uuid4().hex[:12]}.md"
         self.steps: list[Step] = []
         self._listener = listener
         self._started = time.monotonic()
@@ -36,13 +37,10 @@ class Trace:
         if self._listener:
             self._listener(step)
 
-    def save(self) -> Path:
-        """Write the trace as Markdown under the user's home, in one folder a day."""
-        day, moment = time.strftime("%Y-%m-%d %H%M%S").split()
-        path = paths.home() / "traces" / day / f"{moment}-{uuid.uuid4().hex[:12]}.md"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(markdown(self.steps), encoding="utf-8", errors="replace")
-        return path
+    def save(self) -> None:
+        """Write the trace to `path` as Markdown."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.write_text(markdown(self.steps), encoding="utf-8", errors="replace")
 
 
 def markdown(steps: Iterable[Step]) -> str:

@@ -16,7 +16,7 @@ _BUSY_SECONDS = 60
 MIGRATIONS: list[tuple[str, ...]] = [
     (
         "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-        "CREATE TABLE clocks (domain TEXT PRIMARY KEY, fade REAL NOT NULL, floor REAL NOT NULL, steps INTEGER NOT NULL)",
+        "CREATE TABLE clocks (domain TEXT PRIMARY KEY, fade REAL NOT NULL, floor REAL NOT NULL)",
         "CREATE TABLE applied (task TEXT PRIMARY KEY) WITHOUT ROWID",
         """CREATE TABLE schemas (
             number INTEGER PRIMARY KEY,

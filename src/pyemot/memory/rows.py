@@ -18,11 +18,7 @@ def clock(sql: sqlite3.Connection, domain: str) -> Clock:
 
 
 def set_clock(sql: sqlite3.Connection, domain: str, now: Clock) -> None:
-    sql.execute(
-        "INSERT INTO clocks VALUES (?, ?, ?, 1) ON CONFLICT DO "
-        "UPDATE SET fade = excluded.fade, floor = excluded.floor, steps = steps + 1",
-        (domain, now.fade, now.floor),
-    )
+    sql.execute("INSERT OR REPLACE INTO clocks VALUES (?, ?, ?)", (domain, now.fade, now.floor))
 
 
 def to_entry(row: sqlite3.Row, now: Clock) -> Entry:

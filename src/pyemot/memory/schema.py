@@ -36,7 +36,8 @@ class Schema:
         object.__setattr__(self, "steps", tuple(self.steps))
         object.__setattr__(self, "evidence", tuple(self.evidence))
         if not self.id:
-            content = (self.domain, self.kind, self.key or self.description, self.program or self.solution)
+            body = (self.key,) if self.key else (self.origin, self.description, self.example, *self.steps)
+            content = (self.domain, self.kind, *body, self.program, self.solution)
             object.__setattr__(self, "id", hashlib.sha256("\0".join(content).encode()).hexdigest()[:12])
 
 
@@ -62,3 +63,8 @@ class Lesson:
     success: bool = False
     learned: Sequence[Schema] = ()
     retracted: Sequence[str] = ()
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Lesson":
+        """The inverse of `dataclasses.asdict`."""
+        return cls(**fields | {"learned": [Schema(**schema) for schema in fields["learned"]]})

@@ -1,5 +1,6 @@
 """The memory: recall, one corrosion step for each task, and the user's own changes."""
 
+import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -70,10 +71,15 @@ class Memory:
         embedded = [(entry, self._vector(entry.schema)) for entry in entries]
         with self._database.transaction(write=True) as sql:
             for entry, vector in embedded:
-                rows.write(sql, replace(entry, forgotten=entry.forgotten or entry.archived), vector)
+                faded = entry.archived and not entry.forgotten and not entry.schema.pinned
+                if faded and (now := rows.clock(sql, entry.schema.domain)).floor == -math.inf:
+                    floor = now.level(self.corrosion.threshold)  # a domain that has taken no step has no floor yet
+                    rows.set_clock(sql, entry.schema.domain, replace(now, floor=floor))
+                below = faded and entry.activation < self.corrosion.threshold
+                rows.write(sql, replace(entry, forgotten=entry.forgotten or (entry.archived and not below)), vector)
 
     def seed(self, schemas: Sequence[Schema]) -> None:
-        """Add the shipped schemas that this file has never held. What the user archived stays archived."""
+        """Add those schemas that this file has never held. What the user archived stays archived."""
         with self._database.transaction() as sql:
             missing = [schema for schema in schemas if rows.read(sql, schema.id) is None]
         if embedded := [(schema, self._vector(schema)) for schema in missing]:

@@ -22,6 +22,8 @@ def threads() -> int:
 
 
 def serve(path: str) -> None:
+    # A thread that spins long for its partner wastes the core that the partner needs when the computer is busy.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     import xllamacpp
 
     params = xllamacpp.CommonParams()
@@ -33,7 +35,7 @@ def serve(path: str) -> None:
     params.n_ctx = CONTEXT_TOKENS
     params.n_parallel = SLOTS
     params.kv_unified = True
-    params.cache_ram_mib = 1024
+    params.cache_ram_mib = min(4096, psutil.virtual_memory().total // 6 // 2**20)  # prompts kept for their prefixes
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads()
     params.warmup = False
     params.verbosity = 1

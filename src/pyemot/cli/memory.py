@@ -1,0 +1,154 @@
+"""`emot memory …` and `emot learn`."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyemot import paths
+from pyemot.cli import options
+from pyemot.errors import InputError
+
+if TYPE_CHECKING:
+    from pyemot.memory import Entry, Memory
+
+Action = Callable[["Memory", argparse.Namespace], int | None]
+
+
+def register(subparsers: options.Subparsers) -> None:
+    learn = _command(subparsers, "learn", _learn, "add solved examples to the memory")
+    learn.add_argument("file", type=Path, help="JSON Lines with question, and solution or answer")
+
+    parser = subparsers.add_parser("memory", help="look at the memory, or change it")
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    listing = _command(actions, "list", _list, "list the active schemas, most active first")
+    listing.add_argument("--all", action="store_true", help="archived ones too")
+    listing.add_argument("--domain", choices=("math", "lean"))
+    _command(actions, "show", _show, "print one schema whole").add_argument("id")
+    add = _command(actions, "add", _add, "add a word-problem schema of your own, pinned")
+    add.add_argument("description", help="the kind of problem that it is for")
+    add.add_argument("--step", action="append", default=[], help="a step of the procedure; repeat for each")
+    add.add_argument("--example", default="", help="a question of that kind")
+    add.add_argument("--solution", default="", help="the example's worked solution")
+    add.add_argument("--program", default="", help="the procedure in Python")
+    _command(actions, "forget", _forget, "archive a schema, or retract a stored program").add_argument("id")
+    _command(actions, "restore", _restore, "bring an archived schema back").add_argument("id")
+    export = _command(actions, "export", _export, "write every schema as JSON Lines")
+    export.add_argument("file", type=Path, nargs="?", help="standard output if left out")
+    _command(actions, "import", _import, "read an export, whole or not at all").add_argument("file", type=Path)
+
+
+def _command(subparsers: options.Subparsers, name: str, action: Action, summary: str) -> argparse.ArgumentParser:
+    def run(args: argparse.Namespace) -> int:
+        from pyemot.memory import Memory
+        from pyemot.wordmath.teaching import starters
+
+        with closing(Memory(paths.memory(args.memory))) as memory:
+            if memory.embedding_model() is None:
+                memory.seed(starters())
+            return action(memory, args) or 0
+
+    parser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+    options.add_memory_option(parser)
+    options.add_json_option(parser)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def _list(memory: "Memory", args: argparse.Namespace) -> None:
+    entries = [entry for entry in memory.entries(args.domain) if args.all or not entry.archived]
+    for entry in sorted(entries, key=lambda entry: -entry.activation):
+        _print_entry(entry, args)
+
+
+def _show(memory: "Memory", args: argparse.Namespace) -> None:
+    from pyemot.memory.exchange import to_record
+
+    record = to_record(memory.get(args.id))
+    if args.json:
+        options.print_json(record)
+        return
+    for name, value in record.items():
+        text = "\n".join(value) if isinstance(value, tuple) else str(value)
+        if name != "format" and value not in ("", (), {}):
+            options.print_text(f"{name:<12} " + text.replace("\n", "\n" + " " * 13))
+
+
+def _add(memory: "Memory", args: argparse.Namespace) -> None:
+    from pyemot.memory.exchange import from_record
+
+    if bool(args.example) != bool(args.solution):
+        raise InputError("A worked example needs both --example and --solution.")
+    fields = {name: getattr(args, name) for name in ("description", "example", "solution", "program")}
+    entry = from_record(fields | {"steps": args.step})
+    memory.put([entry])
+    _print_entry(memory.get(entry.schema.id), args)
+
+
+def _forget(memory: "Memory", args: argparse.Namespace) -> None:
+    memory.forget(args.id)
+    _print_entry(memory.get(args.id), args)
+
+
+def _restore(memory: "Memory", args: argparse.Namespace) -> None:
+    memory.restore(args.id)
+    _print_entry(memory.get(args.id), args)
+
+
+def _export(memory: "Memory", args: argparse.Namespace) -> None:
+    from pyemot.memory.exchange import to_record
+
+    lines = (json.dumps(to_record(entry)) + "\n" for entry in memory.entries())
+    if args.file is None:
+        sys.stdout.writelines(lines)
+    elif args.file.resolve() == memory.path.resolve():
+        raise InputError(f"{args.file} is the memory itself. Export to another file.")
+    else:
+        with args.file.open("w", encoding="utf-8") as file:
+            file.writelines(lines)
+
+
+def _import(memory: "Memory", args: argparse.Namespace) -> None:
+    from pyemot.jsonl import read_objects
+    from pyemot.memory.exchange import from_record
+
+    entries = []
+    for number, record in read_objects(args.file):
+        try:
+            entries.append(from_record(record))
+        except InputError as error:
+            raise InputError(f"{args.file}, line {number}: {error}. Nothing was imported.") from None
+    memory.put(entries)
+    _print_counts(args, imported=len(entries))
+
+
+def _learn(memory: "Memory", args: argparse.Namespace) -> int:
+    from pyemot.wordmath.teaching import learn
+
+    learned, refused = learn(memory, args.file)
+    for reason in refused:
+        print(f"emot: {reason}", file=sys.stderr)
+    _print_counts(args, learned=learned, refused=len(refused))
+    return int(bool(refused))
+
+
+def _print_entry(entry: "Entry", args: argparse.Namespace) -> None:
+    from pyemot.memory.exchange import to_record
+
+    if args.json:
+        options.print_json(to_record(entry))
+        return
+    schema = entry.schema
+    state = "archived" if entry.archived else "pinned" if schema.pinned else "active"
+    columns = f"{schema.id:<20} {schema.domain:<4} {schema.kind:<9} {state:<8} {entry.activation:6.2f}"
+    options.print_text(f"{columns}  {' '.join(schema.description.split())[:66]}")
+
+
+def _print_counts(args: argparse.Namespace, **counts: int) -> None:
+    if args.json:
+        options.print_json(counts)
+    else:
+        print(", ".join(f"{count:,} {name}" for name, count in counts.items()))

@@ -1,0 +1,42 @@
+"""The memory as JSON Lines: one schema a line, with its state."""
+
+import math
+import re
+from dataclasses import asdict
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from pyemot.errors import InputError
+from pyemot.memory.schema import Entry, Schema
+
+FORMAT = 1
+_STATE = ("activation", "archived", "forgotten", "uses", "successes")
+_ENTRY = TypeAdapter(Entry)
+
+
+def to_record(entry: Entry) -> dict[str, Any]:
+    state = {name: getattr(entry, name) for name in _STATE}
+    return {"format": FORMAT, "id": entry.schema.id} | asdict(entry.schema) | state
+
+
+def from_record(record: dict[str, Any]) -> Entry:
+    """Only `description` is needed. A record that does not say where it came from is the user's own, and pinned."""
+    fields = {"domain": "math", "origin": "user", "pinned": "origin" not in record} | record
+    if (version := fields.pop("format", FORMAT)) != FORMAT:
+        raise InputError(f"it has format {version!r}, and this pyemot reads format {FORMAT}")
+    state = {name: fields.pop(name) for name in _STATE if name in fields}
+    if unknown := fields.keys() - Schema.__dataclass_fields__.keys():
+        raise InputError(f"a schema has no field {min(unknown)!r}")
+    try:
+        entry = _ENTRY.validate_python({"schema": fields, **state})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"{first['loc'][-1]}: {first['msg']}") from None
+    if not entry.schema.description.strip():
+        raise InputError("the description is empty")
+    if not 0 <= entry.activation < math.inf or not 0 <= entry.successes <= entry.uses < 2**62:
+        raise InputError("its activation or its counts are out of range")
+    if re.search(r"\s", entry.schema.id):
+        raise InputError("an id cannot hold spaces")
+    return entry

@@ -1,0 +1,90 @@
+"""Exact arithmetic on the host: evaluates plain expressions, and recomputes the steps of a piece of reasoning."""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable, Collection, Mapping
+from fractions import Fraction
+
+from pyemot.wordmath.answers import Answer
+from pyemot.wordmath.numerals import numerals, write
+
+OPERATORS: dict[type[ast.operator], tuple[str, Callable[[Fraction, Fraction], Fraction]]] = {
+    ast.Add: ("+", operator.add),
+    ast.Sub: ("-", operator.sub),
+    ast.Mult: ("*", operator.mul),
+    ast.Div: ("/", operator.truediv),
+}
+_LONGEST_EXPRESSION = 300
+_NUMBER = r"\d+(?:\.\d+)?"
+_OPERAND = rf"\(* ?{_NUMBER}%?(?: ?\))*"
+_UNITS = re.compile(r"(?<=\d)(?:[ /](?!(?:of|and|or|is|so|to|times|plus|minus)\b)[A-Za-z]{2,}){1,3}(?= ?[-+*/=])")
+_EQUATION = re.compile(
+    rf"(?<![\w.:/^])({_OPERAND}(?: ?[-+*/] ?{_OPERAND})+) ?= ?(-?{_NUMBER})(?![\d%]|\.\d|:\d| ?[-+*/^(] ?[\d(]| \d)"
+)
+
+
+def parse(expression: str) -> ast.expr:
+    """Raises `ValueError` unless the text is an expression of modest length."""
+    text = re.sub(r"(?<=[\d)]) ?[×x·] ?(?=[\d(])", "*", expression).replace("÷", "/").replace("−", "-").strip()
+    try:
+        if len(text) <= _LONGEST_EXPRESSION:
+            return ast.parse(text, mode="eval").body
+    except SyntaxError:
+        pass
+    raise ValueError("it is not an arithmetic expression")
+
+
+def evaluate(node: ast.expr, replacements: Mapping[Fraction, Fraction] | None = None) -> Fraction:
+    """Only numbers and the four operators. Raises `ValueError` or `ZeroDivisionError`."""
+    match node:
+        case ast.Constant(value=int(number) | float(number)) if not isinstance(number, bool):
+            value = Fraction(repr(number))
+            return (replacements or {}).get(value, value)
+        case ast.BinOp(left, op, right) if type(op) in OPERATORS:
+            return OPERATORS[type(op)][1](evaluate(left, replacements), evaluate(right, replacements))
+    raise ValueError("it holds more than numbers, brackets and + - * /")
+
+
+def recompute(reasoning: str, answer: Answer, given: Collection[Fraction]) -> Answer | None:
+    """The answer that the reasoning's own steps lead to, where a slip in one of them changed it.
+
+    A wrong result is replaced wherever a later step uses it, unless the question gives that number too.
+    """
+    corrected: dict[Fraction, Fraction] = {}
+    for expression, result in _equations(reasoning):
+        stated = Fraction(result)
+        try:
+            node = parse(expression)
+            as_written = evaluate(node)
+            true = evaluate(node, {abs(old): new for old, new in corrected.items() if old not in given})
+        except (ValueError, ZeroDivisionError):
+            continue
+        if true == stated or (true == as_written and _is_rounding(true, stated, len(result.partition(".")[2]))):
+            corrected.pop(stated, None)
+        else:
+            corrected[stated] = true
+    return Answer.of(corrected[answer.value]) if answer.value in corrected else None
+
+
+def _is_rounding(true: Fraction, stated: Fraction, places: int) -> bool:
+    scaled = true * 10**places
+    return stated * 10**places in (math.floor(scaled), math.ceil(scaled))
+
+
+def _equations(reasoning: str) -> list[tuple[str, str]]:
+    """Steps of the form `arithmetic = number`. One that is the tail of something longer, such as algebra, is left."""
+    equations = []
+    for line in reasoning.splitlines():
+        for numeral in reversed(numerals(line)):
+            line = line[: numeral.start] + write(numeral.value) + line[numeral.end :]
+        line = re.sub(r"\\times|\\cdot|×|(?<=[\d\w)]) x (?=[$\d(])", " * ", line).replace("÷", "/")
+        line = _UNITS.sub("", re.sub(r" +", " ", re.sub(r"\\?[$€£]|^\s*[-*] ", "", line)))
+        for match in _EQUATION.finditer(line):
+            if not re.search(r"(?:[-+*/^)%\d]|\bof) ?$", line[: match.start()]):
+                expression = (
+                    re.sub(r"(?<![\d.])(\d+/\d+)(?![\d.])", r"(\1)", match[1]) if " / " in match[1] else match[1]
+                )
+                equations.append((re.sub(rf"({_NUMBER})%", r"(\1/100)", expression), match[2]))
+    return equations

@@ -1,0 +1,83 @@
+"""Ties a program's numbers to a question's, and says when two questions have the same wording."""
+
+import ast
+import re
+from fractions import Fraction
+
+from pyemot.wordmath.distil import Problem
+from pyemot.wordmath.exact import literal_value
+from pyemot.wordmath.numerals import NUMBER_WORDS, write
+
+# A capitalised word counts as a name only where it does what people do in word problems.
+_ACTS = (
+    "has|had|buys|bought|sells|sold|earns|earned|makes|made|gives|gave|gets|got|wants|needs|pays|paid|spends|spent|owns"
+    "|reads|runs|ran|walks|walked|drives|drove|bakes|baked|eats|ate|saves|saved|works|worked|picks|picked|packs|packed"
+    "|plants|planted|collects|collected|finds|found|orders|ordered|rides|swims|shares|uses|takes|puts|fills|cycles"
+)
+_NAME = re.compile(rf"\b([A-Z][a-z]+)(?=['’]s\b| (?:{_ACTS})\b)|\b(?:does|did|will|than|gives|gave) ([A-Z][a-z]+)\b")
+_NOT_A_NAME = re.compile(
+    r"he|she|it|they|we|you|each|every\w*|some\w*|any\w*|no\w*(?:body|one|thing)|none|neither|either|both|all|another"
+    r"|who|what|which|that|this|there|then|also|only|never|let|\w*day|tomorrow|january|february|march|april|may|june"
+    r"|july|august|september|october|november|december|celsius|fahrenheit|kelvin"
+)
+# The constants that a wording itself calls for. Any other may have been worked out from the question's numbers.
+_CONSTANTS = {
+    r"%|\bpercent|\bcents?\b|\bcentimet": (100,),
+    r"\b(?:hour|minute)": (60,),
+    r"\bhour.*\bsecond|\bsecond.*\bhour": (3600,),
+    r"\bhour.*\b(?:day|daily)|\b(?:day|daily).*\bhour": (24,),
+    r"\bweek": (7,),
+    r"\b(?:year|annual).*\bmonth|\bmonth.*\b(?:year|annual)|\binch": (12,),
+    r"\bkilo|\bmilli(?!on)|\bk[mg]\b": (1000,),
+    r"\bhalf\b": (Fraction(1, 2),),
+    r"\b(?:perimeter|average|triangle|square)": (2,),
+}
+
+
+def wording(problem: Problem) -> str:
+    """The question with its numbers blanked and its names numbered."""
+    text = problem.question.replace("⟨", "<")
+    for numeral in reversed(problem.written):
+        text = f"{text[: numeral.start]}⟨n⟩{text[numeral.end :]}"
+    names = [a or b for a, b in _NAME.findall(text)] if problem.english else []
+    names = [name for name in names if not _NOT_A_NAME.fullmatch(name.lower()) and name.lower() not in NUMBER_WORDS]
+    for place, name in enumerate(sorted(set(names), key=text.index)):
+        text = re.sub(rf"\b{name}\b", f"⟨{place}⟩", text)
+    if len(set(names)) == 1:  # with two people, a pronoun can say which of them is meant
+        text = re.sub(r"\b(?:[Hh]e|[Ss]he)\b", "⟨they⟩", re.sub(r"\b[Hh](?:is|er|im)\b", "⟨their⟩", text))
+    return " ".join(text.split())
+
+
+def parameterise(program: str, problem: Problem) -> str | None:
+    """The program with `n1`, `n2`, … for the question's numbers; None where the binding is in any doubt."""
+    given = [numeral.value for numeral in problem.written]
+    tree = ast.parse(program)
+    constants = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+    values = [value for node in constants if (value := literal_value(program, node)) is not None]
+    implied = _implied(problem)
+
+    repeated = len(set(given)) < len(given) or any(value in implied for value in given)
+    doubtful = any(values.count(value) > 1 for value in given if value in (0, 1))
+    derived = not {*given, *implied, 0, 1}.issuperset(values)
+    unused = not set(values).issuperset(given)
+    in_text = any(isinstance(node.value, str) and re.search(r"(?<!\.)\d", node.value) for node in constants)
+    if not given or repeated or doubtful or derived or unused or in_text or re.search(r"\bn\d+\b", program):
+        return None
+
+    class Parameters(ast.NodeTransformer):
+        def visit_Constant(self, node: ast.Constant) -> ast.expr:
+            value = literal_value(program, node)
+            return ast.Name(f"n{given.index(value) + 1}") if value is not None and value in given else node
+
+    return ast.unparse(Parameters().visit(tree))
+
+
+def bind(function: str, problem: Problem) -> str:
+    """A whole program: the question's numbers, then the stored function of them."""
+    return "".join(f"n{place} = {write(n.value)}\n" for place, n in enumerate(problem.written, 1)) + function
+
+
+def _implied(problem: Problem) -> set[Fraction | int]:
+    text = problem.question.lower()
+    called_for = [values for cue, values in _CONSTANTS.items() if re.search(cue, text, re.DOTALL)]
+    return {*problem.spelled, *(value for values in called_for for value in values)}

@@ -1,0 +1,62 @@
+"""The eMoT loop: distil, recall, propose, anchor, refine, remember."""
+
+import random
+from dataclasses import replace
+
+from pyemot.memory import Lesson, Memory, Schema
+from pyemot.wordmath import replay
+from pyemot.wordmath.numerals import write
+from pyemot.wordmath.proposer import Proposer
+from pyemot.wordmath.puzzles import recognise
+from pyemot.wordmath.refine import propose, settle, unsettled
+from pyemot.wordmath.search import solve_puzzle
+from pyemot.wordmath.solution import Outcome
+from pyemot.wordmath.teaching import worked_schema
+
+
+def emot(proposer: Proposer, memory: Memory | None) -> Outcome:
+    """The memory is only read here. What it should learn comes back as the outcome's lesson."""
+    problem, settings, sandbox = proposer.problem, proposer.settings, proposer.sandbox
+    if puzzle := recognise(problem.question):
+        return solve_puzzle(puzzle, proposer, memory)
+    if settings.distil:
+        _trace_distillation(proposer)
+    replays = settings.replay and settings.anchor
+    if memory and replays and (replayed := replay.replay(problem, memory, sandbox)):
+        return replayed
+
+    schemas = _recall(proposer, memory) if memory else []
+    if settings.anchor:
+        outcome = settle(proposer, schemas, *propose(proposer, schemas, 0, ()))
+    else:
+        outcome = unsettled([proposer.reason(schemas)])
+    if memory is None:
+        return outcome
+
+    lesson = Lesson("math", [schema.id for schema in schemas], success=outcome.status in ("agreed", "refined"))
+    if outcome.status == "agreed":
+        programs, refuted = replay.study(problem, outcome, memory, sandbox) if replays else ([], [])
+        lesson = replace(lesson, learned=[worked_schema(problem, outcome.reasoning), *programs], retracted=refuted)
+    return replace(outcome, lesson=lesson)
+
+
+def _recall(proposer: Proposer, memory: Memory) -> list[Schema]:
+    problem, settings = proposer.problem, proposer.settings
+    if settings.recall == "random":
+        active = [entry for entry in memory.entries("math") if entry.schema.kind == "procedure" and not entry.archived]
+        entries = random.Random(f"{settings.seed} {problem.question}").sample(active, min(settings.top_k, len(active)))
+    else:
+        entries = memory.recall("math", problem.gist, settings.top_k)
+    listing = "\n".join(
+        f"{entry.schema.id}: similarity {entry.similarity:.2f}, activation {entry.activation:.2f}. "
+        f"{entry.schema.description}"
+        for entry in entries
+    )
+    proposer.trace.add("recall", ", ".join(entry.schema.id for entry in entries) or "Nothing.", schemas=listing)
+    return [entry.schema for entry in entries]
+
+
+def _trace_distillation(proposer: Proposer) -> None:
+    problem = proposer.problem
+    summary = f"Quantities: {', '.join(map(write, problem.quantities)) or 'none'}. Form of answer: {problem.form}."
+    proposer.trace.add("distil", summary, constraints="\n".join(problem.constraints), goal=problem.goal)

@@ -1,0 +1,100 @@
+"""Asks the model for reasoning and for programs, and turns each reply into a candidate answer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pyemot.budget import Budget
+from pyemot.memory.schema import Schema
+from pyemot.models import Message, Model, Reply, Request, ask
+from pyemot.templates import render
+from pyemot.trace import Trace
+from pyemot.wordmath.answers import Answer, find_answer, own_part, read_answer
+from pyemot.wordmath.distil import Problem
+from pyemot.wordmath.programs import find_program, objection
+from pyemot.wordmath.sandbox import SECONDS, Sandbox
+from pyemot.wordmath.settings import Settings
+
+_TURN = re.compile(r"^<\|(system|user|assistant)\|>\n", re.MULTILINE)
+_SMALL_MODEL = re.compile(r"smollm|(?<![\d.])(?:[0-3](?:\.\d+)?b|\d{3}m)\b", re.IGNORECASE)
+_SMALL_TOKENS, _LARGE_TOKENS = 400, 2048
+_SAMPLING_TEMPERATURE = 0.6
+_CUT = "the reply was cut at the token limit"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A piece of reasoning or a program, with its answer or the reason why it has none."""
+
+    source: Literal["reasoning", "program"]
+    text: str = ""
+    answer: Answer | None = None
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Proposer:
+    """The model's side of one problem. Sample 0 is greedy; later ones are drawn at a temperature."""
+
+    problem: Problem
+    model: Model
+    sandbox: Sandbox
+    settings: Settings
+    budget: Budget
+    trace: Trace
+
+    @property
+    def small(self) -> bool:
+        """Models of up to about 3B parameters follow examples, but copy a solution that they are asked to review."""
+        return bool(_SMALL_MODEL.search(self.model.name))
+
+    def reason(self, schemas: Sequence[Schema] = (), sample: int = 0, disputed: Sequence[Candidate] = ()) -> Candidate:
+        reply = self.ask("reason", sample, schemas=schemas, disputed=disputed, small=self.small)
+        return self.read_reasoning(reply)
+
+    def read_reasoning(self, reply: Reply) -> Candidate:
+        if reply.cut:
+            return Candidate("reasoning", error=_CUT)
+        answer = find_answer(reply.text, self.problem.form)
+        return Candidate("reasoning", own_part(reply.text), answer, "" if answer else "the reply states no answer")
+
+    def program(self, sample: int = 0, disputed: Sequence[Candidate] = ()) -> Candidate:
+        """A program that fails is sent back with its error. It never sees the reasoning, except to settle a dispute."""
+        failed: Candidate | None = None
+        for _ in range(1 + (0 if sample else self.settings.repairs)):
+            grammar = render("wordmath/prompts/program.gbnf")
+            reply = self.ask("program", sample, grammar=grammar, failed=failed, disputed=disputed)
+            candidate = Candidate("program", error=_CUT) if reply.cut else self._run(find_program(reply.text))
+            if candidate.answer or reply.cut:
+                break
+            failed = candidate
+        return candidate
+
+    def ask(self, prompt: str, sample: int = 0, tokens: int = 0, grammar: str = "", **values: object) -> Reply:
+        request = Request(
+            _messages(prompt, problem=self.problem, **values),
+            max_tokens=max(tokens, _SMALL_TOKENS if self.small else _LARGE_TOKENS),
+            temperature=_SAMPLING_TEMPERATURE if sample else 0.0,
+            seed=1000 * self.settings.seed + sample if sample else 0,
+            stop=("\nQuestion:",),
+            grammar=grammar,
+        )
+        return ask(self.model, request, self.budget, self.trace, prompt)[0]
+
+    def _run(self, program: str) -> Candidate:
+        run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()))
+        last_line = run.output.strip().rpartition("\n")[2]
+        answer = read_answer(last_line.rpartition(": ")[2], self.problem.form)
+        error = run.error or objection(program, self.problem)
+        if not (error or answer):
+            error = f"The program printed {last_line[:80]!r}, which is no answer."
+        self.trace.add("anchor", error or f"The program gives {last_line}", program=program, output=run.output[-2000:])
+        return Candidate("program", program, None if error else answer, error)
+
+
+def _messages(prompt: str, **values: object) -> list[Message]:
+    """A template starts each turn with a line such as `<|user|>`. `plain` keeps other text from doing the same."""
+    text = render(f"wordmath/prompts/{prompt}.jinja", plain=lambda text: str(text).replace("<|", "< |"), **values)
+    _, *parts = _TURN.split(text)
+    return [Message(role, content.strip()) for role, content in zip(parts[::2], parts[1::2], strict=True)]  # type: ignore[arg-type]

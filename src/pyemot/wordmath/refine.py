@@ -1,0 +1,96 @@
+"""Consistency-driven refinement: compares reasoning with programs, and spends more only where they differ."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from pyemot.errors import OutOfTime
+from pyemot.memory.schema import Schema
+from pyemot.wordmath.arithmetic import recompute
+from pyemot.wordmath.proposer import Candidate, Proposer
+from pyemot.wordmath.solution import Outcome, Status
+
+
+def propose(
+    proposer: Proposer, schemas: Sequence[Schema], sample: int, disputed: Sequence[Candidate]
+) -> list[Candidate]:
+    """A piece of reasoning and a program, asked for side by side. What the deadline leaves unfinished has no answer."""
+
+    def in_time(source: str, work: Callable[[], Candidate]) -> Candidate:
+        try:
+            return work()
+        except OutOfTime:
+            return Candidate("program" if source == "program" else "reasoning", error="the time budget ran out")
+
+    with ThreadPoolExecutor(1) as pool:
+        program = pool.submit(in_time, "program", lambda: proposer.program(sample, disputed))
+        try:
+            return [in_time("reasoning", lambda: proposer.reason(schemas, sample, disputed)), program.result()]
+        except KeyboardInterrupt:
+            proposer.budget.cancel()  # or the pool would wait for the other call
+            raise
+
+
+def settle(proposer: Proposer, schemas: Sequence[Schema], reasoning: Candidate, program: Candidate) -> Outcome:
+    """Decide between a first reasoning and a first program."""
+    if agreed := _consensus([reasoning, program], "agreed", "The reasoning and an independent program agree."):
+        return agreed
+    if not (proposer.settings.refine and reasoning.answer and program.answer):
+        return unsettled([program, reasoning])
+
+    differed = f"The reasoning ({reasoning.answer.text}) and the program ({program.answer.text}) differed"
+    proposer.trace.add("refine", f"{differed}.")
+    candidates = [_recomputed(reasoning, proposer), program]
+    if mended := _consensus(candidates, "refined", f"{differed}, and agree once the reasoning's sums are recomputed."):
+        return mended
+    for sample in range(1, proposer.settings.rounds + 1):
+        fresh_reasoning, fresh_program = propose(
+            proposer, schemas, sample, () if proposer.small else (reasoning, program)
+        )
+        if not _consensus([fresh_reasoning, fresh_program], "refined", ""):
+            fresh_reasoning = _recomputed(fresh_reasoning, proposer)
+        candidates += [fresh_reasoning, fresh_program]
+        if found := _consensus(candidates, "refined", f"{differed}; on a further attempt the two kinds agree."):
+            return found
+    return unsettled(candidates)
+
+
+def unsettled(candidates: Sequence[Candidate]) -> Outcome:
+    """The most common answer, and on a tie the earliest, labelled as what it is."""
+    answered = [candidate for candidate in candidates if candidate.answer]
+    faults = "; ".join(dict.fromkeys(f"{c.source}: {c.error.rstrip('.')}" for c in candidates if c.error))
+    if not answered:
+        return Outcome("failed", f"No answer was found ({faults}).")
+    best = max(answered, key=lambda candidate: len(_allies(candidate, answered)))
+    if len({candidate.source for candidate in answered}) > 1:
+        others = ", ".join(
+            dict.fromkeys(c.answer.text for c in answered if c.answer and c not in _allies(best, answered))
+        )
+        check = f"Reasoning and program disagree, so this may be wrong. Other answers were: {others}."
+    else:
+        check = f"Only the {best.source} gave an answer, and nothing confirms it{f' ({faults})' if faults else ''}."
+    texts = {best.source: best.text}
+    return Outcome("unchecked", check, best.answer, texts.get("program", ""), texts.get("reasoning", ""))
+
+
+def _consensus(candidates: Sequence[Candidate], status: Status, check: str) -> Outcome | None:
+    """An answer that a reasoning and a program share, if no other has more support. The program's form is exact."""
+    most = max(len(_allies(candidate, candidates)) for candidate in candidates)
+    for program in reversed([candidate for candidate in candidates if candidate.source == "program"]):
+        allies = _allies(program, candidates)
+        if len(allies) == most and (reasoning := [ally for ally in allies if ally.source == "reasoning"]):
+            return Outcome(status, check, program.answer, program.text, reasoning[0].text)
+    return None
+
+
+def _allies(candidate: Candidate, candidates: Sequence[Candidate]) -> list[Candidate]:
+    answer = candidate.answer
+    return [other for other in candidates if answer and other.answer and answer.matches(other.answer)]
+
+
+def _recomputed(reasoning: Candidate, proposer: Proposer) -> Candidate:
+    if reasoning.answer and (answer := recompute(reasoning.text, reasoning.answer, proposer.problem.quantities)):
+        note = f"Recomputed exactly, these steps give {answer.text}, not {reasoning.answer.text}."
+        proposer.trace.add("recompute", note)
+        return replace(reasoning, answer=answer, text=f"{reasoning.text}\n({note})")
+    return reasoning

@@ -1,0 +1,67 @@
+"""Runs one method on one question, and accounts for it."""
+
+import threading
+from dataclasses import replace
+
+from pyemot.budget import Budget
+from pyemot.errors import InputError, OutOfTime
+from pyemot.memory import Memory
+from pyemot.models import Model
+from pyemot.trace import Trace
+from pyemot.wordmath.baselines import BASELINES
+from pyemot.wordmath.distil import Problem, distil
+from pyemot.wordmath.loop import emot
+from pyemot.wordmath.proposer import Proposer
+from pyemot.wordmath.refine import unsettled
+from pyemot.wordmath.sandbox import Sandbox
+from pyemot.wordmath.settings import Settings
+from pyemot.wordmath.solution import Outcome, Solution, as_number
+from pyemot.wordmath.teaching import starters
+
+
+class Solver:
+    """Keeps the sandbox warm. Safe to share between threads."""
+
+    def __init__(self, model: Model, memory: Memory | None, settings: Settings) -> None:
+        self._model, self._settings = model, settings
+        self._memory = None if settings.recall == "off" else memory
+        self._sandbox = Sandbox()
+        self._seeded = threading.Event()
+
+    def solve(self, question: str, method: str, budget: Budget, trace: Trace) -> Solution:
+        if method != "emot" and method not in BASELINES:
+            raise InputError(f"There is no method {method!r}. Choose from emot, {', '.join(BASELINES)}.")
+        problem = distil(question)
+        if not self._settings.distil:
+            problem = Problem(problem.question)
+        trace.add("question", problem.question)
+        try:
+            outcome = self._run(Proposer(problem, self._model, self._sandbox, self._settings, budget, trace), method)
+        except OutOfTime as error:
+            outcome = Outcome("failed", str(error))
+        answer = outcome.answer.text if outcome.answer else ""
+        trace.add("result", f"{answer or 'No answer'} ({outcome.status}). {outcome.check}", program=outcome.program)
+        solution = Solution("", question, answer, as_number(outcome.answer), outcome.status, outcome.check)
+        return replace(
+            solution,
+            program=outcome.program,
+            reasoning=outcome.reasoning,
+            method=method,
+            schemas=tuple(outcome.lesson.recalled) if outcome.lesson else (),
+            model_calls=budget.usage.calls,
+            prompt_tokens=budget.usage.prompt_tokens,
+            completion_tokens=budget.usage.completion_tokens,
+            lesson=outcome.lesson,
+        )
+
+    def close(self) -> None:
+        self._sandbox.close()
+
+    def _run(self, proposer: Proposer, method: str) -> Outcome:
+        if method != "emot":
+            return unsettled(BASELINES[method](proposer))
+        if self._memory and not self._seeded.is_set():
+            with proposer.budget.paused():
+                self._memory.seed(starters())
+            self._seeded.set()
+        return emot(proposer, self._memory)

@@ -1,0 +1,71 @@
+"""Where schemas come from: the starter set, checked solutions, and the user's solved examples."""
+
+import re
+import tomllib
+from dataclasses import replace
+from functools import cache
+from importlib import resources
+from pathlib import Path
+
+from tqdm import tqdm
+
+from pyemot.errors import InputError
+from pyemot.jsonl import read_objects
+from pyemot.memory import Memory, Schema
+from pyemot.wordmath.answers import find_answer, read_answer
+from pyemot.wordmath.arithmetic import recompute
+from pyemot.wordmath.distil import Problem, distil
+
+LONGEST_SOLUTION = 4000  # characters
+_BATCH = 200
+
+
+@cache
+def starters() -> list[Schema]:
+    text = resources.files(__package__).joinpath("starters.toml").read_text(encoding="utf-8")
+    return [Schema("math", origin="starter", id=name, **fields) for name, fields in tomllib.loads(text).items()]
+
+
+def worked_schema(problem: Problem, solution: str) -> Schema:
+    """A solved problem as a schema: described without its numbers, with itself as the worked example."""
+    return Schema("math", problem.gist, example=problem.question, solution=solution[-LONGEST_SOLUTION:])
+
+
+def taught_schema(question: str, solution: str, answer: str = "") -> Schema:
+    """A user's solved example, pinned. One whose own sums or stated answer contradict it is refused."""
+    problem = distil(question)
+    if len(solution) > LONGEST_SOLUTION:
+        raise InputError(f"The solution is too long: {len(solution):,} characters, over {LONGEST_SOLUTION:,}.")
+    solution = re.sub(r"<<[^<>]*>>", "", solution.strip())  # calculator annotations
+    solution = re.sub(r"^#### *(.+)$", r"The answer is \1.", solution, flags=re.MULTILINE)
+    reached = find_answer(solution, problem.form)
+    stated = read_answer(answer, problem.form) or reached
+    if stated is None:
+        raise InputError("The example states no answer.")
+    if reached and not reached.matches(stated):
+        raise InputError(f"The solution ends on {reached.text}, but the answer is given as {stated.text}.")
+    if slip := recompute(solution, stated, problem.quantities):
+        raise InputError(f"The solution's steps give {slip.text}, not {stated.text}.")
+    if "answer is" not in solution.lower():
+        solution = f"{solution}\nThe answer is {stated.text}.".strip()
+    return replace(worked_schema(problem, solution), origin="user", pinned=True, id="")
+
+
+def learn(memory: Memory, path: Path) -> tuple[int, list[str]]:
+    """Add a file's solved examples; those already there stay as they are. Returns their count, and why others failed."""
+    schemas, refused = [], []
+    for number, row in read_objects(path):
+        fields = {name.strip().lower(): str(value) for name, value in row.items() if value is not None}
+        question, answer = fields.get("question") or fields.get("problem"), fields.get("answer", "")
+        try:
+            if question is None:
+                raise InputError(f"It has no question; its fields are {', '.join(row) or 'none'}.")
+            solution = fields.get("solution")
+            schemas.append(taught_schema(question, solution, answer) if solution else taught_schema(question, answer))
+        except InputError as error:
+            refused.append(f"{path}, line {number}: {error}")
+    if not schemas:
+        raise InputError(refused[0] if refused else f"{path} holds no examples.")
+    for start in tqdm(range(0, len(schemas), _BATCH), desc="Learning", unit_scale=_BATCH, disable=None, delay=1):
+        memory.seed(schemas[start : start + _BATCH])
+    return len(schemas), refused
