@@ -9,7 +9,12 @@ from importlib import import_module
 from pyemot.errors import EmotError
 from pyemot.redaction import redact
 
-_COMMANDS: tuple[str, ...] = ()
+_COMMANDS: tuple[str, ...] = (
+    "solve",
+    "memory",
+    "bench",
+    "doctor",
+)
 _INTERRUPTED = 130
 
 

@@ -1,0 +1,74 @@
+"""`emot bench` and `emot report`."""
+
+import argparse
+from pathlib import Path
+
+from pyemot.cli import options
+
+_WORD_SUITES = {
+    "gsm8k": "grade-school word problems",
+    "gsm-hard": "GSM8K with large numbers",
+    "svamp": "word problems with distracting variations",
+    "asdiv": "word problems of many kinds",
+    "mgsm": "GSM8K in 11 languages",
+    "game24": "Game of 24, ranks 901 to 1000",
+}
+
+
+def register(subparsers: options.Subparsers) -> None:
+    bench = subparsers.add_parser("bench", help="measure the engine against its baselines")
+    suites = bench.add_subparsers(dest="suite", metavar="SUITE", required=True)
+    for name, summary in _WORD_SUITES.items():
+        _add_word_options(suites.add_parser(name, help=summary))
+
+    report = subparsers.add_parser("report", help="write a word-problem run as one HTML page")
+    report.add_argument("folder", type=Path, metavar="RUN", help="the run's folder")
+    report.add_argument("--out", type=Path, metavar="FILE", help="default: report.html in the run's folder")
+    report.set_defaults(run=_report)
+
+
+def _add_word_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--data", type=Path, metavar="DIR", help="the suite's files; downloaded if left out")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder; default: one under EMOT_HOME")
+    parser.add_argument("--limit", type=options.positive_int, metavar="N", help="problems in the sample")
+    parser.add_argument("--split", choices=("test", "train"), default="test")
+    parser.add_argument("--methods", type=_names, metavar="A,B", help="methods or ablations, by name")
+    parser.add_argument("--ablations", action="store_true", help="run all five ablations too")
+    parser.add_argument("--learn", type=Path, metavar="FILE", help="also run eMoT after it has learnt these examples")
+    parser.add_argument("--languages", type=_names, metavar="A,B", help="for mgsm; default: all")
+    parser.add_argument("--seed", type=int, default=0, help="chooses the sample and the sampled replies")
+    parser.add_argument("--seeds", type=options.positive_int, default=1, metavar="N", help="repeat under N seeds")
+    parser.add_argument("--jobs", type=options.positive_int, default=1, metavar="N", help="problems at once")
+    options.add_model_options(parser)
+    options.add_json_option(parser)
+    parser.set_defaults(run=_words)
+
+
+def _names(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def _words(args: argparse.Namespace) -> int:
+    from dataclasses import asdict
+
+    from pyemot.bench import summary, words
+
+    run = words.run(args)
+    rows = summary.summarise(run.records())
+    if args.json:
+        for row in rows:
+            options.print_json({"suite": args.suite, "run": str(run.folder)} | asdict(row))
+    else:
+        print(summary.markdown(rows))
+    return 0
+
+
+def _report(args: argparse.Namespace) -> int:
+    from pyemot.bench.report import page
+    from pyemot.bench.runs import Run
+
+    html = page(Run(args.folder))
+    target = args.out or args.folder / "report.html"
+    target.write_text(html, encoding="utf-8", errors="replace")
+    print(target)
+    return 0
