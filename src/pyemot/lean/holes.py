@@ -48,7 +48,7 @@ def find_holes(source: str) -> tuple[Hole, ...]:
 
 def _hole(source: str, owner: Command, stream: list[Token], at: int) -> Hole:
     token, before = stream[at], stream[at - 1]
-    body = _body_start(source, stream)
+    body = body_start(source, stream)
     if at <= body:
         raise InputError(f"The statement of {owner.name or 'a declaration'} has a hole. Only bodies and proofs may.")
     own_line = lexer.starts_line(source, token.start)
@@ -65,7 +65,7 @@ def _hole(source: str, owner: Command, stream: list[Token], at: int) -> Hole:
     return Hole(kind, token.start, token.end, owner.name, tactic, nested)
 
 
-def _body_start(source: str, stream: list[Token]) -> int:
+def body_start(source: str, stream: list[Token]) -> int:
     """The index of the `:=`, `|` or `where` that ends a declaration's signature."""
     depth = bindings = 0
     matching = False

@@ -34,7 +34,7 @@ def header(source: str) -> str:
         words.append(token.text)
         if is_module or token.text in ("module", "prelude"):
             kept = len(words)
-    return " ".join(words[:kept])
+    return " ".join(words[:kept]) + "\n" * bool(kept)
 
 
 def own_modules(source: str) -> list[str]:

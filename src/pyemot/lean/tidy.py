@@ -69,22 +69,22 @@ def _commands(text: str) -> str:
 
 
 def _code(hole: Hole, text: str) -> list[str]:
-    text = _without(":=", unfenced(text))
-    return _indentations(_without("exact", text) if hole.tactic else text)
+    text = without(":=", unfenced(text))
+    return _indentations(without("exact", text) if hole.tactic else text)
 
 
 def _proof(task: Task, hole: Hole, text: str) -> list[str]:
-    text = _without(":=", unfenced(text))
+    text = without(":=", unfenced(text))
     if hole.nested and text.lstrip().startswith("(by") and text.endswith(")"):
         text = text.replace("(", " ", 1)[:-1]
-    tactics = _without("by", text)
+    tactics = without("by", text)
     options = [drop_repeated(task.lead_in(hole), option) for option in _indentations(tactics)]
     if not hole.tactic and tactics == text:
         options.append("exact " + lexer.shift(options[0], len("exact ")))
     return options
 
 
-def _without(word: str, text: str) -> str:
+def without(word: str, text: str) -> str:
     """The text without its first token, if that is `word`. Comments before it stay."""
     first = next((token for token in lexer.scan(text) if token.kind != "comment"), None)
     if first is None or first.text != word:

@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import tempfile
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -23,6 +24,7 @@ from pyemot.lean.task import Task
 OLDEST = (4, 18)
 _LAKEFILES = ("lakefile.lean", "lakefile.toml")
 _SECRET = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
+_building = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -170,11 +172,15 @@ def _lake() -> Path:
     return (installed_toolchain() or _require(install.install())).lean.with_name("lake")
 
 
-def build_imports(toolchain: Toolchain, modules: Sequence[str], budget: Budget) -> None:
-    """Have Lake bring a project's modules up to date, so that no proof is about a stale definition."""
+def build_imports(toolchain: Toolchain, modules: Sequence[str], budget: Budget) -> str:
+    """Have Lake bring modules up to date, so that no proof is about a stale definition. Returns what went wrong."""
     if toolchain.project and modules:
-        with budget.paused():
-            _output([toolchain.variables["LAKE"], "build", *(f"+{module}" for module in modules)], toolchain.project)
+        try:
+            with budget.paused(), _building:
+                _output([toolchain.variables["LAKE"], "build", *(f"+{name}" for name in modules)], toolchain.project)
+        except UnavailableError as error:
+            return str(error)
+    return ""
 
 
 def _output(argv: Sequence[str | Path], cwd: Path | None = None, seconds: float | None = None) -> str:

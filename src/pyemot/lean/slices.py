@@ -1,0 +1,37 @@
+"""A part of a task's time, for one step that must leave some for the others."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pyemot.budget import Budget, Usage
+from pyemot.errors import OutOfTime
+
+
+class _Slice(Budget):
+    def __init__(self, whole: Budget, seconds: float) -> None:
+        super().__init__(max(seconds, 1e-3))
+        self._whole = whole
+
+    def remaining(self) -> float:
+        return min(super().remaining(), self._whole.remaining())
+
+    def check(self) -> None:
+        self._whole.check()
+        super().check()
+
+    def spend(self, usage: Usage) -> None:
+        self._whole.spend(usage)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        with self._whole.paused(), super().paused():
+            yield
+
+
+@contextmanager
+def at_most(budget: Budget, seconds: float) -> Iterator[Budget]:
+    """A shorter budget. When it runs out the block ends quietly, unless the whole has run out too."""
+    try:
+        yield _Slice(budget, seconds)
+    except OutOfTime:
+        budget.check()
