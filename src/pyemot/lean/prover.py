@@ -155,6 +155,7 @@ class Prover:
             notes=notes,
             model_calls=budget.usage.calls,
             seconds=round(budget.elapsed(), 3),
+            trace=str(trace.path),
         )
 
 

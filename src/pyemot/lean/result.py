@@ -64,13 +64,14 @@ class ProofResult:
         kept = {name: value for name, value in values.items() if value or name in _ALWAYS}
         return {name: list(value) if isinstance(value, tuple) else value for name, value in kept.items()}
 
-    def save(self, folder: str | os.PathLike[str]) -> "ProofResult":
-        """Write a verified result's finished file into a folder, and return the result with `file` set."""
+    def save(self, folder: str | os.PathLike[str], name: str = "") -> "ProofResult":
+        """Write a verified result's finished file into a folder, as its id or `name`. The result gets `file` set."""
         if self.text is None:
             return self
-        if Path(self.id).name != self.id:
-            raise InputError(f"The id {self.id!r} cannot name a file.")
-        path = Path(folder, f"{self.id}.lean").absolute()
+        name = name or self.id
+        if Path(name).name != name:
+            raise InputError(f"{name!r} cannot name a file.")
+        path = Path(folder, f"{name}.lean").absolute()
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(self.text, encoding="utf-8")
         return replace(self, file=str(path))

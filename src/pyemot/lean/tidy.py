@@ -23,8 +23,9 @@ def read_solution(task: Task, solution: Mapping[str, object]) -> Submission:
     parts: dict[Kind, tuple[str, ...]] = {}
     for kind in ("code", "proof", "helpers", "lemmas"):
         value = listed[kind] if isinstance(listed, Mapping) and kind in listed else solution.get(kind)
-        texts = [] if value is None else value if isinstance(value, list) else [value]
-        if not all(isinstance(text, str) for text in texts):
+        given = [] if value is None else value if isinstance(value, list) else [value]
+        texts = [text for text in given if isinstance(text, str)]
+        if texts != given:
             raise InputError(f'The solution\'s "{kind}" must be text.')
         wanted = len(task.holes_of(kind))
         if kind in ("code", "proof") and wanted and len(texts) != wanted:

@@ -1,0 +1,63 @@
+"""`emot bench lab`, `verina` and `vericoding`."""
+
+import argparse
+import os
+from pathlib import Path
+
+from pyemot.cli import options, prove
+
+_SUITES = {
+    "lab": "the Berkeley lab's Lean tasks",
+    "verina": "Verina's Lean tasks",
+    "vericoding": "Lean files from the vericoding benchmark",
+}
+
+
+def add_suites(suites: options.Subparsers) -> None:
+    for name, summary in _SUITES.items():
+        parser = suites.add_parser(name, help=summary)
+        parser.add_argument("--data", type=Path, required=True, metavar="DIR", help="the folder of tasks")
+        parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder; default: one under EMOT_HOME")
+        parser.add_argument("--limit", type=options.positive_int, metavar="N", help="only the first N tasks")
+        parser.add_argument("--only", metavar="A,B", help="only the tasks whose ids match one of these patterns")
+        parser.add_argument(
+            "--jobs", type=options.positive_int, default=os.cpu_count() or 1, metavar="N", help="default: every core"
+        )
+        tests = parser.add_mutually_exclusive_group()
+        tests.add_argument("--hide-tests", action="store_true", help="run tests only after the verdict (the default)")
+        tests.add_argument("--show-tests", action="store_true", help="let the solver see the tests")
+        memory = parser.add_mutually_exclusive_group()
+        memory.add_argument("--memory", type=Path, metavar="FILE", help="start from a copy of this memory")
+        memory.add_argument("--no-memory", action="store_true", help="remember nothing from task to task")
+        prove.add_proving_options(parser)
+        options.add_json_option(parser)
+        parser.set_defaults(run=_run)
+
+
+def _run(args: argparse.Namespace) -> int:
+    from pyemot.bench import lean
+
+    settings = lean.Settings(
+        suite=args.suite,
+        data=str(args.data.resolve()),
+        budget=prove.seconds_for(args),
+        proof_only=args.proof_only,
+        hide_tests=not args.show_tests,
+        use_model=not args.no_model,
+        model=args.model or os.environ.get("EMOT_MODEL"),
+        planner_model=args.planner_model,
+        verifier_model=args.verifier_model,
+        project=str(args.project.resolve()) if args.project else None,
+        documents=[str(path.resolve()) for path in args.docs],
+        memory=str(args.memory.resolve()) if args.memory else "none" if args.no_memory else "empty",
+    )
+    paths = lean.select(args.data, args.only, args.limit)
+    run = lean.Run(settings, args.out)
+    records = run.complete(paths, args.jobs, args.base_url)
+    summary = lean.summarise(records) | {"suite": args.suite, "run": str(run.folder)}
+    if args.json:
+        for record in (*records, summary):
+            options.print_json(record)
+    else:
+        options.print_text(lean.describe(summary))
+    return 0
