@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pyemot.cli import options
+from pyemot.cli import bench_lean, options
 
 _WORD_SUITES = {
     "gsm8k": "grade-school word problems",
@@ -20,6 +20,7 @@ def register(subparsers: options.Subparsers) -> None:
     suites = bench.add_subparsers(dest="suite", metavar="SUITE", required=True)
     for name, summary in _WORD_SUITES.items():
         _add_word_options(suites.add_parser(name, help=summary))
+    bench_lean.add_suites(suites)
 
     report = subparsers.add_parser("report", help="write a word-problem run as one HTML page")
     report.add_argument("folder", type=Path, metavar="RUN", help="the run's folder")
