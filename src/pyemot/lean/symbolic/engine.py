@@ -59,6 +59,10 @@ class Symbolic:
         """What to remember once the verdict has verified a submission. One that search did not find adds nothing."""
         return schemas.lesson(found if isinstance(found, Found) else Found(found, proved=True))
 
+    def shutdown(self) -> None:
+        """End the warm processes."""
+        self.host.close()
+
     def _close(self, task: Task, submission: Submission, budget: Budget) -> proofs.Closed:
         holes, recalled = range(len(task.proof_holes)), schemas.Recalled(self.memory)
         seconds = _share(budget, _PROOF_SECONDS)
@@ -97,7 +101,7 @@ class Symbolic:
                 return
             function, milliseconds = task.code_holes[index].declaration, int(seconds * 1000)
             command = call("#emot_synthesize", function=function, milliseconds=milliseconds, order=order, skip=skip)
-            reports = self.host.reports("Synthesize", f"{text}\n{command}\n", budget, seconds + 5)
+            reports = self.host.reports(f"{text}\n{command}\n", budget, seconds + 5)
             if not reports or not reports[-1]["family"]:
                 return
             family, tried = reports[-1]["family"], reports[-1]["tried"]

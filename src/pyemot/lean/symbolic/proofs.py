@@ -10,8 +10,8 @@ from pyemot.lean.symbolic.host import Host, Report, call
 from pyemot.lean.task import Submission, Task
 from pyemot.memory import Schema
 
-_GRACE_SECONDS = 8.0
-"""For Lean to start, read the task and finish the tactic that it is in."""
+_GRACE_SECONDS = 6.0
+"""For Lean to read the task and finish the tactic that it is in."""
 
 
 @dataclass
@@ -83,7 +83,7 @@ def close(
 
     numbers = range(sum(counts))
     searching = spliced([search_call(number, seconds / len(numbers), fuel, recalled) for number in numbers])
-    reports = host.reports("Search", task.render(searching), budget, seconds + _GRACE_SECONDS)
+    reports = host.reports(task.render(searching), budget, seconds + _GRACE_SECONDS)
     results = [agreed(reports, number) for number in numbers]
     done = spliced([result["proof"] if result else "" for result in results])
     proved = [result for result in results if result]
@@ -104,6 +104,6 @@ def by_portfolio(host: Host, task: Task, submission: Submission, budget: Budget)
         if line.startswith("--"):
             continue
         attempt = replace(submission, proof=(line.replace("DEFINITIONS", ", ".join(names)),) * len(task.proof_holes))
-        if all(message["severity"] != "error" for message in host.messages(task.render(attempt), budget, 30)):
+        if host.plain_messages(task.render(attempt), budget, 30) is not None:
             return attempt
     return None

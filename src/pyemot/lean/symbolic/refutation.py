@@ -20,7 +20,7 @@ def refute(host: Host, task: Task, submission: Submission, budget: Budget) -> Co
     text = task.render(replace(submission, proof=(), lemmas=""))
     theorems = dict.fromkeys(hole.declaration for hole in task.proof_holes if hole.declaration)
     commands = "\n".join(call("#emot_refute", theorem_=name) for name in theorems)
-    reports = host.reports("Refute", f"{text}\n{commands}\n", budget, _TEST_SECONDS)
+    reports = host.reports(f"{text}\n{commands}\n", budget, _TEST_SECONDS)
     if not reports:
         return None
     report = reports[0]
@@ -31,15 +31,13 @@ def refute(host: Host, task: Task, submission: Submission, budget: Budget) -> Co
 
 def _disproof(host: Host, text: str, report: Report, budget: Budget) -> str:
     """A proof that the theorem is false: it is applied to the inputs, and search does the rest."""
-    last = max((place for place, index in enumerate(report["order"]) if index is not None), default=-1)
-    last += sum(index is None for index in report["order"][last + 1 :])
-    arguments = ["(by sorry)" if index is None else report["values"][index] for index in report["order"][: last + 1]]
+    arguments = ["(by sorry)" if index is None else report["values"][index] for index in report["order"]]
     outline = (library.ROOT / "disproof.lean").read_text(encoding="utf-8")
     outline = outline.replace("THEOREM", report["theorem"]).replace("ARGUMENTS", " ".join(arguments))
     numbers = range(len(proofs.gaps(outline)))
     seconds = min(_PROOF_SECONDS, budget.remaining() / 2) / len(numbers)
     calls = [proofs.search_call(number, seconds, 3, schemas.Recalled(None)) for number in numbers]
-    reports = host.reports("Search", f"{text}\n{proofs.fill(outline, calls)}", budget, _TEST_SECONDS + _PROOF_SECONDS)
+    reports = host.reports(f"{text}\n{proofs.fill(outline, calls)}", budget, _TEST_SECONDS + _PROOF_SECONDS)
     results = [proofs.agreed(reports, number) for number in numbers]
     if not all(results):
         return ""
@@ -49,8 +47,8 @@ def _disproof(host: Host, text: str, report: Report, budget: Budget) -> str:
 def _holds(host: Host, text: str, proof: str, budget: Budget) -> bool:
     """Whether plain Lean, with nothing of ours imported, accepts the proof from the standard axioms."""
     source = f"{text}\n{proof}\n#print axioms {_NAME}\n"
-    messages = list(host.messages(source, budget, _TEST_SECONDS))
-    if not messages or any(message["severity"] == "error" for message in messages):
+    messages = host.plain_messages(source, budget, _TEST_SECONDS)
+    if not messages:
         return False
     last = messages[-1]
     listed = re.fullmatch(r"'\S+' (?:does not depend on any axioms|depends on axioms: \[(.*)\])\s*", last["data"], re.S)

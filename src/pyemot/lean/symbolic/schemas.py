@@ -23,6 +23,7 @@ PATTERNS = {
 }
 FALLBACKS = {
     "enumerate": "A small term over the spec's values",
+    "scan": "The first or last thing with a property that itself needs a search",
     "option": "None where the spec accepts that, and otherwise a solution",
     "special": "Cases that the spec settles outright, and a solution for the rest",
 }

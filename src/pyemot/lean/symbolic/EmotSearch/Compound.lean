@@ -104,6 +104,7 @@ partial def pointwise (solve : Solver) (p : Problem) : SearchM (Array Expr) := d
   let some element := arrayOf? type <|> listOf? type | return #[]
   let isArray := (arrayOf? type).isSome
   let length ← mkAppM (if isArray then ``Array.size else ``List.length) #[p.result]
+  if (p.post.find? fun e => (indexInto? p.result e).isSome).isNone then return #[]
   let post ← indexView p.post
   let sizes ← withLocalDeclD `n natType fun n => do
     let sizes ← equation { p with result := n, post := ← forget p.result (subst post length n) }
@@ -111,11 +112,11 @@ partial def pointwise (solve : Solver) (p : Problem) : SearchM (Array Expr) := d
   let name := (← getLCtx).getUnusedName `i
   withLocalDeclD name natType fun k => withLocalDeclD `element element fun v => do
     (firstFew 2 sizes).flatMapM fun size => do
-      let spec ← logicView (← elementSpec p.result k v (subst post length size))
-      let bodies ← solve ⟨p.inputs.push k, p.pre.push (← mkLt k size), v, dropGuard (← mkLt k size) spec⟩
+      let spec ← elementSpec p.result k v (subst post length size)
+      let inRange ← mkLt k size
+      let spec ← logicView (subst (← logicView spec) inRange (mkConst ``True))
+      let bodies ← solve ⟨p.inputs.push k, p.pre.push inRange, v, spec⟩
       bodies.mapM (tabulate isArray size k ·)
-where dropGuard (given spec : Expr) : Expr :=
-  spec.replace fun e => if e.isArrow && e.bindingDomain! == given then some (dropGuard given e.bindingBody!) else none
 
 /-- A prefix of an input, fixed by conditions on its length. -/
 def prefixOf (solve : Solver) (p : Problem) : SearchM (Array Expr) := do

@@ -50,8 +50,8 @@ def describe (descriptions : Array Description) : Moves := fun view => do
     if covered.contains d.head || !occurs view.all then continue
     let location := if view.hypotheses.any (occurs ·.2) then " at *" else ""
     let fact := s!"{d.lemma_} {h}" ++ if d.ordered then " (by grind)" else ""
-    let use := if d.optional then s!"obtain ⟨rfl, {h}⟩ | ⟨{k}, rfl, {h}⟩ := {fact}" else s!"replace {h} := {fact}"
-    let text := s!"generalize {h} : {d.pattern} = {r}{location}\n{use}"
+    let cases := if d.optional then s!"obtain ⟨rfl, {h}⟩ | ⟨{k}, rfl, {h}⟩ := {h}" else ""
+    let text := lines #[s!"generalize {h} : {d.pattern} = {r}{location}", s!"replace {h} := {fact}", cases]
     if (← runText view.goal text).isSome then
       covered := covered.push d.head
       moves := moves.push (.of text)
@@ -105,6 +105,8 @@ def hints (view : View) : SearchM (Array String) := do
       let lemmas := if space == "Nat" then #["Nat.div_add_mod", "@Nat.mod_lt"] else
         #["Int.mul_ediv_add_emod", "@Int.emod_lt_of_pos", "@Int.emod_nonneg", "@Int.ediv_nonneg"]
       found := found ++ (← lemmas.mapM fun name => return s!"{name} {← two}")
+    if let some (type, list) := e.app2? ``List.length then
+      if type == natType && list.isFVar then found := found.push s!"@covers_range_length {← argument list} ({← source e} + 1)"
     if e.isAppOfArity ``List.count 4 then
       for x in ← notable view (← typeOf e.appFn!.appArg!) do
         if x.isFVar && x != e.appFn!.appArg! then

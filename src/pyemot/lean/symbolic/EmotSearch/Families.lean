@@ -58,40 +58,38 @@ def conclude (p : Problem) (pieces : Pieces) (searches : Array Expr) (bounds : A
   if wanted != type then return results
   let stated := (← casesOf p.result p.post).map (·.value)
   let minusOne ← if type == intType then pure #[← mkAppM ``Neg.neg #[← mkNumeral type 1]] else pure #[]
-  let usual := (← bounds.filterMapM (convert? type)) ++ minusOne ++ (← attempt (blank type)).toArray
+  let usual := (← attempt (blank type)).toArray ++ (← bounds.filterMapM (convert? type)) ++ minusOne
   applyAll ``Option.getD [results, firstFew 8 (distinct (stated ++ usual))]
 
 /-- Numbers that an index or an answer may stay below. -/
 def limits (p : Problem) (pieces : Pieces) : MetaM (Array Expr) := do
-  let lists ← p.inputs.filterMapM (asList? ·)
   let sizes ← p.inputs.filterMapM fun x => do
     if (arrayOf? (← typeOf x)).isSome then app? ``Array.size #[x] else (← asList? x).bindM (app? ``List.length #[·])
   let stated ← (← casesOf p.result p.post true).filterMapM fun c => do
     if isNumber (← typeOf c.value) && c.value.hasFVar then some <$> toNat c.value else pure none
   let numbers ← (← p.inputs.filterM fun x => return isNumber (← typeOf x)).mapM fun x => do plusOne (← toNat x)
-  let sums ← (← lists.filterM fun l => return (← elementOf l) == natType).mapM fun l => do plusOne (← mkAppM ``List.sum #[l])
   let shortest ← if let #[a, b] := sizes then pure #[← mkAppM ``Min.min #[a, b]] else pure #[]
   let others := (pieces.ofType natType).filter fun n => n.hasFVar && termSize n < 80
-  return firstFew 9 (distinct (sizes ++ shortest ++ numbers ++ sums ++ others ++ stated))
+  return firstFew 9 (distinct (sizes ++ shortest ++ numbers ++ others ++ stated))
 
 /-- The first or last index, number or element with a property. -/
-def search (backwards : Bool) (p : Problem) (pieces : Pieces) : SearchM (Array Expr) := do
+def search (backwards quantified : Bool) (p : Problem) (pieces : Pieces) : SearchM (Array Expr) := do
   let scan (lists tests : Array Expr) := do
     applyAll ``List.find? [tests, ← if backwards then applyAll ``List.reverse [lists] else pure lists]
   let mut found := #[]
-  let tests ← pieces.tests natType
+  for list in firstFew 4 (← pieces.lists) do
+    found := found ++ (← conclude p pieces (← scan #[list] (← pieces.tests (← elementOf list) 14 quantified)))
+  let tests ← pieces.tests natType 14 quantified
   let starts := firstFew 2 (← p.inputs.filterM fun x => return (← typeOf x) == natType)
   let later ← starts.flatMapM fun start => tests.mapM fun test => lambda `i natType fun i => do
     mkAppM ``and #[← mkDecide (← mkLe start i), test.beta #[i]]
   for limit in ← limits p pieces do
     found := found ++ (← conclude p pieces (← scan #[← mkAppM ``List.range #[limit]] (tests ++ later)) #[limit])
-  for list in firstFew 4 (← pieces.lists) do
-    found := found ++ (← conclude p pieces (← scan #[list] (← pieces.tests (← elementOf list))))
   let ends := firstFew 3 (← p.inputs.filterM fun x => return (← typeOf x) == intType)
   if (← typeOf p.result) == intType then
     let tops := ends ++ (← ends.mapM (plusOne ·))
     let ranges ← (ends ++ #[← mkNumeral intType 0]).flatMapM fun lo => (tops.filter (!·.occurs lo)).mapM (intRange lo ·)
-    found := found ++ (← conclude p pieces (← scan ranges (← pieces.tests intType)))
+    found := found ++ (← conclude p pieces (← scan ranges (← pieces.tests intType 14 quantified)))
   return found
 
 /-- The element of a list with the greatest or least key, the first of them on a tie. -/
@@ -137,6 +135,8 @@ def sources (p : Problem) (pieces : Pieces) : MetaM (Array Expr) := do
 def sorting (p : Problem) (pieces : Pieces) : SearchM (Array Expr) := do
   let type ← typeOf p.result
   let stated := (subterms p.post).filterMap fun e => (e.app3? ``List.Pairwise).map (·.2.1)
+  let relates (e : Expr) := (comparisons e).any fun (a, b, _) => e.eq?.isNone && has a p.result && has b p.result
+  if stated.isEmpty && (p.post.find? relates).isNone && (← ownDefinitions p.post).isEmpty then return #[]
   let mut found := #[]
   for list in ← sources p pieces do
     if (← convert? type list).isNone then continue
@@ -156,7 +156,7 @@ def filtering (p : Problem) (pieces : Pieces) : SearchM (Array Expr) := do
   let mut found := #[]
   for list in ← sources p pieces do
     let element ← elementOf list
-    let tests ← pieces.tests element 8
+    let tests := (← pieces.tests element 8) ++ (← pieces.tests element 4 true)
     let kept ← applyAll ``List.filter [tests, #[list]]
     let opposite (i : Nat) := kept[if i % 2 == 0 then i + 1 else i - 1]?
     let parted ← (Array.range kept.size).filterMapM fun i => (opposite i).bindM (app? ``HAppend.hAppend #[kept[i]!, ·])

@@ -37,8 +37,7 @@ def runText (goal : MVarId) (text : String) (heartbeats := 12000) : SearchM (Opt
     guard !(← instantiateMVars copy).hasSorry
     for g in goals do guard (!(← instantiateMVars (← g.getType)).hasExprMVar && (← g.withContext do isProp (← g.getType)))
     return goals
-  if (← getOptions).getBool `trace.Meta.debug then
-    IO.eprintln s!"{(← IO.monoMsNow) - started} ms {goals.map (·.length)}: {text}"
+  debug m!"{(← IO.monoMsNow) - started} ms {goals.map (·.length)}: {text}"
   return goals
 
 /-- A goal as the moves see it. -/

@@ -5,8 +5,8 @@ The lemmas behind the schemas, each proved once from core Lean.
 A finished proof carries a copy of the ones it names, so it imports nothing of ours. They must not
 rely on the import above, which is only for `tentatively`.
 -/
-set_option linter.deprecated false
 namespace EmotSearch.Lemmas
+set_option linter.deprecated false
 
 open Lean Elab Command in
 /-- Declarations that are left out where the user's Lean does not accept them. -/
@@ -171,6 +171,13 @@ theorem filters_perm {α} {p q : α → Bool} {l : List α} (h : ∀ x, q x = !p
 theorem counts_add_le {α} [BEq α] [LawfulBEq α] (l : List α) (x y : α) :
     x = y ∨ l.count x + l.count y ≤ l.length := by
   induction l <;> grind
+
+theorem covers_range_length {l : List Nat} {n : Nat} (h : ∀ i, i < n → i ∈ l) : n ≤ l.length := by
+  induction n generalizing l with
+  | zero => omega
+  | succ n ih =>
+    have := ih (l := l.erase n) fun i _ => (List.mem_erase_of_ne (by omega)).2 (h i (by omega))
+    have := h n; grind
 
 theorem length_filter_eq_count {α} [BEq α] [LawfulBEq α] [DecidableEq α] (l : List α) (x : α) :
     (l.filter (· = x)).length = l.count x := by

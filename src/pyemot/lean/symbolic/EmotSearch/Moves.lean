@@ -25,7 +25,7 @@ def unfoldOwn : Moves := fun view => do
         let value := (← getConstInfo name).value!
         if value.hasSorry || (← isTypeFormerType (← getConstInfo name).type) && !(← getConstInfo name).type.getForallBody.isProp then continue
         found := found.push name
-        todo := todo ++ value.getUsedConstants.toList
+        todo := todo ++ (← lambdaTelescope value fun _ body => pure body.getUsedConstants.toList)
     let wanted := (← getLCtx).findFromUserName? place.toName |>.all fun d => !has view.all d.toExpr
     unless found.isEmpty || !wanted || (← inline statement).isConstOf ``True do
       names := names ++ found
@@ -41,7 +41,7 @@ def unfoldLets : Moves := fun view => do
   return #[{ text := s!"simp only [{commas (← used.mapM (nameOf ·))}] at *", commits := true }]
 
 def simple : Moves := fun view => do
-  return closers (#["omega", "simp"] ++ if view.all.hasFVar then #[] else #["decide +kernel"])
+  return closers (#["simp", "omega"] ++ if view.all.hasFVar then #[] else #["decide +kernel"])
 
 def normalise : Moves := fun view => do
   return (← rewriting view (← read).logic).toArray.map ({ text := ·, commits := true })
@@ -51,7 +51,7 @@ def grindCall (view : View) : MetaM String := return "grind" ++ (← bracketed (
 def automation : Moves := fun view => do
   let definitions ← bracketed (← recursiveDefinitions view.all)
   let grinds := if definitions == "" then #["grind"] else #["grind", "grind" ++ definitions]
-  return closers (grinds ++ #[s!"simp_all{definitions} <;> omega"])
+  return closers (grinds.push s!"simp_all{definitions}")
 
 /-- Tactics of Mathlib and Aesop, where the project has them. -/
 def extras : Moves := fun _ => return closers #["ring", "nlinarith", "aesop"]

@@ -68,9 +68,12 @@ def Pieces.convertible (pieces : Pieces) (type : Expr) : MetaM (Array Expr) := d
 def Pieces.from (pieces : Pieces) (domain : Expr) : Array Piece :=
   pieces.functions.filter (·.term.bindingDomain! == domain)
 
-/-- The spec's conditions on one value of a type, and their negations, as Boolean functions. -/
-def Pieces.tests (pieces : Pieces) (domain : Expr) (limit := 14) : MetaM (Array Expr) := do
+def isQuantified (p : Expr) : Bool := (p.find? fun e => e.isAppOf ``Exists || e.isForall && !e.isArrow).isSome
+
+/-- The spec's conditions on one value of a type, with quantifiers or without, and their negations, as Boolean functions. -/
+def Pieces.tests (pieces : Pieces) (domain : Expr) (limit := 14) (quantified := false) : MetaM (Array Expr) := do
   let predicates := (pieces.from domain).filter (·.type.isProp) |>.map (·.term)
+  let predicates := predicates.filter fun p => isQuantified p.bindingBody! == quantified
   withLocalDeclD (if domain == natType then `i else `x) domain fun x => do
     let bodies := predicates.map (·.beta #[x])
     let parts := distinct (bodies.map fun q => q.not?.getD q) |>.insertionSort (termSize · < termSize ·)

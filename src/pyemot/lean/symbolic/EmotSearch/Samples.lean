@@ -12,12 +12,13 @@ structure Style where
   numbers : Array Nat
   letters : Array Char
 
-abbrev Gen := ReaderT Style (StateM UInt64)
+/-- The state is the seed, and the integers drawn for this test, which later ones often repeat. -/
+abbrev Gen := ReaderT Style (StateM (UInt64 × Array Int))
 
 /-- A number below `n`, from a linear congruential generator. -/
-def below (n : Nat) : Gen Nat := modifyGet fun (seed : UInt64) =>
+def below (n : Nat) : Gen Nat := modifyGet fun ((seed, drawn) : UInt64 × Array Int) =>
   let next := seed * 6364136223846793005 + 1442695040888963407
-  ((next >>> 33).toNat % max n 1, next)
+  ((next >>> 33).toNat % max n 1, next, drawn)
 
 def oneOf {α} [Inhabited α] (xs : Array α) : Gen α := return xs[← below xs.size]!
 
@@ -35,8 +36,12 @@ def drawNat : Gen Nat := do
   below (style.spread + 1)
 
 def drawInt : Gen Int := do
+  let drawn := (← get).2
+  if !drawn.isEmpty && !(← read).distinct && (← below 5) == 0 then return ← oneOf drawn
   let n : Int ← Int.ofNat <$> drawNat
-  return if (← read).signed && (← below 5) < 2 then -n else n
+  let value := if (← read).signed && (← below 5) < 2 then -n else n
+  modify fun (seed, drawn) => (seed, drawn.push value)
+  return value
 
 def drawList (α) [Sample α] : Gen (List α) := do
   let style ← read
@@ -96,7 +101,7 @@ instance {α β} [Sample α] [Sample β] : Sample (α → β) where
 
 /-- The style of the `n`-th test. `stretch` allows the long lists and large numbers that some preconditions ask for. -/
 def styleOf (n : Nat) (stretch : Bool) (numbers : Array Nat) (letters : Array Char) : Style where
-  size := if stretch then n % 13 else min (n / 12 + 1) (2 + n % 5)
+  size := if stretch then n % 13 else min (n / 8 + 1) (2 + n % 5)
   spread := if stretch then #[1, 4, 12, 300, 2, 9, 1200][n % 7]! else min (n / 6 + 1) #[2, 9, 3, 12, 1, 5, 7][n % 7]!
   sameLength := n % 3 == 1
   sorted := n % 4 == 2

@@ -140,6 +140,7 @@ partial def prove (goal : MVarId) (fuel : Nat) (path : List String) (quiet : Boo
   if (← get).failures[key]?.any (fuel ≤ ·) then return none
   modify fun t => { t with failures := t.failures.insert key fuel }
   let view ← View.of goal
+  unless (← get).moves.contains (key, "unfold") do debug m!"{path}\n{goal}"
   for rule in (← get).rules do
     if ← outOfTime then break
     if rule.cost > fuel || rule.automatic && quiet || path.count rule.name ≥ rule.limit && !rule.automatic then continue

@@ -11,8 +11,9 @@ def propose (family : String) (solve : Solver) (p : Problem) (pieces : SearchM P
   | "choice" => choice p
   | "pointwise" => pointwise solve p
   | "tuple" => tuple solve p
-  | "first" => search false p (← pieces)
-  | "last" => search true p (← pieces)
+  | "first" => search false false p (← pieces)
+  | "last" => search true false p (← pieces)
+  | "scan" => return (← search false true p (← pieces)) ++ (← search true true p (← pieces))
   | "best" => best p (← pieces)
   | "sort" => sorting p (← pieces)
   | "filter" => filtering p (← pieces)
@@ -24,6 +25,7 @@ def propose (family : String) (solve : Solver) (p : Problem) (pieces : SearchM P
 
 /-- The first family outside `skip` with programs that pass the tests, and up to three of those. -/
 partial def solve (order skip : Array String) (depth : Nat) (p : Problem) : SearchM (String × Array Expr) := do
+  debug m!"solving {p.post}"
   let trial ← Trial.new p
   let known ← IO.mkRef none
   let pieces : SearchM Pieces := do
@@ -34,7 +36,10 @@ partial def solve (order skip : Array String) (depth : Nat) (p : Problem) : Sear
     let parts : Solver := fun part => do
       if depth ≥ 3 then return #[]
       return (← solve order (if family == "special" then #[family] else #[]) (depth + 1) part).2
-    let candidates ← tryCatchRuntimeEx (propose family parts p pieces) fun _ => pure #[]
+    let candidates ← tryCatchRuntimeEx (propose family parts p pieces) fun error => do
+      debug m!"{family} failed: {error.toMessageData}"
+      pure #[]
+    unless candidates.isEmpty do debug m!"{family} at depth {depth}: {candidates.size}, from {firstFew 3 candidates}"
     let kept ← trial.survivors (firstFew 6000 (distinct (candidates.filter (within p.inputs)))) 3
     unless kept.isEmpty do return (family, kept)
   return ("", #[])

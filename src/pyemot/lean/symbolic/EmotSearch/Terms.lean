@@ -1,5 +1,4 @@
 import Lean
-import EmotSearch.Lemmas
 /- Reading, normalising and printing terms: what synthesis and proof search share. -/
 namespace EmotSearch
 open Lean Meta Elab
@@ -21,7 +20,9 @@ def distinct {α} [BEq α] [Hashable α] (xs : Array α) : Array α := Id.run do
 def firstFew {α} (n : Nat) (xs : Array α) := xs.extract 0 n
 
 /-- `none` on any failure, an exhausted limit included. -/
-def attempt {α} (x : MetaM α) : MetaM (Option α) := tryCatchRuntimeEx (some <$> x) fun _ => pure none
+def attempt {α} (x : MetaM α) : MetaM (Option α) :=
+  let limited := withTheReader Core.Context ({ · with maxHeartbeats := 30000000 }) (withCurrHeartbeats x)
+  tryCatchRuntimeEx (some <$> limited) fun _ => pure none
 
 def app? (name : Name) (args : Array Expr) : MetaM (Option Expr) := attempt (mkAppM name args)
 
@@ -199,6 +200,10 @@ def declared (written : String) : MetaM Name := do
   if (← getEnv).contains wanted && ((← getEnv).getModuleIdxFor? wanted).isNone then return wanted
   let found := (← getEnv).constants.foldStage2 (fun found name _ => if wanted.isSuffixOf name then some name else found) none
   found.getDM (throwError "no declaration {written}")
+
+/-- With `set_option trace.Meta.debug true`, the search says what it tries. -/
+def debug (message : MessageData) : MetaM Unit := do
+  if (← getOptions).getBool `trace.Meta.debug then IO.eprintln (← (← addMessageContext message).toString)
 
 /-- Hand a result to the Python side. -/
 def report (fields : List (String × Json)) : TermElabM Unit :=

@@ -52,7 +52,7 @@ def Runner.close (runner : Runner) (e : Expr) : MetaM Expr :=
 def splitCall (e : Expr) : MetaM (Option (Expr × Expr)) := do
   let .app f a := e | return none
   let .const name _ := f.getAppFn | return none
-  if (← isMatcher name) || (← isOwn name) || name == ``OfNat.ofNat then return none
+  if (← isMatcher name) || (← isOwn name) || [``OfNat.ofNat, ``GetElem?.getElem!].contains name then return none
   let some last := (← getFunInfo f.getAppFn).paramInfo[f.getAppNumArgs]? | return none
   return if last.isExplicit && !last.hasFwdDeps && !last.isProp then some (f, a) else none
 
@@ -104,7 +104,7 @@ def rowText (kinds : Array (Sample Value)) (row : Row) : Array String :=
   (kinds.zip row).map fun (kind, value) => kind.text value
 
 /-- Up to `wanted` different rows that satisfy `pre`, small ones first. `hints` supplies numbers and letters. -/
-def generate (runner : Runner) (variables pre : Array Expr) (hints : Expr) (wanted := 150) : MetaM (Array Row) := do
+def generate (runner : Runner) (variables pre : Array Expr) (hints : Expr) (wanted := 200) : MetaM (Array Row) := do
   let some kinds ← samplers variables | return #[]
   let checks := (← runner.checks pre).filterMap id
   let parts := subterms hints
@@ -115,10 +115,10 @@ def generate (runner : Runner) (variables pre : Array Expr) (hints : Expr) (want
   let mut seed : UInt64 := 1
   for stretch in [false, true] do
     if rows.size ≥ 25 then break
-    for n in [0:10 * wanted] do
-      if rows.size ≥ (if stretch then wanted / 3 else wanted) || (n ≥ 4 * wanted && rows.size ≥ 25) then break
-      let (row, next) := (kinds.mapM fun (kind : Sample Value) => kind.draw).run (styleOf n stretch numbers letters) |>.run seed
-      seed := next
+    for n in [0:12 * wanted] do
+      if rows.size ≥ (if stretch then wanted / 3 else wanted) || (n ≥ 2 * wanted && rows.size ≥ 25 && rows.size * 2 > n) then break
+      let (row, next) := (kinds.mapM fun (kind : Sample Value) => kind.draw).run (styleOf n stretch numbers letters) |>.run (seed, #[])
+      seed := next.1
       if checks.all (· row) then
         let text := rowText kinds row
         unless seen.contains text do
@@ -152,6 +152,7 @@ def Trial.survivors (trial : Trial) (candidates : Array Expr) (wanted : Nat) : S
   for (candidate, program) in candidates.zip (← trial.runner.compile candidates) do
     if kept.size ≥ wanted || (← outOfTime) then break
     let some program := program | continue
+    if candidate.isAppOf ``Option.getD && kept.any fun other => other.isApp && other.appFn! == candidate.appFn! then continue
     (← read).tried.modify (· + 1)
     if telling.any (trial.fails program) then continue
     match trial.rows.find? (trial.fails program) with

@@ -1,0 +1,2 @@
+import EmotSearch.Serve
+#emot_serve
