@@ -3,7 +3,7 @@
 import asyncio
 import shutil
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import threading
 from pathlib import Path
 
 from filelock import FileLock
@@ -47,13 +47,20 @@ def _install(prefix: Path) -> None:
     if (free := shutil.disk_usage(prefix.parent).free) < _DISK_BYTES:
         raise OSError(f"it needs {_DISK_BYTES / 1e9:.0f} GB, and {free / 1e9:.1f} GB are free")
     downloads = prefix.with_name("downloads")
-    pool = ThreadPoolExecutor(1)  # The caller's thread may already run an event loop.
-    try:
-        pool.submit(asyncio.run, _download(prefix, downloads)).result()
-    except Exception as error:  # rattler's errors share no base class
-        raise UnavailableError(f"Cannot install Lean {VERSION} from conda-forge: {error}\n{_OTHER_WAY}") from error
-    finally:
-        pool.shutdown(wait=False)
+    failures: list[Exception] = []
+
+    def download() -> None:
+        try:
+            asyncio.run(_download(prefix, downloads))
+        except Exception as error:  # rattler's errors share no base class
+            failures.append(error)
+
+    # The caller's thread may already run an event loop, and Ctrl-C must not wait for the download.
+    thread = threading.Thread(target=download, daemon=True)
+    thread.start()
+    thread.join()
+    if failures:
+        raise UnavailableError(f"Cannot install Lean {VERSION} from conda-forge: {failures[0]}\n{_OTHER_WAY}")
     (prefix / ".complete").touch()
     shutil.rmtree(downloads, ignore_errors=True)
     print(f"Lean {VERSION} is installed.", file=sys.stderr)

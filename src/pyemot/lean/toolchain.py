@@ -88,6 +88,8 @@ class Toolchain:
         with budget.paused(), FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             if target.is_dir():
                 return target
+            if (failure := Path(f"{target}.failed")).is_file():
+                raise UnavailableError(failure.read_text(encoding="utf-8"))
             print(f"Compiling {modules[-1]} for Lean {self.version}. This happens once.", file=sys.stderr)
             built = Path(scratch, "built")
             for module, source in zip(modules, sources, strict=True):
@@ -96,7 +98,10 @@ class Toolchain:
                 as_c = ["-c", f"{scratch}/{module}.c"] if link else []
                 code, output = self.run([f"--root={root}", "-o", olean, *as_c, source], Budget(), [built])
                 if code:
-                    raise UnavailableError(f"{source.name} does not compile on Lean {self.version}:\n{output[:2000]}")
+                    problem = f"{source.name} does not compile on Lean {self.version}:\n{output[:2000]}"
+                    if re.search(r"\.lean:\d+:\d+: error", output):  # Unlike a kill or a full disk, this will recur.
+                        failure.write_text(f"{problem}\nDelete {failure} to try again.", encoding="utf-8")
+                    raise UnavailableError(problem)
             if link:
                 self._link(sorted(Path(scratch).glob("*.c")), built / "main")
             built.rename(target)

@@ -99,7 +99,7 @@ def _with_stand_ins(code: str, tactics: frozenset[str]) -> str:
     for name, other in _RENAMED.items():
         if name not in tactics:
             code = re.sub(
-                rf"(?<![\w.]){name}(?![\w.'])(?: with[\w' ]+)?", f"({other})" if " " in other else other, code
+                rf"(?<![\w.]){name}(?![\w.'])(?: with(?: +[\w']+)+)?", f"({other})" if " " in other else other, code
             )
     if "by_contra" not in tactics:
         code = re.sub(r"\bby_contra ([\w']+)", r"refine Classical.byContradiction fun \1 => ?_", code)

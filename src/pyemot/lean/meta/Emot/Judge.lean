@@ -28,6 +28,7 @@ structure Progress where
 /-- One of the task's commands, and the state before it, from which a finished file can be read on. -/
 structure Step where
   start : Nat
+  command : Syntax
   shape : Array (String × UInt64)
   before : Progress
 
@@ -109,7 +110,7 @@ def readBlank (source : Source) (trusted : Bool) : M Blank := do
     unless errors.isEmpty do refuse "task" "It does not parse." errors
     let tokens := leaves command
     let position := (tokens[0]?.map (·.start)).getD source.text.utf8ByteSize
-    steps := steps.push { start := position, shape := shape tokens source.spans, before := progress }
+    steps := steps.push { start := position, command, shape := shape tokens source.spans, before := progress }
     if command.isOfKind ``Parser.Command.eoi then break
     if Parser.isTerminalCommand command then refuse "task" s!"`{firstWord command}` ends it early."
     unless trusted do
@@ -132,6 +133,14 @@ def readBlank (source : Source) (trusted : Bool) : M Blank := do
     refuse "task" "No theorem says what the code must do."
   return { source, trusted, steps, final := progress, meanings, pending, code }
 
+/-- The code around a hole must mean after the helpers what it meant without them. -/
+def compareSurroundings (blank : Blank) (progress : Progress) : M Unit := do
+  let some step := blank.steps[progress.count]? | return
+  let (after, _) ← elaborate (inputOf blank.source.text) progress.cursor step.command
+  let declared := blank.meanings.filter fun meaning =>
+    meaning.isOpen && after.state.env.contains meaning.name && !progress.cursor.state.env.contains meaning.name
+  (← inspect after (changedMeaning (namesOf blank.meanings) declared (blank := true))).forM (refuse "meaning" ·)
+
 /-- Read the finished file from the last command that no hole can have touched. Nothing runs before it is guarded. -/
 def readFinished (blank : Blank) (source : Source) (draft : Bool) : M Progress := do
   let input := inputOf source.text
@@ -140,6 +149,7 @@ def readFinished (blank : Blank) (source : Source) (draft : Bool) : M Progress :
   let some resumed := (blank.steps.filter (·.start < firstHole)).back? <|> blank.steps[0]?
     | refuse "task" "It is empty."
   let mut progress := resumed.before
+  let mut helped := false
   if resumed.start ≥ firstHole then progress := { cursor := ← start source.text }
   repeat
     let (command, cursor, errors) ← parseNext input progress.cursor
@@ -157,6 +167,9 @@ def readFinished (blank : Blank) (source : Source) (draft : Bool) : M Progress :
     if atEnd then break
     let inHole (position : Nat) := filled.any (·.holds position (position + 1))
     if let some problem := syntaxProblem true draft inHole command then refuse "guard" problem
+    let hasCode := filled.any fun span => span.kind == "code" && tokens.any fun leaf => span.holds leaf.start leaf.stop
+    if owner.isNone && hasCode && helped then compareSurroundings blank progress
+    helped := helped || owner.isSome
     progress := { progress with commands := progress.commands.push command }
     if owner.isSome && (command.find? (·.isOfKind ``Parser.Command.example)).isSome then
       let (after, notes) ← elaborate input cursor command
@@ -186,7 +199,7 @@ def judge (blank : Blank) (source : Source) (draft : Bool) : M (Progress × Arra
   if finished.notes.any (·.isError) then
     throwThe Refusal { stage := "compile", reason := "It does not compile.", notes := finished.notes,
                        blocks := finished.commands.flatMap tacticBlocks }
-  check "meaning" (← inspect finished.cursor (changedMeaning blank.meanings))
+  check "meaning" (← inspect finished.cursor (changedMeaning (namesOf blank.meanings) blank.meanings))
   if (← testTerms blank finished.tests) != (← testTerms blank blank.final.tests) then
     check "meaning" "A test no longer means what it means in the task."
   let added := (newConstants blank.final.cursor finished.cursor).filter fun info => !info.isUnsafe && !info.isPartial

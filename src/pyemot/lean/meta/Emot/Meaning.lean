@@ -6,13 +6,14 @@ open Lean Meta
 
 namespace Emot
 
-/-- Replace each proof by a stand-in of the same type, and drop annotations. -/
+/-- Replace each proof by a stand-in of the same type, and drop annotations and the labels of `sorry`. -/
 def eraseProofs (term : Expr) : MetaM Expr := do
   let erased ← transform term (pre := fun term => do
     if let .mdata _ inner := term then return .visit inner
     if ← isProof term then return .done (mkApp (mkConst ``lcProof) (← inferType term))
     return .continue)
-  return erased.replace fun term => if term.isAppOfArity ``lcProof 1 then some (mkConst ``lcProof) else none
+  return erased.replace fun term =>
+    if term.isAppOfArity ``lcProof 1 || term.isAppOf ``sorryAx then some (mkConst term.getAppFn.constName!) else none
 
 def usesSorry (term : Expr) : Bool := term.getUsedConstants.contains ``sorryAx
 
@@ -70,14 +71,13 @@ def meanings : MetaM (Array Meaning) := do
   let written : NameSet := infos.foldl (·.insert ·.name) {}
   (infos.mapM (meaningOf written)).run' {}
 
-/-- How the present environment departs from what the task declared. -/
-def changedMeaning (expected : Array Meaning) : MetaM (Option String) := do
-  let written := namesOf expected
+/-- How the present environment departs from what the task declared. Open bodies count only while they are `blank`. -/
+def changedMeaning (written : NameSet) (expected : Array Meaning) (blank := false) : MetaM (Option String) := do
   let search := expected.findSomeM? fun old => do
     let some info := (← getEnv).find? old.name | return some s!"{shown old.name} is no longer declared."
     let new ← meaningOf written info
     if !info.isUnsafe && new.levels == old.levels && new.type == old.type
-        && (old.isOpen || (new.kind == old.kind && new.content == old.content)) then
+        && ((old.isOpen && !blank) || (new.kind == old.kind && new.content == old.content)) then
       return none
     return some s!"{shown old.name} no longer means what it means in the task."
   search.run' {}
