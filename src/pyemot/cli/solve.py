@@ -1,16 +1,21 @@
 """`emot solve`."""
 
 import argparse
+import os
 import sys
 import textwrap
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from pyemot.cli import method, options
+from pyemot.cli import method, options, parallel
 from pyemot.errors import InputError
 
 if TYPE_CHECKING:
     from pyemot.trace import Step
     from pyemot.wordmath.solution import Solution
+
+_USUAL_JOBS = 4
+_FOR_BATCHES = ("out", "column", "sheet", "retry_failed", "jobs", "scheduler")
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -18,6 +23,13 @@ def register(subparsers: options.Subparsers) -> None:
     parser.add_argument("question", nargs="?", help="the word problem")
     parser.add_argument("--budget", type=options.seconds, metavar="SECONDS", help="the time allowed for a question")
     options.add_json_option(parser)
+    batch = parser.add_argument_group("batches")
+    batch.add_argument("--file", type=Path, help="questions as CSV, TSV, xlsx, JSON, JSON Lines or plain text")
+    batch.add_argument("--out", type=Path, metavar="FILE", help="results as .jsonl, .csv or .tsv; a rerun resumes")
+    batch.add_argument("--column", metavar="NAME", help="the questions' column, by name or number")
+    batch.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
+    batch.add_argument("--retry-failed", action="store_true", help="when resuming, ask the failed rows again")
+    parallel.add_options(batch, f"questions at once; default: {_USUAL_JOBS}")
     options.add_model_options(parser)
     options.add_memory_option(parser)
     method.add_options(parser)
@@ -25,8 +37,12 @@ def register(subparsers: options.Subparsers) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.question is None:
-        raise InputError("Give a question, or a file of them with --file.")
+    if (args.question is None) == (args.file is None):
+        raise InputError("Give either a question, or a file of them with --file.")
+    if args.file:
+        return _run_file(args)
+    if stray := [name for name in _FOR_BATCHES if getattr(args, name)]:
+        raise InputError(f"--{stray[0].replace('_', '-')} goes with --file.")
     with options.open_engine(args, **method.configuration(args)) as engine:
         on_step = _progress if sys.stderr.isatty() else None
         solution = engine.solve(args.question, method=args.method, budget=args.budget, on_step=on_step)
@@ -35,6 +51,31 @@ def run(args: argparse.Namespace) -> int:
     else:
         options.print_text(describe(solution))
     return int(solution.status == "failed")
+
+
+def _run_file(args: argparse.Namespace) -> int:
+    from dataclasses import asdict
+
+    from pyemot.batch.pool import open_pool
+    from pyemot.batch.reading import Source
+    from pyemot.batch.solving import Plan, solve_file
+
+    configuration = method.configuration(args)
+    # The address is left out: an endpoint that died may come back at another.
+    settings = {"model": args.model or os.environ.get("EMOT_MODEL") or "default", "method": args.method}
+    settings |= asdict(configuration["settings"])
+    source = Source(args.file, args.column, args.sheet)
+    plan = Plan(source, args.out, args.method, settings, args.budget, args.retry_failed)
+    show = options.print_json if args.json else None if args.out else _print_row
+    engine = {"model": args.model, "base_url": args.base_url, "memory": args.memory} | configuration
+    with open_pool(engine, args.jobs, args.scheduler, _USUAL_JOBS) as (pool, memory):
+        return int(solve_file(plan, pool, memory, show)["failed"] > 0)
+
+
+def _print_row(record: dict[str, Any]) -> None:
+    question = textwrap.shorten(record["question"][:200], 60, placeholder="…")
+    line = f"{record['id']!s:<6} {record['status']:<9} {record['answer'] or '-':<12} {question}"
+    options.print_text(line.encode(errors="replace").decode())
 
 
 def describe(solution: "Solution") -> str:

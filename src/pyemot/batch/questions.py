@@ -1,0 +1,89 @@
+"""A batch of word problems: one row's work, and the record that it becomes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from pyemot.batch.flow import Done, Work
+from pyemot.batch.journal import Record
+from pyemot.batch.table import Row, plain
+from pyemot.budget import Budget
+from pyemot.engine import Engine
+from pyemot.errors import EmotError, InputError, UnavailableError
+from pyemot.redaction import redact
+from pyemot.wordmath.distil import distil
+from pyemot.wordmath.puzzles import recognise
+from pyemot.wordmath.solution import Solution
+
+_TABLE_FIELDS = ("answer", "value", "status", "check", "program", "model_calls", "seconds", "trace")
+_PROBE = "A connection test sends 2 signals and then 3 more signals. How many signals does the test send?"
+
+
+class Layout:
+    """Joins a row's own columns to its result. One whose name a result uses is kept as `input_NAME`."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._id = "id" if "id" in names else next((name for name in names if plain(name) == "id"), None)
+        taken = set(failure("", "", ""))
+        self._renamed: dict[str, str] = {}
+        for name in names:
+            if name != self._id:
+                new = name
+                while new.casefold() in taken or (new != name and new in names):
+                    new = f"input_{new}"
+                self._renamed[name] = new
+        self.columns = ["id", "question", *self._renamed.values(), *_TABLE_FIELDS]
+
+    def record(self, number: int, row: Row, result: Record) -> Record:
+        """A row without an id gets its number among the questions."""
+        given = row.cells.get(self._id) if self._id else None
+        head = {"id": str(number) if given in (None, "") else given, "question": row.question}
+        own = {self._renamed[name]: value for name, value in row.cells.items() if name in self._renamed}
+        return head | own | result | head
+
+
+def works(rows: Iterable[Row], method: str) -> Iterator[Work[Row]]:
+    for row in rows:
+        if fault := row.fault or _refusal(row.question):
+            yield Work(row, record=failure(row.question, method, fault))
+        else:
+            yield Work(row, row.question, partial(answer, row.question, method))
+
+
+def answer(question: str, method: str, engine: Engine, budget: Budget) -> Done:
+    """A fault of this question's own gives a failed record. One that every question would meet is raised."""
+    cause = ""
+    for _ in range(2):
+        try:
+            solution = engine.solve(question, method=method, budget=budget, remember=False)
+            return solution.record(), solution.lesson
+        except UnavailableError as error:
+            if not _answers_others(engine, method, budget):
+                raise
+            cause = str(error)
+        except (EmotError, OSError):
+            raise
+        except Exception as error:
+            return failure(question, method, redact(f"An internal error: {error!r}")), None
+    return failure(question, method, cause), None
+
+
+def failure(question: str, method: str, cause: str) -> Record:
+    return Solution("", question, "", None, "failed", cause, method=method).record()
+
+
+def _refusal(question: str) -> str:
+    try:
+        recognise(distil(question).question)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def _answers_others(engine: Engine, method: str, budget: Budget) -> bool:
+    """Tells a dead endpoint from one that fails on a single question, which must not hold up the batch for ever."""
+    before = budget.usage.calls
+    try:
+        engine.solve(_PROBE, method=method, budget=budget, remember=False)
+    except UnavailableError:
+        return False
+    return budget.usage.calls > before
