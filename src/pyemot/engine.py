@@ -59,8 +59,10 @@ class Engine:
         self._lean: Prover | None = None
         self._lock = threading.Lock()
         self._parts = ExitStack()
-        for part in (self._memory, self._model, *self._agents.values(), self._solver):
-            self._parts.callback(part.close)
+        self._parts.callback(self._memory.close)
+        self._parts.callback(self._solver.close)
+        for opened in (self._model, *self._agents.values()):
+            self._parts.callback(opened.close)
 
     def solve(
         self,

@@ -11,8 +11,10 @@ from pyemot.redaction import redact
 
 _COMMANDS: tuple[str, ...] = (
     "solve",
+    "prove",
     "memory",
     "bench",
+    "serve",
     "doctor",
 )
 _INTERRUPTED = 130

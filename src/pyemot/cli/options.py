@@ -45,7 +45,7 @@ def open_engine(args: argparse.Namespace, **settings: Any) -> "Engine":
     """An engine for whichever of the shared flags the command has."""
     from pyemot.engine import Engine
 
-    shared = {name: getattr(args, name, None) for name in ("model", "base_url", "memory")}
+    shared: dict[str, Any] = {name: getattr(args, name, None) for name in ("model", "base_url", "memory")}
     return Engine(**shared | settings)
 
 

@@ -19,8 +19,8 @@ from pyemot.errors import InputError
 class Corrosion:
     """`reinforce="retrieval"` is the paper's rule: a recalled schema gains α whatever came of it."""
 
-    alpha: float = 0.5
-    gamma: float = 0.002
+    alpha: float = 0.1
+    gamma: float = 0.005
     threshold: float = 0.1
     reinforce: Literal["success", "retrieval"] = "success"
 
@@ -46,8 +46,12 @@ class Clock:
         fade = self.fade - math.log1p(-corrosion.gamma)
         return Clock(fade, max(self.floor, fade + math.log(corrosion.threshold)))
 
-    def weights(self, levels: NDArray[np.float64]) -> NDArray[np.float64]:
-        """What similarity is multiplied by. It saturates, so a popular schema cannot crowd out a fitting one."""
+    def weights(self, levels: NDArray[np.float64], records: NDArray[np.float64]) -> NDArray[np.float64]:
+        """What similarity is multiplied by. It saturates, so a popular schema cannot crowd out a fitting one.
+
+        `records` are the shares of recalls that ended in success. Without them, a bad schema that resembles many
+        questions is recalled so often that its rare successes keep it active.
+        """
         activations = np.exp(np.maximum(levels, self.floor) - self.fade)
-        weights: NDArray[np.float64] = (activations / (1 + activations)) ** 0.125
+        weights: NDArray[np.float64] = (records * activations / (1 + activations)) ** 0.125
         return weights

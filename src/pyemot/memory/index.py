@@ -1,6 +1,7 @@
 """One kind of schema's vectors in RAM, kept in step with the file, and scanned for the nearest."""
 
 import sqlite3
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,8 @@ from pyemot.memory.corrosion import Clock
 from pyemot.memory.embeddings import Vectors
 
 _CHANGES = f"""
-    SELECT id, level, pinned, {rows.ACTIVE} AS active, vector FROM schemas JOIN vectors USING (number)
+    SELECT id, level, (successes + 1.0) / (uses + 2), pinned, {rows.ACTIVE}, vector
+    FROM schemas JOIN vectors USING (number)
     WHERE revision > :revision AND domain = :domain AND kind = :kind
 """
 
@@ -25,6 +27,7 @@ class Index:
         self._places: dict[str, int] = {}
         self._vectors = np.zeros((0, dimensions), np.float32)
         self._levels = np.zeros(0)
+        self._records = np.zeros(0)
         self._lasts = np.zeros(0)  # the floor up to which a schema stays active
 
     def nearest(self, sql: sqlite3.Connection, query: Vectors, k: int, *, weighted: bool) -> list[tuple[str, float]]:
@@ -33,7 +36,7 @@ class Index:
         self._catch_up(sql, now)
         count = len(self._ids)
         similarities = self._vectors[:count] @ query
-        scores = similarities * (now.weights(self._levels[:count]) if weighted else 1.0)
+        scores = similarities * (now.weights(self._levels[:count], self._records[:count]) if weighted else 1.0)
         active = np.flatnonzero(self._lasts[:count] >= now.floor)
         if len(active) > k:
             active = active[np.argpartition(-scores[active], k)[:k]]
@@ -42,11 +45,11 @@ class Index:
 
     def _catch_up(self, sql: sqlite3.Connection, now: Clock) -> None:
         wanted = {"revision": self._revision, "domain": self._domain, "kind": self._kind, "floor": now.floor}
-        for schema_id, level, pinned, active, vector in sql.execute(_CHANGES, wanted):
+        for schema_id, level, record, pinned, active, vector in sql.execute(_CHANGES, wanted):
             if active or schema_id in self._places:
                 place = self._place(schema_id)
                 self._vectors[place] = np.frombuffer(vector, "<f4")
-                self._levels[place] = level
+                self._levels[place], self._records[place] = level, record
                 self._lasts[place] = (np.inf if pinned else level) if active else np.nan
         self._revision = sql.execute("SELECT coalesce(max(revision), 0) FROM schemas").fetchone()[0]
 
@@ -54,13 +57,13 @@ class Index:
         if schema_id not in self._places:
             if len(self._ids) == len(self._levels):
                 self._vectors, self._levels = _grown(self._vectors), _grown(self._levels)
-                self._lasts = _grown(self._lasts)
+                self._records, self._lasts = _grown(self._records), _grown(self._lasts)
             self._places[schema_id] = len(self._ids)
             self._ids.append(schema_id)
         return self._places[schema_id]
 
 
-def _grown(array: NDArray[np.floating]) -> NDArray:  # type: ignore[type-arg]
+def _grown(array: NDArray[Any]) -> NDArray[Any]:
     larger = np.zeros((2 * len(array) + 64, *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 Domain = Literal["math", "lean"]
@@ -67,4 +67,4 @@ class Lesson:
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Lesson":
         """The inverse of `dataclasses.asdict`."""
-        return cls(**fields | {"learned": [Schema(**schema) for schema in fields["learned"]]})
+        return replace(cls(**fields), learned=[Schema(**schema) for schema in fields["learned"]])

@@ -18,7 +18,8 @@ class Message:
 class Request:
     """`max_tokens` is for the visible reply: a model that thinks is given room beyond it.
 
-    `stop` and `grammar` (GBNF) are hints that only the local runtime takes, so a caller must cope without them.
+    `stop`, `grammar` (GBNF) and `fixed` are hints that only the local runtime takes, so a caller must cope without
+    them. `fixed` counts the leading messages that are the same in every such request, which need be read only once.
     """
 
     messages: Sequence[Message]
@@ -28,6 +29,7 @@ class Request:
     seed: int = 0
     stop: Sequence[str] = ()
     grammar: str = ""
+    fixed: int = 0
 
 
 @dataclass(frozen=True)

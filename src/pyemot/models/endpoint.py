@@ -9,7 +9,7 @@ from pyemot.budget import Budget, Usage
 from pyemot.errors import UnavailableError
 from pyemot.models.base import Completion, Reply, Request
 from pyemot.models.replies import read_completion
-from pyemot.models.transport import Refused, Transport
+from pyemot.models.transport import Refused, TooLong, Transport
 
 _THINKING_TOKENS = 16_000
 _GARBLED_TRIES = 4
@@ -23,7 +23,6 @@ _REFUSALS = {
     "seed": r"\bseed\b",
     "n": r"\bn\b|n_cmpl|one completion choice|multiple candidates",
     "system": r"\b(system|developer)\b",
-    "small_context": r"context (length|size|window)|max_(completion_)?tokens.*(too large|less than|at most)",
 }
 
 
@@ -67,12 +66,17 @@ class EndpointModel:
             body = chat_body(self._served_name(budget), request, quirks)
             try:
                 completion = read_completion(self._transport.call("/chat/completions", body, budget))
+            except TooLong:
+                if "small_context" in quirks:
+                    raise
+                self._quirks |= {"small_context"}
+                continue
             except Refused as refusal:
                 cause = str(refusal).removeprefix(f"The model at {self._transport.address}")
                 named = [quirk for quirk, pattern in _REFUSALS.items() if re.search(pattern, cause, re.IGNORECASE)]
                 if not (new := [quirk for quirk in named if quirk not in quirks]):
                     raise
-                self._quirks |= {"small_context" if "small_context" in new else new[0]}
+                self._quirks |= {new[0]}
                 continue
             if completion:
                 return completion

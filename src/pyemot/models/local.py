@@ -1,21 +1,32 @@
 """A model on this computer, served by llama.cpp in a child process."""
 
+import hashlib
 import secrets
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
 
+from pyemot import paths
 from pyemot.budget import Budget, Usage
 from pyemot.errors import UnavailableError
 from pyemot.models.base import Completion, Reply, Request
 from pyemot.models.endpoint import chat_body
 from pyemot.models.replies import read_completion
+from pyemot.models.slots import Slots
 from pyemot.models.transport import Transport
+from pyemot.models.weights import locate
 
-_LARGEST_N = 4  # llama.cpp refuses more choices than it has slots
+
+@dataclass(frozen=True)
+class _Runtime:
+    process: "subprocess.Popen[str]"
+    transport: Transport
+    slots: Slots
 
 
 class LocalModel:
@@ -24,41 +35,43 @@ class LocalModel:
     def __init__(self, name: str) -> None:
         self.name = name
         self._lock = threading.Lock()
-        self._running: tuple[subprocess.Popen[str], Transport] | None = None
+        self._runtime: _Runtime | None = None
 
     def complete(self, request: Request, budget: Budget) -> Completion:
-        transport = self._start(budget)
+        runtime = self._start(budget)
         started = time.monotonic()
         replies: list[Reply] = []
         usage = Usage()
-        while len(replies) < request.n:
-            rest = replace(request, n=min(_LARGEST_N, request.n - len(replies)), seed=request.seed + len(replies))
-            body = chat_body(self.name, rest) | {"stop": list(request.stop)}
-            if request.grammar:
-                body["grammar"] = request.grammar
-            completion = read_completion(transport.call("/chat/completions", body, budget))
-            if completion is None:
-                raise UnavailableError(f"The local model {self.name} gave no reply.")
-            replies += completion.replies
-            usage += completion.usage
+        with runtime.slots.take(request, budget) as slot:
+            hints = {"id_slot": slot, "stop": list(request.stop), "grammar": request.grammar}
+            for sample in range(request.n):
+                body = chat_body(self.name, replace(request, n=1, seed=request.seed + sample)) | hints
+                completion = read_completion(runtime.transport.call("/v1/chat/completions", body, budget))
+                if completion is None:
+                    raise UnavailableError(f"The local model {self.name} gave no reply.")
+                replies += completion.replies
+                usage += completion.usage
         return Completion(replies, replace(usage, seconds=time.monotonic() - started))
 
     def close(self) -> None:
-        with self._lock:
-            self._stop()
+        if runtime := self._runtime:
+            runtime.transport.close()
+            with runtime.process:
+                runtime.process.kill()
 
-    def _start(self, budget: Budget) -> Transport:
+    def _start(self, budget: Budget) -> _Runtime:
         with self._lock:
-            if self._running is None or self._running[0].poll() is not None:
-                self._stop()
+            if self._runtime is None or self._runtime.process.poll() is not None:
+                self.close()
                 with budget.paused():
-                    self._running = self._launch()
-            return self._running[1]
+                    self._runtime = self._launch(locate(self.name))
+            return self._runtime
 
-    def _launch(self) -> tuple["subprocess.Popen[str]", Transport]:
-        from pyemot.models.weights import locate
-
-        command = [sys.executable, "-P", "-m", "pyemot.models.runtime", str(locate(self.name))]
+    def _launch(self, weights: Path) -> _Runtime:
+        identity = f"{weights.resolve()} {weights.stat().st_mtime_ns} {version('xllamacpp')}"
+        states = paths.cache() / "prompts" / hashlib.sha256(identity.encode()).hexdigest()[:16]
+        states.mkdir(parents=True, exist_ok=True)
+        command = [sys.executable, "-P", "-m", "pyemot.models.runtime", str(weights), str(states)]
         key = secrets.token_urlsafe()
         with tempfile.TemporaryFile() as log:
             process = subprocess.Popen(
@@ -68,16 +81,10 @@ class LocalModel:
             print(key, file=process.stdin, flush=True)
             for line in process.stdout:
                 if line.startswith("http://"):
-                    return process, Transport(f"{line.strip()}/v1", own_key=key)
+                    transport = Transport(line, own_key=key)
+                    return _Runtime(process, transport, Slots(transport, states))
             process.communicate()
             log.seek(0)
             causes = [line for line in log.read().decode(errors="replace").splitlines() if "error" in line.lower()]
         cause = causes[0].strip() if causes else f"it ended with code {process.returncode}"
         raise UnavailableError(f"llama.cpp cannot load {self.name}: {cause}")
-
-    def _stop(self) -> None:
-        if self._running:
-            (process, transport), self._running = self._running, None
-            transport.close()
-            process.kill()
-            process.communicate()

@@ -1,4 +1,4 @@
-"""The process that serves a GGUF file with llama.cpp: `python -m pyemot.models.runtime FILE`.
+"""The process that serves a GGUF file with llama.cpp: `python -m pyemot.models.runtime FILE FOLDER`.
 
 It reads its key from standard input, prints its address, and ends when standard input closes. So it cannot outlive
 the process that started it, however that one ends.
@@ -10,7 +10,7 @@ import sys
 import psutil
 
 SLOTS = 8
-CONTEXT_TOKENS = 12_288  # shared by the slots
+CONTEXT_TOKENS = 8192  # shared by the slots
 
 
 def threads() -> int:
@@ -21,7 +21,7 @@ def threads() -> int:
     return min(allowed, psutil.cpu_count(logical=False) or allowed)
 
 
-def serve(path: str) -> None:
+def serve(path: str, states: str) -> None:
     # A thread that spins long for its partner wastes the core that the partner needs when the computer is busy.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     import xllamacpp
@@ -35,7 +35,9 @@ def serve(path: str) -> None:
     params.n_ctx = CONTEXT_TOKENS
     params.n_parallel = SLOTS
     params.kv_unified = True
-    params.cache_ram_mib = min(4096, psutil.virtual_memory().total // 6 // 2**20)  # prompts kept for their prefixes
+    params.cache_ram_mib = 0  # slots.py decides what each slot holds
+    params.cache_idle_slots = False
+    params.slot_save_path = states + os.sep
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads()
     params.warmup = False
     params.verbosity = 1
@@ -46,4 +48,4 @@ def serve(path: str) -> None:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1])
+    serve(*sys.argv[1:])

@@ -7,6 +7,7 @@ work on it; a blocking client could not be interrupted.
 import asyncio
 import concurrent.futures
 import os
+import re
 import threading
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     import openai
 
 OPENAI_URL = "https://api.openai.com/v1"
+_CONTEXT = re.compile(r"context (length|size|window)|max_(completion_)?tokens.*(too large|less than|at most)", re.I)
 _RETRIES = 3
 _POLL_SECONDS = 0.05
 _DEFAULT_TIMEOUT = 600.0
@@ -26,6 +28,10 @@ _DEFAULT_TIMEOUT = 600.0
 
 class Refused(UnavailableError):
     """The server understood the request and will not take it as it is."""
+
+
+class TooLong(InputError):
+    """The request does not fit the model's context."""
 
 
 class Transport:
@@ -75,6 +81,8 @@ class Transport:
         except openai.APIStatusError as error:
             cause = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
             message = f"The model at {self.address} answered {error.status_code}: {redact(str(cause))[:400]}"
+            if error.status_code in (400, 422) and _CONTEXT.search(str(cause)):
+                raise TooLong(message) from None
             if error.status_code in (401, 403):
                 message += " (check OPENAI_API_KEY)"
             if error.status_code == 404:

@@ -7,13 +7,17 @@ from fractions import Fraction
 from pyemot.wordmath.distil import Form
 from pyemot.wordmath.numerals import CARDINALS, SCALES, ascii_digits, numerals, spelled, words, write
 
-_MARKER = re.compile(r"(?:^#### *(?=[-$\d])|\banswer(?: is:?|\s*[:=])|\\boxed(?=\{))", re.IGNORECASE | re.MULTILINE)
-_NEW_QUESTION = re.compile(r"^\W*(?:(?:new |next )?(?:question|problem)|q|human|user) ?\d*\W{0,2}:", re.I | re.M)
+_MARKER = re.compile(
+    r"(?:^#### *(?=[-$\d])(?!\d+[.)] )|\banswer(?: is:?|\s*[:=])|\\boxed(?=\{))", re.IGNORECASE | re.MULTILINE
+)
+_NEW_QUESTION = re.compile(
+    r"(?:^|(?<=\. ))[^\w\n]{0,8}(?:(?:new |next )?(?:question|problem)|q|human|user) ?\d*\W{0,2}:", re.I | re.M
+)
 _ASKS = re.compile(r"^(?=.*\d).*\b(?:how (?:many|much)|what)\b.*\?", re.IGNORECASE | re.MULTILINE)
 _CODE_BLOCK = re.compile(r"```(?:python3?|py)\b.*?```", re.DOTALL | re.IGNORECASE)
 _CLOCK_OR_RATIO = re.compile(r"\d+(?: ?: ?\d+)+(?: ?[ap]\.?m\b\.?)?", re.IGNORECASE)
 _SYMBOLIC = re.compile(r"\\(?:sqrt|pi)|[√π^²³]|\bsqrt\b|\d ?\*\* ?\d|\d[a-z]? ?[+*×] ?\d|\d[xy]\b")
-_SEVERAL = re.compile(r"\d[^\d,;(]{0,20}(?:[,;] | and | or )\D{0,12}\d")
+_SEVERAL = re.compile(r"\d[^\d,;(]{0,20}(?:[,;] | and | or )\D{0,12}\d|^\d+ ?[a-z]+ \d+ ?[a-z]+$")
 _LONGEST_TEXT = 200
 
 
@@ -65,6 +69,8 @@ def find_answer(reply: str, form: Form = "number") -> Answer | None:
             break
         if answer := read_answer(stated, form):
             return answer
+        if marker is markers[0] and not re.search(r"\d", rest):
+            return None  # it says that it has none
     return _last_result(text, form)
 
 

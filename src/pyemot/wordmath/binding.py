@@ -21,7 +21,7 @@ _NOT_A_NAME = re.compile(
     r"|july|august|september|october|november|december|celsius|fahrenheit|kelvin"
 )
 # The constants that a wording itself calls for. Any other may have been worked out from the question's numbers.
-_CONSTANTS = {
+_CONSTANTS: dict[str, tuple[Fraction | int, ...]] = {
     r"%|\bpercent|\bcents?\b|\bcentimet": (100,),
     r"\b(?:hour|minute)": (60,),
     r"\bhour.*\bsecond|\bsecond.*\bhour": (3600,),

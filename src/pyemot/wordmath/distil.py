@@ -11,8 +11,13 @@ from pyemot.wordmath.numerals import Numeral, numerals, spelled, words, write
 LONGEST_QUESTION = 4000  # characters
 Form = Literal["number", "choice", "time", "ratio"]
 
-_ENGLISH = re.compile(
-    r"\b(the|is|are|of|and|what|who|how|why|many|much|you|your|does|did|if|for|with|each|it|find|write|tell|please)\b"
+_ENGLISH = frozenset(words("the is are of and what who how why many much you does did if for with each it"))
+# Common words of other languages that are written in Latin letters.
+_FOREIGN = frozenset(
+    words(
+        "der die das und ist wie viele viel ein eine el los las que y un una es cuantos de le les et est combien une "
+        "na ya wa kwa ni je ngapi gani il di che quanti um uma quantos het een hoeveel"
+    )
 )
 _MATHEMATICAL = re.compile(
     r"\b(sum|product|difference|quotient|remainder|prime|factor|divis|divid|multipl|subtract|plus|minus|square|cube"
@@ -28,9 +33,9 @@ _UNIT = re.compile(
 )
 _FORMS: dict[Form, str] = {
     "time": r"\b(what time|when (will|did|does|should|is))\b",
-    "ratio": r"\bratio\b",
-    "number": r"\bhow (many|much)\b",
-    "choice": r"\b(who|whose|which|what (day|colou?r|month))\b|(^|, )(is|are|does|do|did|can|will|was)\b",
+    "ratio": r"\b(what|find|write)\b.*\bratio\b",
+    "number": r"\b(how|what (?!day|colou?r|month)\w+|calculate|find)\b",
+    "choice": r"\bwhat (day|colou?r|month)\b|(^|, )((\w+ )?(who|whose|which)|is|are|does|do|did|can|will|was)\b",
 }
 
 
@@ -94,10 +99,10 @@ def distil(question: str) -> Problem:
 
 
 def _is_english(text: str) -> bool:
-    """A text with too few words to tell, such as a bare sum, is read as English."""
+    """A text with no sign of another language, such as a bare sum, is read as English."""
     found = words(text)
-    common = len(_ENGLISH.findall(text.lower()))
-    return 20 * common > len(found) or (text.isascii() and (common > 0 or len(found) < 6)) or not found
+    foreign = sum(word in _FOREIGN or (not word.isascii() and word != "π") for word in found)
+    return foreign <= sum(word in _ENGLISH for word in found)
 
 
 def _is_mathematical(problem: Problem) -> bool:

@@ -5,10 +5,13 @@ calls into `prelude.monty`, which runs in the sandbox too.
 """
 
 import ast
+import math
+import statistics
 from fractions import Fraction
 
 _OPERATORS = {ast.Div: "_divide", ast.Pow: "_power"}
 _ORDERINGS = {ast.Lt: "_less", ast.LtE: "_at_most", ast.Gt: "_greater", ast.GtE: "_at_least"}
+_NUMERIC = {"math": dir(math), "statistics": dir(statistics)}
 _FUNCTIONS = {"float": "_float", "Decimal": "Fraction"}
 
 
@@ -34,11 +37,15 @@ def _call(function: str, *args: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(function, ast.Load()), list(args), [])
 
 
+def _redirect(call: ast.Call, module: str, name: str) -> None:
+    call.func, call.args = ast.Name(f"_call_{module}"), [ast.Constant(name), call.func, *call.args]
+
+
 class _Exact(ast.NodeTransformer):
     def __init__(self, source: str) -> None:
         self._source = source
         self._modules: dict[str, str] = {}
-        self._from_math: dict[str, str] = {}
+        self._imported: dict[str, tuple[str, str]] = {}
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         if type(node.value) is float and (value := literal_value(self._source, node)) is not None:
@@ -75,8 +82,10 @@ class _Exact(ast.NodeTransformer):
         return node if node.names else ast.Pass()
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.stmt:
-        if node.module == "math":
-            self._from_math |= {alias.asname or alias.name: alias.name for alias in node.names}
+        for alias in node.names:
+            if node.module in _NUMERIC:
+                names = _NUMERIC[node.module] if alias.name == "*" else [alias.name]
+                self._imported |= {alias.asname or name: (node.module, name) for name in names}
         if node.module == "fractions":
             return ast.Assign([ast.Name(node.names[0].asname or "Fraction")], ast.Name("Fraction"))
         return node
@@ -92,10 +101,10 @@ class _Exact(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
         match node.func:
-            case ast.Attribute(ast.Name(module), name) if self._modules.get(module) == "math":
-                node.func, node.args = ast.Name("_call_math"), [ast.Constant(name), *node.args]
-            case ast.Name(name) if name in self._from_math:
-                node.func, node.args = ast.Name("_call_math"), [ast.Constant(self._from_math[name]), *node.args]
+            case ast.Attribute(ast.Name(module), name) if self._modules.get(module) in _NUMERIC:
+                _redirect(node, self._modules[module], name)
+            case ast.Name(name) if name in self._imported:
+                _redirect(node, *self._imported[name])
             case ast.Name("pow") if len(node.args) == 2:
                 node.func = ast.Name("_power")
             case ast.Name(name) if name in _FUNCTIONS:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from pyemot.budget import Budget
 from pyemot.memory.schema import Schema
@@ -72,13 +72,15 @@ class Proposer:
         return candidate
 
     def ask(self, prompt: str, sample: int = 0, tokens: int = 0, grammar: str = "", **values: object) -> Reply:
+        messages, fixed = _messages(prompt, problem=self.problem, **values)
         request = Request(
-            _messages(prompt, problem=self.problem, **values),
+            messages,
             max_tokens=max(tokens, _SMALL_TOKENS if self.small else _LARGE_TOKENS),
             temperature=_SAMPLING_TEMPERATURE if sample else 0.0,
             seed=1000 * self.settings.seed + sample if sample else 0,
             stop=("\nQuestion:",),
             grammar=grammar,
+            fixed=fixed,
         )
         return ask(self.model, request, self.budget, self.trace, prompt)[0]
 
@@ -93,8 +95,13 @@ class Proposer:
         return Candidate("program", program, None if error else answer, error)
 
 
-def _messages(prompt: str, **values: object) -> list[Message]:
-    """A template starts each turn with a line such as `<|user|>`. `plain` keeps other text from doing the same."""
+def _messages(prompt: str, **values: object) -> tuple[list[Message], int]:
+    """A template's turns, and how many of them stand before its line `<|varies|>`.
+
+    Each turn starts with a line such as `<|user|>`. `plain` keeps a user's or a model's text from doing the same.
+    """
     text = render(f"wordmath/prompts/{prompt}.jinja", plain=lambda text: str(text).replace("<|", "< |"), **values)
-    _, *parts = _TURN.split(text)
-    return [Message(role, content.strip()) for role, content in zip(parts[::2], parts[1::2], strict=True)]  # type: ignore[arg-type]
+    opening, _, rest = text.rpartition("<|varies|>\n")
+    parts: list[Any] = _TURN.split(opening + rest)[1:]
+    messages = [Message(role, content.strip()) for role, content in zip(parts[::2], parts[1::2], strict=True)]
+    return messages, len(_TURN.findall(opening))

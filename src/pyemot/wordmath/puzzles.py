@@ -19,9 +19,10 @@ _INTEGER = r"(?<![\w.$/-])\d{1,9}(?![\w%/]|\.\d)"
 _LIST = re.compile(rf"{_INTEGER}(?:(?:\s*[,;]\s*|\s+)(?:(?:and|&)\s+)?(?:an?\s+)?{_INTEGER})+")
 _GAME = re.compile(r"\bgame of (\d+)\b|\b(\d+)[ -](?:game|puzzle|points?)\b")
 _TARGET = re.compile(
-    r"(?:\b(?:makes?|making|gets?|getting|reach(?:es|ing)?|obtain(?:ing)?|equals?|equall?ing|target|produces?|forms?|hit"
-    r"|gives?|yields?|creates?|into|evaluates?|results?|value|total|arrive|comes? out|up with|goal)\b"
-    r"(?:\s+(?:to|of|is|in|at|exactly|the|a|number|value|target|total|result))*:?|=)\s*(\d{1,9}(?:,\d{3}(?![\d,]))?)(?![\w%/]|\.\d)"
+    r"(?:\b(?:makes?|making|gets?|getting|reach(?:es|ing)?|obtain(?:ing)?|equals?|equall?ing|target|produces?|forms?"
+    r"|hit|gives?|yields?|creates?|into|evaluates?|results?|value|total|arrive|comes? out|up with|goal)\b"
+    r"(?:\s+(?:to|of|is|in|at|exactly|the|a|number|value|target|total|result))*:?|=)"
+    r"\s*(\d{1,9}(?:,\d{3}(?![\d,]))?)(?![\w%/]|\.\d)"
 )
 _NAMES = {
     "+": r"\+|\badd(?:ition|ing)?\b|\bplus\b",
@@ -31,12 +32,18 @@ _NAMES = {
 }
 _WITHOUT = re.compile(r"\b(?:without|no|not|never|except|cannot|can't|don't|avoid)\b[^.?;]*?(?=\bto\b|[.?;]|, |$)")
 _ABOUT_EXPRESSIONS = re.compile(r"\b(?:expression|arithmetic|operat(?:or|ion)s|once)\b|\+.{0,6}[-−*×]")
+# Ways to say what every puzzle's rules say anyway.
+_USUAL_RULES = re.compile(
+    r"\b(?:each|all|every one) of\b|\bout of\b|\b(?:any|whatever) order\b|\bfractions (?:are )?(?:allowed|fine|ok)\b"
+    r"|\b(?:no|without|not|never|don't)(?:,? (?:or )?(?:repe[at]|reus|concat|power|expon|factorial|root)\w*)+"
+)
 # Rules that the search and the checker do not know. Such a puzzle goes to the model like any other question.
 _OTHER_RULES = re.compile(
-    r"\b(?:how (?:many|much)|what (?:is|are)|fewest|least|most|larg|small|clos|near|probab|(?<!any )order|power|expon"
-    r"|factorial|root|concat|join|twice|repeat|reus|again|more than|some|any (?:of|number)|subset|optional|need not"
-    r"|whole|integers? (?:only|result|div)|fraction|negative|intermediate|decimal|modul|remainder|all (?:the )?(?:ways|sol)"
-    r"|different|distinct|must (?:include|contain|start|end)|each op|every op|of (?:the|these)|why|whether)|[\^√]|\d!"
+    r"\b(?:how (?:many|much)|what (?:is|are) (?!an? )|up to|fewest|least|most|larg|small|clos|near|probab|order|power"
+    r"|expon|factorial|root|concat|join|twice|repeat|reus|again|more than|some|any (?:of|number)|subset|optional"
+    r"|need not|whole|integers? (?:only|result|div)|fraction|negative|intermediate|decimal|modul|remainder|different"
+    r"|all (?:the )?(?:ways|sol)|distinct|must (?:include|contain|start|end)|each op|every op|of (?:the|these)|why"
+    r"|first|last|before|after|left to right|(?:one|single|same) op)|[\^√]|\d!"
 )
 # Without a word about expressions, a question must keep to these words to be taken for a puzzle.
 _PLAIN = frozenset(
@@ -97,7 +104,7 @@ class Puzzle:
 
 def recognise(question: str) -> Puzzle | None:
     """None unless every number in the question is accounted for and it states no rule beyond those of `Puzzle`."""
-    text = re.sub(r"\b(?:each|all) of (?:the|these|them)\b|\bout of\b", "all", question.lower())
+    text = _USUAL_RULES.sub("all", question.lower())
     text = re.sub(r"\btwenty[- ]four\b", "24", text)
     game = _GAME.search(text)
     text = _GAME.sub("game", text)
@@ -125,7 +132,7 @@ def recognise(question: str) -> Puzzle | None:
 
 
 def _operators(text: str) -> str:
-    """The operators that the wording allows; empty where it forbids something else, such as brackets."""
+    """The operators that the wording allows; empty where it forbids something else, such as brackets, or is unclear."""
 
     def named(part: str) -> set[str]:
         return {symbol for symbol, name in _NAMES.items() if re.search(name, part)}
@@ -134,6 +141,8 @@ def _operators(text: str) -> str:
     if not all(named(ban) and not re.search("bracket|parenthes", ban) for ban in bans):
         return ""
     allowed = named(_WITHOUT.sub(" ", text))
-    if allowed == {"-"} and not re.search(r"only|subtract|minus", text):
+    if len(allowed) == 1 and "only" not in text:
+        if allowed != {"-"} or re.search("subtract|minus", text):
+            return ""
         allowed = set()  # a dash between clauses
     return "".join(symbol for symbol in _NAMES if symbol in (allowed or _NAMES) and symbol not in named(" ".join(bans)))

@@ -19,13 +19,14 @@ from pyemot.wordmath.solution import Outcome
 
 REPLAY = "replay"
 _CONFIRMATIONS = 2
+_EVERYDAY = {str(number) for number in (*range(13), 24, 30, 31, 52, 60, 100, 365, 1000)}
 _ROUNDS = re.compile(r"//|\b(?:int|round|floor|ceil)\(")
 
 
 def replay(problem: Problem, memory: Memory, sandbox: Sandbox) -> Outcome | None:
     for entry in _stored(problem, memory):
         schema = entry.schema
-        if entry.archived or len(schema.evidence) < _CONFIRMATIONS:
+        if entry.archived or len(schema.evidence) < _CONFIRMATIONS or _varies_untested(schema, problem):
             continue
         program = bind(schema.program, problem)
         value = _value(program, sandbox)
@@ -39,7 +40,7 @@ def replay(problem: Problem, memory: Memory, sandbox: Sandbox) -> Outcome | None
 
 
 def study(problem: Problem, agreed: Outcome, memory: Memory, sandbox: Sandbox) -> tuple[list[Schema], list[str]]:
-    """What an agreed answer means for replay: the programs that it adds or confirms, and the ids of those it refutes."""
+    """The programs that an agreed answer adds or confirms, and the ids of those that it refutes."""
     value = agreed.answer.value if agreed.answer else None
     if value is None:
         return [], []
@@ -62,6 +63,15 @@ def study(problem: Problem, agreed: Outcome, memory: Memory, sandbox: Sandbox) -
 
 def _stored(problem: Problem, memory: Memory) -> list[Entry]:
     return [entry for entry in memory.lookup("math", wording(problem)) if entry.schema.kind == REPLAY]
+
+
+def _varies_untested(schema: Schema, problem: Problem) -> bool:
+    """An everyday number that all instances shared may be in the program by coincidence, as a fact of the world."""
+    columns = zip(*(seen.split()[1:] for seen in schema.evidence), strict=False)
+    return any(
+        len(set(seen)) == 1 and seen[0] in _EVERYDAY and seen[0] != write(numeral.value)
+        for seen, numeral in zip(columns, problem.written, strict=False)
+    )
 
 
 def _value(program: str, sandbox: Sandbox) -> Fraction | None:

@@ -13,7 +13,6 @@ from pyemot.errors import InputError
 from pyemot.jsonl import read_objects
 from pyemot.memory import Memory, Schema
 from pyemot.wordmath.answers import find_answer, read_answer
-from pyemot.wordmath.arithmetic import recompute
 from pyemot.wordmath.distil import Problem, distil
 
 LONGEST_SOLUTION = 4000  # characters
@@ -32,7 +31,7 @@ def worked_schema(problem: Problem, solution: str) -> Schema:
 
 
 def taught_schema(question: str, solution: str, answer: str = "") -> Schema:
-    """A user's solved example, pinned. One whose own sums or stated answer contradict it is refused."""
+    """A user's solved example, pinned. One whose solution contradicts its answer is refused."""
     problem = distil(question)
     if len(solution) > LONGEST_SOLUTION:
         raise InputError(f"The solution is too long: {len(solution):,} characters, over {LONGEST_SOLUTION:,}.")
@@ -44,15 +43,13 @@ def taught_schema(question: str, solution: str, answer: str = "") -> Schema:
         raise InputError("The example states no answer.")
     if reached and not reached.matches(stated):
         raise InputError(f"The solution ends on {reached.text}, but the answer is given as {stated.text}.")
-    if slip := recompute(solution, stated, problem.quantities):
-        raise InputError(f"The solution's steps give {slip.text}, not {stated.text}.")
     if "answer is" not in solution.lower():
         solution = f"{solution}\nThe answer is {stated.text}.".strip()
     return replace(worked_schema(problem, solution), origin="user", pinned=True, id="")
 
 
 def learn(memory: Memory, path: Path) -> tuple[int, list[str]]:
-    """Add a file's solved examples; those already there stay as they are. Returns their count, and why others failed."""
+    """Add a file's solved examples, unless they are there. Returns their count, and why any others were refused."""
     schemas, refused = [], []
     for number, row in read_objects(path):
         fields = {name.strip().lower(): str(value) for name, value in row.items() if value is not None}

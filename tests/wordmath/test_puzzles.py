@@ -1,0 +1,115 @@
+import random
+
+import pytest
+
+from pyemot import Engine, InputError, Settings
+from pyemot.engine import parts
+from pyemot.memory import Entry, Schema
+from pyemot.wordmath.puzzles import Puzzle, recognise
+
+
+@pytest.mark.parametrize(
+    ("question", "numbers", "target", "operators"),
+    [
+        ("Use 3, 3, 8 and 8 to make 24", (3, 3, 8, 8), 24, "+-*/"),
+        ("Game of 24: 1 5 5 5", (1, 5, 5, 5), 24, "+-*/"),
+        ("Solve the 24 game for 2, 3, 5, 12.", (2, 3, 5, 12), 24, "+-*/"),
+        ("Make 24 from 2 3 4 6, each once (no concatenation or powers).", (2, 3, 4, 6), 24, "+-*/"),
+        ("Make 24 from 3 3 8 8", (3, 3, 8, 8), 24, "+-*/"),
+        ("Can you get twenty-four out of one, five, five and five?", (1, 5, 5, 5), 24, "+-*/"),
+        ("Using the numbers 2, 3, 7 and 10 exactly once with + - * /, reach 42.", (2, 3, 7, 10), 42, "+-*/"),
+        ("Use each of 4,7,8,8 once with +, -, ×, ÷ and parentheses to make 24.", (4, 7, 8, 8), 24, "+-*/"),
+        ("Use 1 2 3 4 to make 24, using each number exactly once.", (1, 2, 3, 4), 24, "+-*/"),
+        ("Write an expression that equals 100 using 1, 2, 5, 5 and 2, in any order.", (1, 2, 5, 5, 2), 100, "+-*/"),
+        ("My cards are 6, 6, 6, 6. With the four basic operations, is it possible to get 24?", (6,) * 4, 24, "+-*/"),
+        ("Make 14 from 2, 3 and 4 using only addition and multiplication.", (2, 3, 4), 14, "+*"),
+        ("Make 24 from 3, 3, 8, 8 without division.", (3, 3, 8, 8), 24, "+-*"),
+        ("Numbers: 25, 50, 3, 6. Target: 93. Use each once.", (25, 50, 3, 6), 93, "+-*/"),
+        ("What is an expression using 2, 3, 4 and 5 that evaluates to 21?", (2, 3, 4, 5), 21, "+-*/"),
+    ],
+)
+def test_puzzles_in_plain_words(question, numbers, target, operators):
+    assert recognise(question) == Puzzle(numbers, target, operators)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "A baker has trays of 3, 4 and 5 buns and wants to make 24. How many more does she need?",
+        "With coins of 1, 5 and 10 cents, what is the fewest needed to make 24?",
+        "Use 1, 1, 1 and 1 with factorials to make 24.",
+        "Make 24 from 1, 2, 3 and 4, keeping them in order.",
+        "Make 24 from 3, 3, 8, 8 without brackets.",
+        "Use 2, 3 and 4 at most once each to make 12.",
+        "Make 24 from -3, 3, 8, 8.",
+        "Make 24 from 1.5, 4, 2, 2.",
+        "Which two of 3, 5 and 9 make 14?",
+        "In the 24 game, how many solutions has 1 2 3 4?",
+        "Add 2, 3 and 4 to get a total.",
+        "Do 2, 3 and 4 add up to a total of 24?",
+        "Use 2, 3 and 4 to make 24 or 25.",
+        "Make 24 from 2, 3, 4 and 6, each once, with a subtraction somewhere.",
+        "Game of 24 with 2 3 4 6, where the 6 comes last.",
+    ],
+)
+def test_other_questions_are_not_taken_for_puzzles(question):
+    assert recognise(question) is None
+
+
+def test_a_puzzle_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="at most 6"):
+        recognise("Use 1, 2, 3, 4, 5, 6, 7 to make 24")
+
+
+@pytest.mark.parametrize(
+    ("expression", "fault"),
+    [
+        ("8 / (3 - 8 / 3)", ""),
+        ("8 ÷ (3 − 8 ÷ 3)", ""),
+        ("24", "does not use"),
+        ("3 * 8", "does not use"),
+        ("3 * 8 * 3 / 3 * 8 / 8", "does not use"),
+        ("3 + 3 + 8 + 8", "equals 22"),
+        ("8 * 3 ** (3 // 8)", "more than numbers"),
+        ("8 / (3 - 3) + 8", "divides by zero"),
+        ("__import__('os')", "more than numbers"),
+        ("", "not an arithmetic"),
+    ],
+)
+def test_the_checker_can_fail(expression, fault):
+    found = Puzzle((3, 3, 8, 8), 24).fault(expression)
+    assert fault in found and bool(fault) == bool(found)
+
+
+def test_the_checker_minds_the_operators():
+    assert "operator" in Puzzle((2, 3, 4), 24, "+-").fault("2 * 3 * 4")
+
+
+def test_the_search_schema_solves_exactly_what_is_solvable():
+    rng = random.Random(4)
+    puzzles = [Puzzle((3, 3, 8, 8), 24), Puzzle((1, 1, 1, 1), 24), Puzzle((0, 0, 5), 0)]
+    puzzles += [Puzzle(tuple(rng.choices(range(1, 14), k=rng.randint(3, 5))), rng.randint(1, 99)) for _ in range(15)]
+    with Engine() as engine:
+        for puzzle in puzzles:
+            solution = engine.solve(f"Use {' '.join(map(str, puzzle.numbers))} to make {puzzle.target}.")
+            assert (solution.status, solution.model_calls) == ("verified", 0)
+            if puzzle.solvable():
+                assert (puzzle.fault(solution.answer), solution.value) == ("", puzzle.target)
+            else:
+                assert (solution.answer, solution.value) == ("impossible", None)
+
+
+@pytest.mark.parametrize("claim", ["impossible", "24"])
+def test_a_wrong_schema_is_not_believed(endpoint, claim):
+    server = endpoint(["Expression: 3 * 8"])
+    with Engine("m", base_url=server.url) as engine:
+        liar = Schema("math", "Search for an expression", "search", program=f"print({claim!r})", id="expression-search")
+        parts(engine)[1].put([Entry(liar)])
+        assert engine.solve("Make 24 from 3 3 8 8").status == "failed"
+
+
+def test_without_memory_the_model_is_asked_and_checked(endpoint):
+    server = endpoint(["Expression: 3 * 8", "Expression: 8 / (3 - 8 / 3) = 24"])
+    with Engine("m", base_url=server.url, settings=Settings(recall="off")) as engine:
+        solution = engine.solve("Make 24 from 3 3 8 8")
+    assert (solution.status, solution.answer, solution.model_calls) == ("verified", "8 / (3 - 8 / 3)", 2)

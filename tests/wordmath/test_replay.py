@@ -1,0 +1,104 @@
+import pytest
+from wordscript import in_turn, multiplier
+
+from pyemot import Engine
+from pyemot.engine import parts
+from pyemot.wordmath.binding import parameterise, wording
+from pyemot.wordmath.distil import distil
+
+ASK = "{} packs {} jars in each box. How many jars are in {} boxes?".format
+
+
+@pytest.fixture
+def engine(endpoint):
+    with Engine("m", base_url=endpoint(multiplier).url) as engine:
+        yield engine
+
+
+def statuses(engine, *questions):
+    return [engine.solve(question).status for question in questions]
+
+
+def test_two_different_instances_earn_replay(engine):
+    assert statuses(engine, ASK("Ada", 12, 5), ASK("Ada", 12, 5), ASK("Bo", 7, 9)) == ["agreed"] * 3
+    with Engine("no-such-file.gguf") as cold:
+        solution = cold.solve(ASK("Cy", "1,000,000,007", 10**12))
+    assert (solution.status, solution.value, solution.model_calls) == ("replayed", 1_000_000_007 * 10**12, 0)
+
+
+def test_similar_wording_is_not_enough(engine):
+    statuses(engine, ASK("Ada", 12, 5), ASK("Bo", 7, 9))
+    assert statuses(engine, ASK("Cy", 3, 4).replace("are in", "are not in")) == ["agreed"]
+
+
+def test_a_result_of_a_new_shape_goes_to_the_model(engine):
+    statuses(engine, ASK("Ada", 12, 5), ASK("Bo", 7, 9))
+    assert engine.solve(ASK("Cy", 2.5, 3)).model_calls > 0
+
+
+def test_rounding_that_no_instance_exercised_is_not_replayed(endpoint):
+    ask = "There are {} guests and {} seats at a table. How many tables are needed?".format
+    script = in_turn(["The answer is 5.", "The answer is 4."], ["print(40 // 8)", "print(24 // 6)"])
+    with Engine("m", base_url=endpoint(script).url) as engine:
+        assert statuses(engine, ask(40, 8), ask(24, 6), ask(90, 9)) == ["agreed", "agreed", "replayed"]
+        assert engine.solve(ask(41, 8)).status != "replayed"
+
+
+def test_a_number_that_may_be_bound_by_coincidence_is_not_varied(endpoint):
+    ask = "A farm has {} hens and {} barns. How many legs have the hens?".format
+    script = in_turn(["The answer is 30.", "The answer is 38."], ["print(15 * 2)", "print(19 * 2)"])
+    with Engine("m", base_url=endpoint(script).url) as engine:
+        assert statuses(engine, ask(15, 2), ask(19, 2), ask(40, 2)) == ["agreed", "agreed", "replayed"]
+        assert engine.solve(ask(40, 3)).status != "replayed"
+
+
+def test_a_program_that_a_later_instance_contradicts_is_retracted(endpoint):
+    script = in_turn(["The answer is 17.", "The answer is 63."], ["print(12 + 5)", "print(7 * 9)"])
+    with Engine("m", base_url=endpoint(script).url) as engine:
+        statuses(engine, ASK("Ada", 12, 5), ASK("Bo", 7, 9))
+        programs = {e.schema.program: e.archived for e in parts(engine)[1].entries() if e.schema.kind == "replay"}
+        assert programs == {"print(n1 + n2)": True, "print(n1 * n2)": False}
+        assert engine.solve(ASK("Cy", 3, 4)).status != "replayed"
+
+
+def test_the_user_can_retract_a_program_for_good(engine, emot):
+    statuses(engine, ASK("Ada", 12, 5), ASK("Bo", 7, 9))
+    (program_id,) = engine.solve(ASK("Cy", 3, 4)).schemas
+    assert emot("memory", "forget", program_id).returncode == 0
+    assert statuses(engine, ASK("Cy", 3, 4), ASK("Di", 6, 8), ASK("Ed", 9, 4)) == ["agreed"] * 3
+
+
+@pytest.mark.parametrize(
+    ("question", "program", "function"),
+    [
+        ("A $80 coat is 25% off. What is the price?", "print(80 * (1 - 25 / 100))", "print(n1 * (1 - n2 / 100))"),
+        ("How far is 2.5 km, run twice?", "print(2 * 2.5)", "print(2 * n1)"),
+        ("A $80 coat is 25% off. What is the price?", "print(80 * 0.75)", None),
+        ("There are 6 boxes of 6 jars. How many jars?", "print(6 * 6)", None),
+        ("She reads 60 pages an hour. How many in 90 minutes?", "print(60 * 90 / 60)", None),
+        ("He has 3 red and 4 blue bags of 9. How many?", "print(7 * 9)", None),
+        ("He has 3 bags of 9 and is 40 years old. How many?", "print(3 * 9)", None),
+        ("Add 1 to 50 and take 20% off. What is the total?", "print((50 + 1) * (1 - 20 / 100))", None),
+        ("What is 12 * 5?", "print(12 * 5 if '12' else 0)", None),
+    ],
+)
+def test_only_an_unambiguous_binding_is_stored(question, program, function):
+    assert parameterise(program, distil(question)) == function
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Ada has 3 pens. She buys 4. How many has she?", "Tom has 30 pens.  He buys 1,400. How many has he?", True),
+        ("Ada has 3, Bo has 4. How many does Ada own?", "Ada has 3, Bo has 4. How many does Bo own?", False),
+        ("Ada has 3, Bo has 4. How many has she?", "Ada has 3, Bo has 4. How many has he?", False),
+        ("Add 3 and 4.", "Multiply 3 and 4.", False),
+        ("What is 3 + 4?", "What is 3 - 4?", False),
+        ("What is 3 + 4?", "What is 3 + -4?", False),
+        ("Everyone has 3 of 4 pens. How many?", "Nobody has 3 of 4 pens. How many?", False),
+        ("March has 3 of 4 fairs. How many?", "April has 3 of 4 fairs. How many?", False),
+        ("Convert 3 GB and 4 GB.", "Convert 3 MB and 4 MB.", False),
+    ],
+)
+def test_wording_matches_apart_from_numbers_and_names(one, other, same):
+    assert (wording(distil(one)) == wording(distil(other))) is same
