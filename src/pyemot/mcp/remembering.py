@@ -1,0 +1,39 @@
+"""The memory's part in an agent's work: what it can recall, and what its verified solutions add."""
+
+from typing import Any
+
+from pyemot.lean import recollection
+from pyemot.lean.formats import parse_task
+from pyemot.lean.holes import has_holes
+from pyemot.lean.task import Submission, Task
+from pyemot.memory import Entry, Lesson, Memory
+from pyemot.server.operations import browse
+
+Record = dict[str, Any]
+_SHOWN = ("id", "description", "steps", "example", "solution", "program")
+
+
+def procedures(memory: Memory, query: str, limit: int) -> list[Record]:
+    return [_shown(entry) for entry in memory.recall("math", query, limit)]
+
+
+def lean_work(memory: Memory, query: str, limit: int) -> list[Record]:
+    """For a task's text, solutions of similar tasks in this task's names. For words, the schemas that hold them."""
+    if not has_holes(query):
+        found = browse(memory, query, "lean", 0, limit)["schemas"]
+        return [{name: each[name] for name in _SHOWN if each[name]} for each in found if not each["archived"]]
+    return [
+        {"id": found.entry.schema.id, "similarity": round(found.likeness, 2), "status": "not checked for this task"}
+        | {name: value for name, value in vars(found.submission).items() if value}
+        for found in recollection.recall(memory, recollection.Shape(parse_task(query)), limit)
+    ]
+
+
+def keep(memory: Memory, task: Task, verified: Submission) -> None:
+    schema = recollection.schema_of(recollection.Shape(task), verified, by="model", slow=False)
+    memory.apply(Lesson("lean", success=True, learned=[schema]))
+
+
+def _shown(entry: Entry) -> Record:
+    fields = {name: getattr(entry.schema, name) for name in _SHOWN}
+    return {name: value for name, value in fields.items() if value} | {"similarity": round(entry.similarity, 2)}

@@ -1,0 +1,149 @@
+"""The tools. Their docstrings are what the agent reads."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from importlib import metadata
+from itertools import count
+from typing import Annotated, Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from pyemot.budget import Budget
+from pyemot.engine import Engine, Listener, parts, prover_of
+from pyemot.errors import EmotError, InputError
+from pyemot.mcp import remembering
+from pyemot.memory import Domain
+from pyemot.redaction import redact
+from pyemot.server import operations, shapes
+from pyemot.server.lanes import Lane, Lanes
+from pyemot.templates import render
+from pyemot.trace import Step
+
+Record = dict[str, Any]
+Limit = Annotated[int, Field(ge=1, le=50)]
+_LEAN_SECONDS = 50.0  # many clients give up on a call after a minute
+_HEARTBEAT_SECONDS = 5.0
+
+
+def serve(engine: Engine) -> None:
+    """Until standard input closes."""
+    tools = Tools(engine)
+    instructions = render("mcp/instructions.md")
+    server = MCPServer("pyemot", instructions=instructions, version=metadata.version("pyemot"), log_level="WARNING")
+    for tool in (tools.solve, tools.prove, tools.check):
+        server.add_tool(tool, annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
+    for lookup in (tools.search_lemmas, tools.recall):
+        server.add_tool(lookup, annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
+    try:
+        server.run("stdio")
+    finally:
+        tools.lanes.stop()
+
+
+class Tools:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.lanes = Lanes(jobs=4, queue=32)
+
+    async def solve(self, question: str, ctx: Context, budget: shapes.Seconds = shapes.SOLVE_SECONDS) -> Record:
+        """Answer a mathematical word problem. `status` and `check` say how far the answer was checked."""
+        request = shapes.SolveRequest(question=question)
+        return await _run(self.lanes.words, partial(operations.solve, self._engine, request), budget, ctx)
+
+    async def prove(
+        self,
+        task: shapes.TaskText,
+        ctx: Context,
+        description: str = "",
+        tests: shapes.Tests = "",
+        proof_only: shapes.ProofOnly = False,
+        use_model: Annotated[bool, Field(description="Also ask the model that pyemot was started with.")] = False,
+        budget: shapes.Seconds = _LEAN_SECONDS,
+    ) -> Record:
+        """Fill the holes of a Lean 4 file by memory and symbolic search. Only the status `verified` means proved.
+
+        `text` is then the finished file. `refuted` comes with a counterexample.
+        """
+        request = shapes.ProveRequest(
+            task=task, description=description, tests=tests, proof_only=proof_only, use_model=use_model
+        )
+        return await _run(self.lanes.lean, partial(operations.prove, self._engine, request), budget, ctx)
+
+    async def check(
+        self,
+        task: shapes.TaskText,
+        ctx: Context,
+        code: shapes.Code = None,
+        proof: shapes.Proof = None,
+        helpers: shapes.Helpers = "",
+        lemmas: shapes.Lemmas = "",
+        tests: shapes.Tests = "",
+        proof_only: shapes.ProofOnly = False,
+        budget: shapes.Seconds = _LEAN_SECONDS,
+    ) -> Record:
+        """The verdict on your code and proof for a Lean 4 task. Pass the task with its holes still open.
+
+        If it is `rejected`, `reason` holds Lean's errors and goals. A `verified` solution is remembered.
+        """
+        request = shapes.CheckRequest(
+            task=task, code=code, proof=proof, helpers=helpers, lemmas=lemmas, tests=tests, proof_only=proof_only
+        )
+
+        def judge(limit: Budget, on_step: Listener) -> Record:
+            result = operations.verdict(self._engine, request, limit, on_step)
+            if result.verified and result.submission:
+                remembering.keep(parts(self._engine)[1], operations.task_of(request), result.submission)
+            return operations.proof_record(result)
+
+        return await _run(self.lanes.lean, judge, budget, ctx)
+
+    async def search_lemmas(self, query: str, ctx: Context, limit: Limit = 10) -> Record:
+        """Find lemmas of the Lean in use, by words, parts of names or symbols, such as `length of a reversed list`."""
+
+        def search(budget: Budget, _: Listener) -> Record:
+            lemmas = prover_of(self._engine).search_lemmas(_checked(query, 2_000), budget, limit)
+            return {"lemmas": [asdict(lemma) for lemma in lemmas]}
+
+        return await _run(self.lanes.lean, search, shapes.SOLVE_SECONDS, ctx)
+
+    async def recall(self, query: str, ctx: Context, domain: Domain = "math", limit: Limit = 3) -> Record:
+        """Look in the memory. For `math`, give a word problem, and get procedures with worked examples.
+
+        For `lean`, give a task's text, and get solutions of similar tasks to adapt and `check`; or give some words.
+        """
+
+        def look(*_: object) -> Record:
+            text = _checked(query, 100_000)
+            if domain == "lean":
+                return {"schemas": remembering.lean_work(parts(self._engine)[1], text, limit)}
+            return {"schemas": remembering.procedures(operations.seeded_memory(self._engine), text, limit)}
+
+        return await _run(self.lanes.memory, look, None, ctx)
+
+
+def _checked(query: str, longest: int) -> str:
+    if not 0 < len(query.strip()) <= longest:
+        raise InputError(f"A query has from 1 to {longest:,} characters.")
+    return query
+
+
+async def _run(lane: Lane, work: Callable[[Budget, Listener], Record], seconds: float | None, ctx: Context) -> Record:
+    """Progress is reported while it runs, which keeps a client waiting. If the client cancels, the work stops."""
+    steps: list[Step] = []
+    running = asyncio.create_task(lane.run(lambda budget: work(budget, steps.append), seconds))
+    try:
+        for beat in count(1):
+            if (await asyncio.wait([running], timeout=_HEARTBEAT_SECONDS))[0]:
+                break
+            await ctx.report_progress(beat, message=steps[-1].name if steps else "starting")
+        return running.result()
+    except EmotError as error:
+        raise ToolError(redact(str(error))) from None
+    finally:
+        running.cancel()

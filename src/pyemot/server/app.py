@@ -1,0 +1,114 @@
+"""The routes."""
+
+import time
+from collections.abc import Callable
+from importlib import metadata, resources
+from typing import Annotated, Any, TypeVar
+
+from fastapi import FastAPI, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from pyemot.budget import Budget
+from pyemot.engine import Engine, Listener
+from pyemot.memory import Domain
+from pyemot.server import chat, operations, shapes
+from pyemot.server.lanes import Lane, Lanes
+from pyemot.server.responses import Events, Pending, Record, failure, json_response
+
+R = TypeVar("R")
+_PAGE = {
+    "/": ("index.html", "text/html"),
+    "/page.js": ("page.js", "text/javascript"),
+    "/page.css": ("page.css", "text/css"),
+}
+_FAILURES: dict[int | str, dict[str, Any]] = {
+    "4XX": {
+        "model": shapes.Failure,
+        "description": "400 bad input, 401 no key, 403 foreign site, 413 too large, 429 busy",
+    },
+    "5XX": {"model": shapes.Failure, "description": "503 the model or Lean is unavailable, 504 the model is too slow"},
+}
+
+
+def create_app(engine: Engine, lanes: Lanes) -> FastAPI:
+    app = FastAPI(
+        title="pyemot",
+        summary="A language model proposes, a machine checks, and what worked is remembered.",
+        version=metadata.version("pyemot"),
+        docs_url=None,  # both load scripts from other sites
+        redoc_url=None,
+        responses=_FAILURES,
+        exception_handlers={RequestValidationError: _invalid, HTTPException: _unrouted},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    model = {"id": chat.MODEL, "object": "model", "created": int(time.time()), "owned_by": "pyemot"}
+
+    def pending(
+        lane: Lane, act: Callable[[Engine, R, Budget, Listener], Record], body: R, seconds: float, events: Events | None
+    ) -> Response:
+        return Pending(lambda on_step: lane.run(lambda budget: act(engine, body, budget, on_step), seconds), events)
+
+    @app.post("/v1/solve", response_model=shapes.SolveRecord)
+    async def solve(body: shapes.SolveRequest) -> Response:
+        """Answer a word problem. `status` says how far the answer was checked."""
+        return pending(lanes.words, operations.solve, body, body.budget, Events() if body.stream else None)
+
+    @app.post("/v1/prove", response_model=shapes.ProofRecord)
+    async def prove(body: shapes.ProveRequest) -> Response:
+        """Fill a Lean task's holes. Only the status `verified` means proved."""
+        return pending(lanes.lean, operations.prove, body, body.budget, Events() if body.stream else None)
+
+    @app.post("/v1/check", response_model=shapes.ProofRecord)
+    async def check(body: shapes.CheckRequest) -> Response:
+        """Give the verdict on your own code and proof for a Lean task."""
+        return pending(lanes.lean, operations.check, body, body.budget, Events() if body.stream else None)
+
+    @app.post("/v1/chat/completions")
+    async def chat_completions(body: chat.ChatRequest) -> Response:
+        """As OpenAI's. The reply's extra field `emot` holds the status and the program."""
+        return pending(
+            lanes.words, chat.complete, body, shapes.SOLVE_SECONDS, chat.Chunks(body) if body.stream else None
+        )
+
+    @app.get("/v1/models")
+    async def models() -> Response:
+        """As OpenAI's. There is one model, `emot`."""
+        return json_response({"object": "list", "data": [model]})
+
+    @app.get(f"/v1/models/{chat.MODEL}", include_in_schema=False)
+    async def one_model() -> Response:
+        return json_response(model)
+
+    @app.get("/v1/memory", response_model=shapes.MemoryPage)
+    async def memory(
+        query: Annotated[str, Query(max_length=500, description="Words that a schema must hold.")] = "",
+        domain: Domain | None = None,
+        offset: Annotated[int, Query(ge=0, le=100_000)] = 0,
+        limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    ) -> Response:
+        """Browse the memory. Nothing is changed."""
+
+        def look(_: Budget) -> Record:
+            return operations.browse(operations.seeded_memory(engine), query, domain, offset, limit)
+
+        return Pending(lambda _: lanes.memory.run(look))
+
+    for path, (name, kind) in _PAGE.items():
+        app.add_route(path, _static(name, kind), include_in_schema=False)
+    return app
+
+
+def _static(name: str, kind: str) -> Callable[[Request], Response]:
+    content = resources.files(__package__).joinpath("page", name).read_bytes()
+    return lambda _: Response(content, media_type=kind, headers={"Cache-Control": "no-cache"})
+
+
+async def _invalid(_: Request, error: RequestValidationError) -> Response:
+    faults = [f"{'.'.join(map(str, fault['loc'][1:])) or 'body'}: {fault['msg']}" for fault in error.errors()[:3]]
+    is_json = error.errors()[0]["type"] != "json_invalid"
+    return failure(400, "; ".join(faults)[:500] + "." if is_json else "The body is not valid JSON.")
+
+
+async def _unrouted(request: Request, error: HTTPException) -> Response:
+    return failure(error.status_code, f"{error.detail}. The routes are described at /openapi.json.")

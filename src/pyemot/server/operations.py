@@ -1,0 +1,73 @@
+"""What the server and the MCP tools ask of the engine. They take content, never a path, and they block."""
+
+import heapq
+from collections.abc import Iterator
+from typing import Any
+
+from pyemot.budget import Budget
+from pyemot.engine import Engine, Listener, parts
+from pyemot.errors import InputError
+from pyemot.lean.formats import parse_task
+from pyemot.lean.result import ProofResult
+from pyemot.lean.task import Task
+from pyemot.memory import Domain, Entry, Memory
+from pyemot.memory.exchange import to_record
+from pyemot.server.shapes import CheckRequest, ProveRequest, SolveRequest
+from pyemot.wordmath.teaching import starters
+
+Record = dict[str, Any]
+
+
+def solve(engine: Engine, request: SolveRequest, budget: Budget, on_step: Listener) -> Record:
+    options: dict[str, Any] = {"method": request.method, "id": str(request.id)}
+    return engine.solve(request.question, budget=budget, on_step=on_step, **options).record()
+
+
+def prove(engine: Engine, request: ProveRequest, budget: Budget, on_step: Listener) -> Record:
+    return proof_record(engine.prove(task_of(request), use_model=request.use_model, budget=budget, on_step=on_step))
+
+
+def check(engine: Engine, request: CheckRequest, budget: Budget, on_step: Listener) -> Record:
+    return proof_record(verdict(engine, request, budget, on_step))
+
+
+def verdict(engine: Engine, request: CheckRequest, budget: Budget, on_step: Listener) -> ProofResult:
+    solution = {name: getattr(request, name) for name in ("code", "proof", "helpers", "lemmas")}
+    return engine.check(task_of(request), solution, budget=budget, on_step=on_step)
+
+
+def proof_record(result: ProofResult) -> Record:
+    return result.record() | {"text": result.text}
+
+
+def task_of(request: ProveRequest | CheckRequest) -> Task:
+    if len(request.task.split()) <= 1:
+        raise InputError("`task` takes the text of a Lean file, not a name or a path.")
+    description = request.description if isinstance(request, ProveRequest) else ""
+    return parse_task(
+        request.task, id=request.id, description=description, tests=request.tests, proof_only=request.proof_only
+    )
+
+
+def seeded_memory(engine: Engine) -> Memory:
+    memory = parts(engine)[1]
+    memory.seed(starters())
+    return memory
+
+
+def browse(memory: Memory, query: str, domain: Domain | None, offset: int, limit: int) -> Record:
+    """The schemas that hold every word of the query, most active first and archived ones last."""
+    total = 0
+
+    def matches() -> Iterator[Entry]:
+        nonlocal total
+        words = query.casefold().split()
+        for entry in memory.entries(domain):
+            schema = entry.schema
+            text = " ".join([schema.id, schema.description, schema.example, schema.program, *schema.steps]).casefold()
+            if all(word in text for word in words):
+                total += 1
+                yield entry
+
+    best = heapq.nsmallest(offset + limit, matches(), key=lambda entry: (entry.archived, -entry.activation))
+    return {"total": total, "schemas": [to_record(entry) for entry in best[offset:]]}

@@ -1,0 +1,96 @@
+"""What the JSON API takes and gives. These classes are its OpenAPI description."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from pyemot.lean.result import Status as ProofStatus
+from pyemot.wordmath.solution import Status as SolveStatus
+
+LONGEST_BUDGET = 3600.0
+SOLVE_SECONDS = 600.0
+
+Seconds = Annotated[float, Field(gt=0, le=LONGEST_BUDGET, description="Seconds, counted from when the work starts.")]
+TaskText = Annotated[str, Field(description="The Lean file's text, with `sorry` or {{code}} and {{proof}} as holes.")]
+Tests = Annotated[str, Field(description="`#guard` lines that the finished file must pass.")]
+Code = Annotated[str | list[str] | None, Field(description="A term for the code hole; a list if there are several.")]
+Proof = Annotated[str | list[str] | None, Field(description="Tactics, without `by`; a list for several holes.")]
+Helpers = Annotated[str, Field(description="Definitions to go before the code.")]
+Lemmas = Annotated[str, Field(description="Proved lemmas to go before the theorem.")]
+ProofOnly = Annotated[bool, Field(description="Keep the task's own code; only the proof is wanted.")]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    stream: bool = Field(
+        default=False, description="Send server-sent events: any number of `step`, then `result` or `error`."
+    )
+
+
+class SolveRequest(_Request):
+    question: str = Field(examples=["A crate holds 1,250 bolts. How many are in 48 crates?"])
+    id: str | int = "1"
+    method: Literal["emot", "direct", "cot", "fewshot", "program", "vote"] = "emot"
+    budget: Seconds = SOLVE_SECONDS
+
+
+class _LeanRequest(_Request):
+    task: TaskText
+    id: str = Field(default="task", max_length=200)
+    tests: Tests = ""
+    proof_only: ProofOnly = False
+    budget: Seconds = 60.0
+
+
+class ProveRequest(_LeanRequest):
+    description: str = Field(default="", description="What the code should do, in words.")
+    use_model: bool = Field(default=True, description="False leaves it to the memory and symbolic search.")
+
+
+class CheckRequest(_LeanRequest):
+    code: Code = None
+    proof: Proof = None
+    helpers: Helpers = ""
+    lemmas: Lemmas = ""
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    model_calls: int
+    seconds: float
+
+
+class SolveRecord(_Record):
+    question: str
+    answer: str = Field(description="Exact. Empty if the status is `failed`.")
+    value: int | float | None
+    status: SolveStatus
+    check: str = Field(description="How far the answer was checked, or why there is none.")
+    program: str
+    reasoning: str
+
+
+class ProofRecord(_Record):
+    status: ProofStatus
+    code: str | None = Field(description="Null unless the status is `verified`, as are `proof` and `text`.")
+    proof: str | None
+    text: str | None = Field(description="The finished Lean file.")
+    reason: str = Field(default="", description="Why it is not verified.")
+
+
+class MemoryPage(BaseModel):
+    total: int
+    schemas: list[dict[str, Any]] = Field(description="As `emot memory export` writes them, most active first.")
+
+
+class Fault(BaseModel):
+    message: str
+    type: str
+    code: str
+
+
+class Failure(BaseModel):
+    error: Fault

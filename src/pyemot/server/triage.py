@@ -1,0 +1,41 @@
+"""Tells the word problems in a chat from its other messages, many of which hold numbers too."""
+
+import re
+
+from pyemot.errors import InputError
+from pyemot.wordmath.distil import Problem, distil
+from pyemot.wordmath.puzzles import recognise
+
+_FOLLOWS_ON = re.compile(
+    r"^\W*(and|but|so|now|then|also|ok|okay|no|actually|wait|sorry|what (if|about)|how about)\b"
+    r"|\b(instead|again|previous|earlier|above|as before|same (problem|question|thing|but)"
+    r"|(that|this|the|your|last) (answer|result|problem|question)|(of|to|by|from) (that|it|those)\W*($|and|then))\b"
+)
+_ASKS_FOR_TEXT = re.compile(
+    r"^\W*((please|can you|could you) )*(write|rewrite|draft|compose|generate|create|translate|summari[sz]e|explain"
+    r"|describe|compare|list|name|suggest|recommend|review|fix|why|tell me (about|a)|give me \w+ \w+s)\b"
+)
+_CALCULATES = re.compile(r"\bhow (many|much|long|far|old)\b|\d\s*[+*/×÷^=]\s*\d|\b(sum|product|total|difference)\b")
+_YEAR = re.compile(r"1\d{3}|20\d\d")
+
+
+def is_word_problem(message: str, *, has_history: bool) -> bool:
+    """In a conversation it must stand by itself: half a problem, solved alone, would be wrong and yet agreed."""
+    try:
+        problem = distil(message)
+        puzzle = recognise(problem.question)
+    except InputError:
+        return False
+    text = problem.question.lower()
+    if puzzle:
+        return True
+    if "```" in text or _is_about_something_else(problem, text):
+        return False
+    return not has_history or (len(problem.quantities) >= 2 and not _FOLLOWS_ON.search(text))
+
+
+def _is_about_something_else(problem: Problem, text: str) -> bool:
+    if not problem.english:
+        return not problem.written
+    only_years = bool(problem.written) and not problem.spelled and all(_YEAR.fullmatch(n.text) for n in problem.written)
+    return bool(only_years or _ASKS_FOR_TEXT.match(text)) and not _CALCULATES.search(text)
