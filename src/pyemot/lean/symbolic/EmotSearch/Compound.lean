@@ -30,8 +30,8 @@ def tuple (solve : Solver) (p : Problem) : SearchM (Array Expr) := do
       for first in firstFew 2 firsts do
         for second in ← solve { p with result := y, post := post.replaceFVar x first } do
           found := found.push (pair.replaceFVars #[x, y] #[first, second])
-      unless found.isEmpty do break
-    return found
+      if found.any fun e => (e.find? (·.isConstOf ``HDiv.hDiv)).isNone then break
+    return found.insertionSort (termSize · < termSize ·)
 
 /-- `none` when the spec accepts that, and otherwise `some` of a solution. -/
 def optional (solve : Solver) (p : Problem) : SearchM (Array Expr) := do

@@ -5,56 +5,77 @@ open Lean Meta
 
 /-- A term that a lemma describes. The term is replaced by a variable with that description. -/
 structure Description where
-  head : Name
+  /-- The term's function, that of its last argument, and so on. -/
+  spine : List Name
+  /-- How a proof names the term. `LAST` stands for a last argument of the right type. -/
   pattern : String
   lemma_ : String
-  /-- Whether the lemma distinguishes `none` from `some`. -/
-  optional : Bool := false
+  /-- Whether the lemma has two cases: nothing found, and something. -/
+  cases : Bool := false
   /-- Whether the lemma needs to be shown that an order is one. -/
   ordered : Bool := false
+  /-- Whether it is only of use where the goal reads the term at a position. -/
+  indexed : Bool := false
+
+def searchOver (spine : List Name) (list lemma_ : String) : Description :=
+  { spine := ``List.find? :: spine, pattern := s!"List.find? _ {list}", lemma_, cases := true }
+
+def plain (head : Name) (arguments lemma_ : String) : Description :=
+  { spine := [head], pattern := s!"{head} {arguments}", lemma_ }
 
 /-- Terms that automation can do little with. -/
 def opaqueTerms : Array Description := #[
-  { head := ``List.find?, pattern := "List.find? _ (List.range _)", lemma_ := "first_index_cases", optional := true },
-  { head := ``List.find?, pattern := "List.find? _ (List.range _).reverse", lemma_ := "last_index_cases", optional := true },
-  { head := ``List.find?, pattern := "List.find? _ (List.map _ (List.range _))", lemma_ := "first_int_cases", optional := true },
-  { head := ``List.find?, pattern := "List.find? _ (List.map _ (List.range _)).reverse", lemma_ := "last_int_cases", optional := true },
-  { head := ``List.find?, pattern := "List.find? _ _", lemma_ := "first_match_cases", optional := true },
-  { head := ``List.findIdx?, pattern := "List.findIdx? _ _", lemma_ := "first_position_cases", optional := true },
-  { head := ``List.max?, pattern := "List.max? _", lemma_ := "greatest_cases", optional := true },
-  { head := ``List.min?, pattern := "List.min? _", lemma_ := "least_cases", optional := true },
-  { head := ``List.mergeSort, pattern := "List.mergeSort _ _", lemma_ := "merge_sort_spec", ordered := true },
-  { head := ``List.foldl, pattern := "List.foldl _ _ _", lemma_ := "fold_best_spec", ordered := true },
-  { head := ``List.foldl, pattern := "List.foldl max _ _", lemma_ := "fold_max_spec" },
-  { head := ``List.foldl, pattern := "List.foldl min _ _", lemma_ := "fold_min_spec" },
-  { head := ``List.eraseDups, pattern := "List.eraseDups _", lemma_ := "erase_dups_spec" },
-  { head := `Nat.sqrt, pattern := "Nat.sqrt _", lemma_ := "square_root_spec" },
-  { head := ``Nat.gcd, pattern := "Nat.gcd _ _", lemma_ := "gcd_spec" }]
+  { spine := [``Array.map, ``Array.range], pattern := "Array.map _ (Array.range _)", lemma_ := "tabulate_array_spec", indexed := true },
+  { spine := [``List.map, ``List.range], pattern := "List.map _ (List.range _)", lemma_ := "tabulate_list_spec", indexed := true },
+  searchOver [``List.range] "(List.range _)" "first_index_cases",
+  searchOver [``List.reverse, ``List.range] "(List.range _).reverse" "last_index_cases",
+  searchOver [``List.map, ``List.range] "(List.map _ (List.range _))" "first_int_cases",
+  searchOver [``List.reverse, ``List.map, ``List.range] "(List.map _ (List.range _)).reverse" "last_int_cases",
+  searchOver [] "LAST" "first_match_cases",
+  { plain ``List.findIdx? "_ LAST" "first_position_cases" with cases := true },
+  { plain ``List.max? "LAST" "greatest_cases" with cases := true },
+  { plain ``List.min? "LAST" "least_cases" with cases := true },
+  { plain ``List.mergeSort "_ LAST" "merge_sort_spec" with ordered := true },
+  { plain ``List.foldl "_ _ LAST" "best_element_cases" with ordered := true, cases := true },
+  { plain ``List.foldl "_ _ LAST" "best_index_spec" with ordered := true },
+  { plain ``List.foldl "_ _ LAST" "fold_best_spec" with ordered := true },
+  plain ``List.foldl "max _ LAST" "fold_max_spec",
+  plain ``List.foldl "min _ LAST" "fold_min_spec",
+  plain ``List.eraseDups "LAST" "erase_dups_spec",
+  plain `Nat.sqrt "_" "square_root_spec",
+  plain ``Nat.gcd "_ _" "gcd_spec"]
 
 /-- Terms that automation often handles alone. -/
 def familiarTerms : Array Description := #[
-  { head := ``Array.range, pattern := "Array.map _ (Array.range _)", lemma_ := "tabulate_array_spec" },
-  { head := ``List.range, pattern := "List.map _ (List.range _)", lemma_ := "tabulate_list_spec" },
-  { head := ``Array.map, pattern := "Array.map _ _", lemma_ := "map_array_spec" },
-  { head := ``List.map, pattern := "List.map _ _", lemma_ := "map_list_spec" },
-  { head := ``List.filter, pattern := "List.filter _ _", lemma_ := "filter_spec" },
-  { head := ``List.sum, pattern := "List.sum (_ : List Nat)", lemma_ := "sum_bounds_members" }]
+  plain ``Array.map "_ LAST" "map_array_spec",
+  plain ``List.map "_ LAST" "map_list_spec",
+  plain ``List.filter "_ LAST" "filter_spec",
+  plain ``List.sum "LAST" "sum_bounds_members"]
 
-/-- For each function, the first description that fits one of its uses. -/
-def describe (descriptions : Array Description) : Moves := fun view => do
+def hasSpine : List Name → Expr → Bool
+  | [], _ => true
+  | head :: rest, e => e.isAppOf head && e.isApp && hasSpine rest e.appArg!
+
+/-- The first description that fits, for the `most` outermost terms that have one. -/
+def describe (descriptions : Array Description) (most : Nat) : Moves := fun view => do
   let #[r, h, k] ← freshNames #["r", "hr", "k"] | return #[]
+  let parts := subterms view.all
+  let isRead (e : Expr) := parts.any fun t => t.isAppOfArity ``GetElem?.getElem! 8 && t.appFn!.appArg! == e
   let mut moves := #[]
-  let mut covered := #[]
-  for d in descriptions do
-    let occurs (e : Expr) := (subterms e).any (·.isAppOf d.head)
-    if covered.contains d.head || !occurs view.all then continue
-    let location := if view.hypotheses.any (occurs ·.2) then " at *" else ""
-    let fact := s!"{d.lemma_} {h}" ++ if d.ordered then " (by grind)" else ""
-    let cases := if d.optional then s!"obtain ⟨rfl, {h}⟩ | ⟨{k}, rfl, {h}⟩ := {h}" else ""
-    let text := lines #[s!"generalize {h} : {d.pattern} = {r}{location}", s!"replace {h} := {fact}", cases]
-    if (← runText view.goal text).isSome then
-      covered := covered.push d.head
-      moves := moves.push (.of text)
+  for term in parts do
+    if moves.size ≥ most then break
+    for d in descriptions.filter fun d => hasSpine d.spine term && (!d.indexed || isRead term) do
+      let short ← source term
+      let pattern := d.pattern.replace "LAST" s!"(_ : {← source (← typeOf term.appArg!)})"
+      let first := (parts.find? (hasSpine d.spine)) == term
+      let named := if short.length > 60 && first then pattern else indented short
+      let location := if view.hypotheses.any (term.occurs ·.2) then " at *" else ""
+      let fact := s!"{d.lemma_} {h}" ++ if d.ordered then " (by grind)" else ""
+      let cases := if d.cases then s!"obtain ⟨rfl, {h}⟩ | ⟨{k}, rfl, {h}⟩ := {h}" else ""
+      let text := lines #[s!"generalize {h} : {named} = {r}{location}", s!"replace {h} := {fact}", cases]
+      if (← runText view.goal text).isSome then
+        moves := moves.push (.of text)
+        break
   return moves
 
 /-- Terms that may prove `_ ∈ list`, by picking an early element at each stage that built the list. -/
@@ -77,14 +98,14 @@ def inhabit : Moves := fun view => do
   for (name, statement) in view.hypotheses do
     if let some (_, list, empty) := statement.eq? then
       if empty.isAppOf ``List.nil then
-        moves := moves ++ (memberships list).map (.of s!"refine absurd {name} (List.ne_nil_of_mem\n  ({·}))")
+        moves := moves ++ (memberships list).map (.of s!"refine absurd {name} (List.ne_nil_of_mem\n  ({·})) <;> clear {name}")
   if view.target.isAppOfArity ``Membership.mem 5 then
     moves := moves ++ (memberships view.target.appFn!.appArg!).map (.of s!"refine {·}")
   return moves
 
 /-- Library lemmas for `grind`, by the function that calls for them. -/
 def lemmasByTopic : List (Name × List String) := [
-  (``List.nil, ["List.length_pos_iff"]), (``List.headD, ["List.headD_eq_head?_getD", "List.head?_eq_getElem?"]),
+  (``List.nil, ["List.length_pos_iff"]), (``List.headD, ["List.headD_eq_head?_getD"]),
   (``List.Perm, ["List.perm_iff_count"]), (``List.count, ["List.count_pos_iff"]),
   (``List.countP, ["List.countP_eq_length_filter"]), (``List.take, ["take_succ_eq"]),
   (``List.range, ["List.range_succ"]), (``List.head?, ["List.head?_filter"]),
@@ -96,11 +117,13 @@ def lemmasByTopic : List (Name × List String) := [
 def hints (view : View) : SearchM (Array String) := do
   let parts := subterms view.all
   let mut found := #[]
-  for e in parts do
+  for e in parts.filter (·.getAppNumArgs ≥ 2) do
     let two := do return s!"{← argument e.appFn!.appArg!} {← argument e.appArg!}"
     let arithmetic (name : Name) := e.isAppOfArity name 6 && e.appArg!.nat?.isNone && e.appFn!.appArg!.nat?.isNone
     let space := if (← typeOf e) == intType then "Int" else "Nat"
     if arithmetic ``HMul.hMul && space == "Int" then found := found.push s!"mul_signs {← two}"
+    if arithmetic ``HMul.hMul && space == "Nat" then
+      for factor in [e.appFn!.appArg!, e.appArg!].filter (·.isFVar) do found := found.push s!"consecutive_even {← argument factor}"
     if arithmetic ``HMod.hMod || arithmetic ``HDiv.hDiv then
       let lemmas := if space == "Nat" then #["Nat.div_add_mod", "@Nat.mod_lt"] else
         #["Int.mul_ediv_add_emod", "@Int.emod_lt_of_pos", "@Int.emod_nonneg", "@Int.ediv_nonneg"]

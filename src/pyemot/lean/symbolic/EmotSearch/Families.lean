@@ -98,7 +98,8 @@ def bestBy (list key : Expr) (greatest : Bool) : MetaM Expr := do
   let step ← lambda `best type fun best => lambda `x type fun x => do
     let (a, b) := (key.beta #[best], key.beta #[x])
     mkAppM ``ite #[← if greatest then mkLt a b else mkLt b a, x, best]
-  mkAppM ``List.foldl #[step, ← mkAppM ``List.headD #[list, ← blank type], list]
+  let start ← if list.isAppOf ``List.range then blank type else mkAppM ``List.headD #[list, ← blank type]
+  mkAppM ``List.foldl #[step, start, list]
 
 /-- The best element of a collection, its key or its position. -/
 def best (p : Problem) (pieces : Pieces) : SearchM (Array Expr) := do

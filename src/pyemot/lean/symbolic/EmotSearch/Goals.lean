@@ -25,7 +25,7 @@ def spaces (texts : Array String) : String := " ".intercalate texts.toList
 def indented (text : String) : String := text.replace "\n" "\n  "
 
 /-- The goals that `text` leaves, run on a copy of `goal`. A tactic this Lean lacks just fails. -/
-def runText (goal : MVarId) (text : String) (heartbeats := 12000) : SearchM (Option (List MVarId)) := do
+def runText (goal : MVarId) (text : String) (heartbeats := 8000) : SearchM (Option (List MVarId)) := do
   if text == "" then return [goal]
   if ← outOfTime then return none
   (← read).tried.modify (· + 1)
@@ -35,7 +35,9 @@ def runText (goal : MVarId) (text : String) (heartbeats := 12000) : SearchM (Opt
     let copy ← mkFreshExprSyntheticOpaqueMVar (← goal.getType)
     let goals ← Tactic.run copy.mvarId! (Tactic.withoutRecover (Tactic.evalTactic tactic))
     guard !(← instantiateMVars copy).hasSorry
-    for g in goals do guard (!(← instantiateMVars (← g.getType)).hasExprMVar && (← g.withContext do isProp (← g.getType)))
+    for g in goals do g.withContext do
+      let statement ← instantiateMVars (← mkForallFVars (← getLCtx).getFVars (← g.getType))
+      guard (!statement.hasExprMVar && (← isProp (← g.getType)))
     return goals
   debug m!"{(← IO.monoMsNow) - started} ms {goals.map (·.length)}: {text}"
   return goals
@@ -61,6 +63,12 @@ def View.of (goal : MVarId) : MetaM View := goal.withContext do
 /-- The target and every hypothesis in one term, to look through. -/
 def View.all (view : View) : Expr := conjoin (#[view.target] ++ view.hypotheses.map (·.2))
 
+/-- Whether a term of the goal holds the hypothesis of that name, which then cannot be rewritten. -/
+def View.dependsOn (view : View) (name : String) : MetaM Bool :=
+  return ((← getLCtx).findFromUserName? name.toName).any (has view.all ·.toExpr)
+
+def location (places : Array String) : String := if places == #["⊢"] then "" else s!" at {spaces places}"
+
 def nameOf (x : Expr) : MetaM String := return toString (← x.fvarId!.getUserName)
 
 /-- Names that are not in use, one for each stem. -/
@@ -82,22 +90,20 @@ def written (name : Name) : MetaM String := do
   return toString (← unresolveNameGlobal name)
 
 /-- `simp only` with just the rules that fire, at just the places where they do. -/
-def rewriting (view : View) (rules : Simp.Context) (extra : Array String := #[]) : MetaM (Option String) := do
+def rewriting (view : View) (rules : Simp.Context) : MetaM (Option String) := do
   let mut used := #[]
   let mut places := #[]
   for (place, statement) in view.hypotheses.push ("⊢", view.target) do
     let some (result, statistics) ← attempt (simp statement rules #[← Simp.getSimprocs]) | continue
     if result.expr == statement then continue
-    if let some d := (← getLCtx).findFromUserName? place.toName then
-      if has view.all d.toExpr then continue
+    if ← view.dependsOn place then continue
     places := places.push place
     for origin in statistics.usedTheorems.toArray do
       if let .decl name .. := origin then
         if name != ``eq_self && !(← Simp.isSimproc name) then used := used.push (← written name)
   if places.isEmpty then return none
-  let location := if places == #["⊢"] then "" else s!" at {spaces places}"
-  let listed := Format.fill (Format.joinSep (distinct (extra ++ used)).toList ("," ++ .line))
-  return (f!"simp only [{Format.nest 2 listed}]{location}").pretty 96
+  let listed := Format.fill (Format.joinSep (distinct used).toList ("," ++ .line))
+  return (f!"simp only [{Format.nest 2 listed}]{location places}").pretty 96
 
 def recursiveDefinitions (e : Expr) : MetaM (Array Name) := do
   (← ownDefinitions e).filterM (isRecursiveDefinition ·)

@@ -96,6 +96,32 @@ theorem fold_best_spec {α} {worse : α → α → Prop} [∀ a b, Decidable (wo
     have := order r a x; have := order r x a; have := order a x r; have := order x a r
     clear ih order h; grind
 
+theorem best_element_cases {α} {worse : α → α → Prop} [∀ a b, Decidable (worse a b)] {l : List α} {d r}
+    (h : l.foldl (fun b x => if worse b x then x else b) (l.headD d) = r)
+    (order : ∀ x y z, ¬worse x x ∧ (worse x y → worse y z → worse x z) ∧
+      (worse x z → worse x y ∨ worse y z)) :
+    (d = r ∧ l = []) ∨ ∃ k, k = r ∧ k ∈ l ∧ (∀ x ∈ l, ¬worse k x) ∧
+      ∀ p : α → Bool, p k → (∀ x, p x → ¬worse x k) → (l.filter p).head? = some k := by
+  obtain ⟨mem, _, best, first⟩ := fold_best_spec h order
+  cases l with
+  | nil => exact .inl ⟨h, rfl⟩
+  | cons a l =>
+    refine .inr ⟨r, rfl, by simpa using mem, best, fun p _ _ => ?_⟩
+    have : (a :: l).find? (fun x => ¬worse x r) = some r := by grind
+    obtain ⟨_, as, bs, e, _⟩ := List.find?_eq_some_iff_append.1 this
+    rw [List.head?_filter]
+    exact List.find?_eq_some_iff_append.2 ⟨‹p r = true›, as, bs, e, by grind⟩
+
+theorem best_index_spec {worse : Nat → Nat → Prop} [∀ a b, Decidable (worse a b)] {n r : Nat}
+    (h : (List.range n).foldl (fun b x => if worse b x then x else b) 0 = r)
+    (order : ∀ x y z, ¬worse x x ∧ (worse x y → worse y z → worse x z) ∧
+      (worse x z → worse x y ∨ worse y z)) :
+    (r < n ∨ r = 0) ∧ (∀ i, i < n → ¬worse r i) ∧ ∀ i, i < r → worse i r := by
+  obtain ⟨mem, _, best, first⟩ := fold_best_spec h order
+  refine ⟨by grind, by simpa using best, ?_⟩
+  rw [List.find?_cons] at first
+  split at first <;> simp at first <;> grind
+
 theorem fold_max_spec {α} [Max α] [LE α] [Std.IsLinearOrder α] [Std.LawfulOrderMax α] {l : List α} {a r}
     (h : l.foldl max a = r) : (r = a ∨ r ∈ l) ∧ a ≤ r ∧ ∀ x ∈ l, x ≤ r := by
   simpa using (List.max?_eq_some_iff (xs := a :: l)).1 (congrArg some h)
@@ -285,6 +311,9 @@ theorem nil_by_length {α} {l : List α} : l = [] ↔ l.length = 0 := by simp
 theorem take_succ_eq {α} [Inhabited α] (l : List α) (i : Nat) (h : i < l.length) :
     l.take (i + 1) = l.take i ++ [l[i]!] := by
   simp [h]
+
+theorem consecutive_even (n : Nat) : n * (n + 1) % 2 = 0 := by
+  induction n <;> grind
 
 theorem mul_signs (a b : Int) :
     (a * b < 0 ↔ a < 0 ∧ 0 < b ∨ 0 < a ∧ b < 0) ∧ (a * b = 0 ↔ a = 0 ∨ b = 0) := by

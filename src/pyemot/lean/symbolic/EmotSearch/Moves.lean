@@ -11,28 +11,30 @@ def bracketed (names : Array Name) : MetaM String := do
   if names.isEmpty then return ""
   return s!" [{commas (← names.mapM (written ·))}]"
 
-/-- Unfold the task's definitions, recursive ones excepted. -/
+/-- The task's definitions that unfolding `e` meets, callers first. Recursive ones and types stay folded. -/
+partial def unfoldable (e : Expr) : MetaM (Array Name) := do
+  let mut found := #[]
+  for name in e.getUsedConstants do
+    unless (← isOwn name) && !(← isRecursiveDefinition name) do continue
+    let info ← getConstInfo name
+    if info.value!.hasSorry || (← isTypeFormerType info.type) && !info.type.getForallBody.isProp then continue
+    found := found.push name ++ (← lambdaTelescope info.value! fun _ body => unfoldable body)
+  return (distinct found.reverse).reverse
+
 def unfoldOwn : Moves := fun view => do
-  let mut names := #[]
   let mut places := #[]
   for (place, statement) in view.hypotheses.push ("⊢", view.target) do
-    let mut todo := statement.getUsedConstants.toList
-    let mut found := #[]
-    while !todo.isEmpty do
-      let name := todo.head!
-      todo := todo.tail
-      if !found.contains name && (← isOwn name) && !(← isRecursiveDefinition name) then
-        let value := (← getConstInfo name).value!
-        if value.hasSorry || (← isTypeFormerType (← getConstInfo name).type) && !(← getConstInfo name).type.getForallBody.isProp then continue
-        found := found.push name
-        todo := todo ++ (← lambdaTelescope value fun _ body => pure body.getUsedConstants.toList)
-    let wanted := (← getLCtx).findFromUserName? place.toName |>.all fun d => !has view.all d.toExpr
-    unless found.isEmpty || !wanted || (← inline statement).isConstOf ``True do
-      names := names ++ found
-      places := places.push place
+    if ← view.dependsOn place then continue
+    let names ← unfoldable statement
+    unless names.isEmpty || (← inline statement).isConstOf ``True do places := places.push (place, names)
   if places.isEmpty then return #[]
-  let location := if places == #["⊢"] then "" else s!" at {spaces places}"
-  return #[{ text := s!"simp only{← bracketed (distinct names)}{location}", commits := true }]
+  let names := distinct (places.flatMap (·.2))
+  let simple := s!"simp only{← bracketed names}{location (places.map (·.1))}"
+  -- `simp` may leave a definition inside a `Decidable` instance, where it blocks later rewriting.
+  let stale (goal : MVarId) := return (← instantiateMVars (← goal.getType)).getUsedConstants.any names.contains
+  unless ← ((← runText view.goal simple).getD [view.goal]).anyM stale do return #[{ text := simple, commits := true }]
+  let steps ← places.mapM fun (place, names) => return s!"delta {spaces (← names.mapM (written ·))}{location #[place]}"
+  return #[steps.push s!"dsimp only{location (places.map (·.1))}", steps, #[simple]].map ({ text := lines ·, commits := true })
 
 /-- Put the values of local definitions in their place. -/
 def unfoldLets : Moves := fun view => do
@@ -67,7 +69,7 @@ def introduce : Moves := fun view => do
 /-- Take apart a hypothesis that is a conjunction or says that something exists. -/
 def destructure : Moves := fun view => do
   for (name, statement) in view.hypotheses do
-    if (← getLCtx).findFromUserName? name.toName |>.all (has view.all ·.toExpr) then continue
+    if ← view.dependsOn name then continue
     let stems := stemsOf statement
     if stems.size > 1 then
       return #[{ text := s!"obtain ⟨{commas (← freshNames stems)}⟩ := {name}", commits := true, quiet := true }]

@@ -13,6 +13,8 @@ structure Rule where
   moves : Moves
   /-- Whether the rule is automation, which need not see a goal again after a quiet move. -/
   automatic : Bool := false
+  /-- Whether passing it over, where it applies, costs 2. -/
+  preferred : Bool := false
   /-- How often it may be used on one path. -/
   limit : Nat := 3
   /-- Whether it starts an induction. A path has at most two, and a guessed lemma counts as one inside its proof. -/
@@ -23,9 +25,10 @@ def rules : Array Rule := #[
   { name := "lets", cost := 0, moves := unfoldLets },
   { name := "simple", cost := 0, moves := simple, automatic := true },
   { name := "normalise", cost := 0, moves := normalise, limit := 8 },
-  { name := "describe", cost := 0, moves := describe opaqueTerms },
-  { name := "inhabit", cost := 0, moves := inhabit },
+  { name := "describe", cost := 0, moves := describe opaqueTerms 1, preferred := true },
+  { name := "inhabit", cost := 0, moves := inhabit, preferred := true },
   { name := "automation", cost := 0, moves := automation, automatic := true },
+  { name := "range", cost := 1, moves := fun view => if view.target.isForall then byPosition view else pure #[], limit := 1 },
   { name := "introduce", cost := 0, moves := introduce, limit := 8 },
   { name := "destructure", cost := 0, moves := destructure, limit := 12 },
   { name := "use-lemmas", cost := 0, moves := useLemmas },
@@ -39,7 +42,7 @@ def rules : Array Rule := #[
   { name := "split", cost := 1, moves := splitCases },
   { name := "hypothesis", cost := 1, moves := useHypothesis, limit := 1 },
   { name := "simplify", cost := 1, moves := simplify, limit := 1 },
-  { name := "tabulate", cost := 1, moves := describe familiarTerms },
+  { name := "tabulate", cost := 1, moves := describe familiarTerms 2 },
   { name := "witness", cost := 1, moves := witness },
   { name := "extras", cost := 1, moves := extras },
   { name := "disjunction", cost := 2, moves := disjunction },
@@ -141,16 +144,19 @@ partial def prove (goal : MVarId) (fuel : Nat) (path : List String) (quiet : Boo
   modify fun t => { t with failures := t.failures.insert key fuel }
   let view ← View.of goal
   unless (← get).moves.contains (key, "unfold") do debug m!"{path}\n{goal}"
+  let mut detour := 0
   for rule in (← get).rules do
+    let cost := rule.cost + if rule.automatic then 0 else detour
     if ← outOfTime then break
-    if rule.cost > fuel || rule.automatic && quiet || path.count rule.name ≥ rule.limit && !rule.automatic then continue
+    if cost > fuel || rule.automatic && quiet || path.count rule.name ≥ rule.limit && !rule.automatic then continue
     if rule.inducts && path.contains "inducting" && (rule.name != "invariant" || path.count "inducting" > 1) then continue
     let moves ← (← get).moves[(key, rule.name)]?.elim (tryCatchRuntimeEx (rule.moves view) fun _ => pure #[] : SearchM _) pure
     modify fun t => { t with moves := t.moves.insert (key, rule.name) moves }
     for move in moves do
-      let (proof, final) ← play goal rule move (fuel - rule.cost) path
+      let (proof, final) ← play goal rule move (fuel - cost) path
       if let some proof := proof then modify fun t => { t with proofs := t.proofs.insert key proof }
       if final then return proof
+      if rule.preferred then detour := 2
   return none
 end
 
@@ -180,7 +186,7 @@ def shapeOf (view : View) : MetaM (String × Array String) := do
 
 /-- Rules of cost 1 in the order asked for. The others keep their places. -/
 def ordered (order : Array String) : Array Rule :=
-  let movable (rule : Rule) := rule.cost == 1 && !rule.inducts
+  let movable (rule : Rule) := rule.cost == 1 && !rule.inducts && rule.name != "range"
   let rank (rule : Rule) := (order.findIdx? (· == rule.name)).getD order.size
   rules.filter (fun r => r.cost < 2 && !movable r) ++ (rules.filter movable).insertionSort (rank · < rank ·) ++ rules.filter (·.cost ≥ 2)
 
