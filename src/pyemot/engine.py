@@ -50,7 +50,10 @@ class Engine:
         documents: Sequence[PathLike] = (),
     ) -> None:
         self._model = open_model(model, base_url)
-        named = {"planner": planner_model, "verifier": verifier_model}
+        named = {
+            "planner": planner_model or os.environ.get("EMOT_PLANNER_MODEL"),
+            "verifier": verifier_model or os.environ.get("EMOT_VERIFIER_MODEL"),
+        }
         self._agents = {role: open_model(name, base_url) for role, name in named.items() if name}
         self._memory = Memory(paths.memory(memory), corrosion=corrosion)
         self._solver = Solver(self._model, self._memory, settings or Settings())

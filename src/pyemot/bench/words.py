@@ -15,9 +15,9 @@ from pyemot.bench import suites
 from pyemot.bench.arms import ABLATIONS, ARMS, TAUGHT
 from pyemot.bench.runner import Runner
 from pyemot.bench.runs import Run
-from pyemot.bench.workers import Threads
+from pyemot.bench.workers import Threads, Workers
 from pyemot.errors import InputError
-from pyemot.models import open_model
+from pyemot.models import Model, open_model
 from pyemot.models.cache import CachedModel
 
 
@@ -39,12 +39,20 @@ def run(args: argparse.Namespace) -> Run:
         with FileLock(folder / "run.lock", timeout=0):
             results.start(manifest | {"jobs": args.jobs, "version": version("pyemot"), "prompts": _prompts_digest()})
             _check_same_data(results, items)
-            with closing(Threads(CachedModel(model, folder / "replies.sqlite"))) as workers:
+            with closing(_workers(args, model, folder)) as workers:
                 seeds = range(args.seed, args.seed + args.seeds)
                 Runner(results, args.suite, workers, args.jobs, args.learn).run(items, arms, seeds)
     except Timeout:
         raise InputError(f"Another benchmark is running in {folder}.") from None
     return results
+
+
+def _workers(args: argparse.Namespace, model: Model, folder: Path) -> Workers:
+    if not args.scheduler:
+        return Threads(CachedModel(model, folder / "replies.sqlite"))
+    from pyemot.cluster.words import ClusterWorkers
+
+    return ClusterWorkers(args.scheduler, args.model, args.base_url)
 
 
 def _arms(args: argparse.Namespace) -> list[str]:

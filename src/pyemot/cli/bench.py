@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pyemot.cli import bench_lean, options
+from pyemot.cli import bench_lean, options, parallel
 
 _WORD_SUITES = {
     "gsm8k": "grade-school word problems",
@@ -40,6 +40,7 @@ def _add_word_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="chooses the sample and the sampled replies")
     parser.add_argument("--seeds", type=options.positive_int, default=1, metavar="N", help="repeat under N seeds")
     parser.add_argument("--jobs", type=options.positive_int, default=1, metavar="N", help="problems at once")
+    parallel.add_scheduler_option(parser)
     options.add_model_options(parser)
     options.add_json_option(parser)
     parser.set_defaults(run=_words)

@@ -48,10 +48,10 @@ _OTHER_RULES = re.compile(
 # Without a word about expressions, a question must keep to these words to be taken for a puzzle.
 _PLAIN = frozenset(
     words(
-        "a all an and any are arrive at can cards combine could create do each equal equals exactly find five form four "
-        "from get given goal have help hit how i if into is it make me my number numbers obtain of only out please "
-        "possible produce reach result show six so solve target that the them there these they this three to total turn "
-        "up use using value way we with you come"
+        "a all an and any are arrive at can cards combine could create do each equal equals exactly find five form "
+        "four from get given goal have help hit how i if into is it make me my number numbers obtain of only out "
+        "please possible produce reach result show six so solve target that the them there these they this three to "
+        "total turn up use using value way we with you come"
     )
 )
 
