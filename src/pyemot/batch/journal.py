@@ -41,10 +41,10 @@ def private_path(*identity: object) -> Path:
 class Journal:
     """Held by one process at a time. A lesson is stored with its result, so a crash neither loses nor repeats it."""
 
-    def __init__(self, path: Path, settings: Mapping[str, object], memory: Memory) -> None:
+    def __init__(self, path: Path | None, settings: Mapping[str, object], memory: Memory) -> None:
         self.path, self._memory = path, memory
         with self._explained():
-            self._sql = sqlite3.connect(path, timeout=0, isolation_level=None)
+            self._sql = sqlite3.connect(path or ":memory:", timeout=0, isolation_level=None)
         try:
             self._id = self._open(json.loads(json.dumps(settings, default=str)))
             self._teach()
@@ -79,7 +79,8 @@ class Journal:
 
     def discard(self) -> None:
         self.close()
-        self.path.unlink(missing_ok=True)
+        if self.path:
+            self.path.unlink(missing_ok=True)
 
     def _teach(self) -> None:
         with self._explained():

@@ -59,7 +59,11 @@ class ThreadPool:
         self._closed = False
 
     def submit(self, job: Job[T], seconds: float | None = None) -> Future[T]:
-        return self._threads.submit(self._run, job, seconds)
+        if self.size > 1:
+            return self._threads.submit(self._run, job, seconds)
+        done: Future[T] = Future()  # in this thread, where Ctrl-C also stops a first run's download
+        done.set_result(self._run(job, seconds))
+        return done
 
     def check(self) -> None:
         """Threads do not get lost."""

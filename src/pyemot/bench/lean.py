@@ -24,6 +24,7 @@ from pyemot.jsonl import read_objects
 from pyemot.lean.formats import find_tasks, load_task, task_id
 from pyemot.lean.prover import Prover
 from pyemot.lean.result import ProofResult
+from pyemot.lean.task import Task
 from pyemot.memory import Lesson, Memory
 from pyemot.models import open_model
 from pyemot.trace import Trace
@@ -72,11 +73,20 @@ def open_prover(settings: Settings, base_url: str | None, memory: Memory | None,
 
 
 def measure(prover: Prover, path: Path, settings: Settings, folder: Path, budget: Budget) -> Outcome:
-    """One task's record, and its lesson. The hidden tests are run on the record, as a user would check it."""
+    """One task's record, and its lesson."""
     try:
         task = load_task(path, proof_only=settings.proof_only)
     except InputError as error:
-        return ProofResult(task_id(path), "invalid", reason=str(error)).record() | {"solved": False}, None
+        return unreadable(path, error)
+    return measure_task(prover, task, settings, folder, budget)
+
+
+def unreadable(path: Path, error: InputError) -> Outcome:
+    return ProofResult(task_id(path), "invalid", reason=str(error)).record() | {"solved": False}, None
+
+
+def measure_task(prover: Prover, task: Task, settings: Settings, folder: Path, budget: Budget) -> Outcome:
+    """The hidden tests are run on the record, as a user would check it."""
     trace = Trace()
     trace.path = folder / "traces" / f"{task.id}.md"
     try:
@@ -100,7 +110,9 @@ class Run:
         self.folder = (folder or paths.home() / "runs" / f"{settings.suite}-{digest}").absolute()
         self._results = self.folder / "results.jsonl"
 
-    def complete(self, tasks: Sequence[Path], jobs: int, base_url: str | None) -> list[Record]:
+    def complete(
+        self, tasks: Sequence[Path], jobs: int | None, base_url: str | None, scheduler: str | None = None
+    ) -> list[Record]:
         """Measure the tasks that have no record yet, and return the records of all of them."""
         self.folder.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
@@ -110,9 +122,16 @@ class Run:
                 raise InputError(f"Another run is writing to {self.folder}.") from None
             done = self._take_up()
             memory = self._memory(stack)
-            prover = open_prover(self.settings, base_url, memory, stack)
             todo = [path for path in tasks if task_id(path) not in done]
-            outcomes = stack.enter_context(closing(self._outcomes(prover, todo, jobs)))
+            if scheduler:
+                from pyemot.cluster import proofs
+
+                cluster = proofs.open_cluster(scheduler, self.settings, base_url, memory, jobs)
+                outcomes = proofs.outcomes(stack.enter_context(closing(cluster)), todo, self.settings, self.folder)
+            else:
+                prover = open_prover(self.settings, base_url, memory, stack)
+                outcomes = self._outcomes(prover, todo, jobs or os.cpu_count() or 1)
+            stack.enter_context(closing(outcomes))
             for count, (record, lesson) in enumerate(outcomes, len(tasks) - len(todo) + 1):
                 self._append(record)
                 if memory and lesson:

@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from pyemot.cli import options, prove
+from pyemot.cli import options, parallel, prove
 
 _SUITES = {
     "lab": "the Berkeley lab's Lean tasks",
@@ -20,9 +20,7 @@ def add_suites(suites: options.Subparsers) -> None:
         parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder; default: one under EMOT_HOME")
         parser.add_argument("--limit", type=options.positive_int, metavar="N", help="only the first N tasks")
         parser.add_argument("--only", metavar="A,B", help="only the tasks whose ids match one of these patterns")
-        parser.add_argument(
-            "--jobs", type=options.positive_int, default=os.cpu_count() or 1, metavar="N", help="default: every core"
-        )
+        parallel.add_options(parser, "tasks at once; default: every core")
         tests = parser.add_mutually_exclusive_group()
         tests.add_argument("--hide-tests", action="store_true", help="run tests only after the verdict (the default)")
         tests.add_argument("--show-tests", action="store_true", help="let the solver see the tests")
@@ -53,7 +51,7 @@ def _run(args: argparse.Namespace) -> int:
     )
     paths = lean.select(args.data, args.only, args.limit)
     run = lean.Run(settings, args.out)
-    records = run.complete(paths, args.jobs, args.base_url)
+    records = run.complete(paths, args.jobs, args.base_url, args.scheduler)
     summary = lean.summarise(records) | {"suite": args.suite, "run": str(run.folder)}
     if args.json:
         for record in (*records, summary):

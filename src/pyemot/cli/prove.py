@@ -5,21 +5,20 @@ import json
 import os
 import sys
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyemot.cli import options
+from pyemot.cli import options, parallel
 from pyemot.errors import InputError
 
 if TYPE_CHECKING:
-    from pyemot.engine import Engine
     from pyemot.lean.result import ProofResult
-    from pyemot.trace import Step
 
 SECONDS = 60.0
 SECONDS_WITH_A_CHOSEN_MODEL = 300.0
-_QUIET_STEPS = ("task", "result", "remember")
+_ENGINE_OPTIONS = ("model", "base_url", "memory", "project", "planner_model", "verifier_model")
+_MAY_CHANGE_ON_RESUMING = ("run", "json", "jobs", "scheduler", "base_url")
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -31,6 +30,7 @@ def register(subparsers: options.Subparsers) -> None:
     prove.add_argument("--in-place", action="store_true", help="fill the holes of the task's own file")
     _add_output_options(prove)
     options.add_memory_option(prove)
+    parallel.add_options(prove, "tasks at once; default: 1")
     prove.set_defaults(run=run_prove)
 
     check = subparsers.add_parser("check", help="give the verdict on a solution to a Lean task")
@@ -73,62 +73,38 @@ def seconds_for(args: argparse.Namespace) -> float:
     return float(args.budget or (SECONDS_WITH_A_CHOSEN_MODEL if chosen and not args.no_model else SECONDS))
 
 
-def open_engine(args: argparse.Namespace) -> "Engine":
-    agents = {"planner_model": args.planner_model, "verifier_model": args.verifier_model}
-    return options.open_engine(args, project=args.project, documents=args.docs, **agents)
-
-
 def run_prove(args: argparse.Namespace) -> int:
+    from pyemot.batch.pool import open_pool
+    from pyemot.batch.proving import Plan, prove_all
     from pyemot.lean.formats import find_tasks
 
     if args.faster and args.no_model:
         raise InputError("--faster needs a model, so it cannot go with --no-model.")
     paths = find_tasks(args.paths)
-    names = output_names(paths, args.out)
-    verified = 0
-    with open_engine(args) as engine:
-        for path in paths:
-            result = prove_one(engine, path, names[path], args, alone=len(paths) == 1)
-            show(result, as_json=args.json)
-            verified += result.verified
+    plan = Plan(
+        output_names(paths, args.out),
+        {"use_model": not args.no_model, "hide_tests": args.hide_tests, "faster": args.faster},
+        seconds_for(args),
+        identity=None if len(paths) == 1 and paths == args.paths else _identity(args),
+        proof_only=args.proof_only,
+        out=args.out,
+        in_place=args.in_place,
+        project=args.project,
+    )
+    engine = {name: getattr(args, name) for name in _ENGINE_OPTIONS} | {"documents": args.docs}
+    with open_pool(engine, args.jobs, args.scheduler) as (pool, memory):
+        verified = prove_all(plan, pool, memory, lambda result: show(result, as_json=args.json))
     if len(paths) > 1:
         print(f"{verified} of {len(paths)} verified.", file=sys.stderr)
     return 0 if verified == len(paths) else 1
 
 
-def prove_one(engine: "Engine", path: Path, name: str, args: argparse.Namespace, *, alone: bool) -> "ProofResult":
-    """Prove a task and write its files. Among others, a task that cannot be read is `invalid`, and the rest go on."""
-    from dataclasses import replace
+def _identity(args: argparse.Namespace) -> object:
+    """What makes two commands the same. Where the work runs, and how it is printed, do not."""
+    from importlib.metadata import version
 
-    from pyemot.lean import inplace
-    from pyemot.lean.formats import load_task, task_id
-    from pyemot.lean.result import ProofResult
-
-    try:
-        task = load_task(path, proof_only=args.proof_only)
-        if args.in_place:
-            inplace.check_writable(task)
-    except InputError as error:
-        if alone:
-            raise
-        return ProofResult(task_id(path), "invalid", reason=str(error))
-    result = engine.prove(
-        task,
-        use_model=not args.no_model,
-        hide_tests=args.hide_tests,
-        faster=args.faster,
-        budget=seconds_for(args),
-        on_step=_progress(task.id),
-    )
-    result = result.save(args.out, name) if args.out else result
-    if args.in_place and result.submission:
-        try:
-            written = inplace.write(task, result.submission)
-        except InputError as error:
-            print(f"emot: {error}", file=sys.stderr)
-            return replace(result, notes=(*result.notes, str(error)))
-        return replace(result, file=result.file or str(written))
-    return result
+    flags = {name: value for name, value in vars(args).items() if name not in _MAY_CHANGE_ON_RESUMING}
+    return [Path.cwd(), version("pyemot"), os.environ.get("EMOT_MODEL"), flags]
 
 
 def output_names(paths: Sequence[Path], out: Path | None) -> dict[Path, str]:
@@ -164,15 +140,6 @@ def run_check(args: argparse.Namespace) -> int:
         result = engine.check(args.task, solution, proof_only=args.proof_only, budget=args.budget or SECONDS)
     show(result.save(args.out, name) if args.out else result, as_json=args.json)
     return 0 if result.verified else 1
-
-
-def _progress(task: str) -> "Callable[[Step], None]":
-    def report(step: "Step") -> None:
-        if step.name not in _QUIET_STEPS:
-            line = f"{task} [{step.seconds:5.1f} s] {step.name}: {step.summary}".partition("\n")[0]
-            print("".join(filter(str.isprintable, line))[:160], file=sys.stderr)
-
-    return report
 
 
 def show(result: "ProofResult", *, as_json: bool) -> None:

@@ -1,0 +1,126 @@
+"""`emot prove`, from the tasks' paths to their finished files."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, suppress
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pyemot.batch.flow import Done, Work, flow
+from pyemot.batch.journal import Journal, Record, private_path
+from pyemot.batch.pool import Pool
+from pyemot.budget import Budget
+from pyemot.engine import Engine
+from pyemot.errors import InputError, UnavailableError
+from pyemot.lean import inplace
+from pyemot.lean.formats import load_task, read, task_id
+from pyemot.lean.result import ProofResult
+from pyemot.lean.task import Submission, Task
+from pyemot.lean.toolchain import find_project
+from pyemot.memory import Memory
+from pyemot.trace import Step
+
+_QUIET_STEPS = ("task", "result", "remember")
+_RESTS_ON_IMPORTS = ("verified", "refuted", "invalid")
+
+Subject = tuple[Path, Task | None]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`names` gives each task's file name under `out`. `options` are those of `Engine.prove`.
+
+    An interrupted run is taken up by the next one with the same `identity`. Without one, nothing is kept.
+    """
+
+    names: Mapping[Path, str]
+    options: Mapping[str, Any]
+    seconds: float
+    identity: object = None
+    proof_only: bool = False
+    out: Path | None = None
+    in_place: bool = False
+    project: Path | None = None
+
+
+def prove_all(plan: Plan, pool: Pool, memory: Memory, show: Callable[[ProofResult], None]) -> int:
+    """Show each task's result, once and in order. Returns how many are verified."""
+    # A project's own modules may have changed since the interruption, so there Lean is asked again.
+    redo = _RESTS_ON_IMPORTS if any(find_project(plan.project, path) for path in plan.names) else ()
+    verified = shown = 0
+    with closing(Journal(private_path(plan.identity) if plan.identity else None, {}, memory)) as journal:
+        try:
+            for work, record in flow(_works(plan, journal, redo), pool, journal, plan.seconds, redo):
+                result = _deliver(plan, journal, *work.subject, _restored(record))
+                if work.resumed:
+                    print(f"{result.id}: from the interrupted run", file=sys.stderr)
+                show(result)
+                verified, shown = verified + result.verified, shown + 1
+        except (KeyboardInterrupt, UnavailableError):
+            if plan.identity:
+                print(f"{shown} of {len(plan.names)} tasks are done. The same command resumes.", file=sys.stderr)
+            raise
+        journal.discard()
+    return verified
+
+
+def _works(plan: Plan, journal: Journal, redo: tuple[str, ...]) -> Iterator[Work[Subject]]:
+    """Among others, a task that cannot be read is `invalid`, and the rest go on."""
+    for path in plan.names:
+        try:
+            task = load_task(path, proof_only=plan.proof_only)
+            if plan.in_place:
+                inplace.check_writable(task)
+        except InputError as error:
+            if not redo and (record := journal.get(_key_as_filled(journal, path))):
+                yield Work((path, None), record=record, resumed=True)
+            elif len(plan.names) == 1:
+                raise
+            else:
+                yield Work((path, None), record=asdict(ProofResult(task_id(path), "invalid", reason=str(error))))
+        else:
+            yield Work((path, task), asdict(task), partial(_attempt, task, dict(plan.options)))
+
+
+def _attempt(task: Task, options: dict[str, Any], engine: Engine, budget: Budget) -> Done:
+    result = engine.prove(task, budget=budget, on_step=partial(_report, task.id), remember=False, **options)
+    return asdict(replace(result, lesson=None)), result.lesson
+
+
+def _report(task: str, step: Step) -> None:
+    if step.name not in _QUIET_STEPS:
+        line = f"{task} [{step.seconds:5.1f} s] {step.name}: {step.summary}".partition("\n")[0]
+        sys.stderr.write("".join(filter(str.isprintable, line))[:160] + "\n")
+
+
+def _deliver(plan: Plan, journal: Journal, path: Path, task: Task | None, result: ProofResult) -> ProofResult:
+    result = result.save(plan.out, plan.names[path]) if plan.out else result
+    if not (plan.in_place and task and result.submission):
+        return result
+    try:
+        written = inplace.write(task, result.submission)
+    except InputError as error:
+        print(f"emot: {error}", file=sys.stderr)
+        return replace(result, notes=(*result.notes, str(error)))
+    result = replace(result, file=result.file or str(written))
+    journal.put(_key_as_filled(journal, path), asdict(result), None)
+    return result
+
+
+def _key_as_filled(journal: Journal, path: Path) -> str:
+    """A task that was filled in place has no holes left, so a resumed run knows it by its new text."""
+    text = None
+    with suppress(InputError):
+        text = read(path / "task.lean" if path.is_dir() else path)
+    return journal.key(["filled", path.resolve(), text])
+
+
+def _restored(record: Record) -> ProofResult:
+    def fields(stored: Record) -> Record:
+        return {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
+
+    values = fields(record)
+    values["submission"] = record["submission"] and Submission(**fields(record["submission"]))
+    return ProofResult(**values)
