@@ -45,6 +45,11 @@ def test_a_bad_question_is_refused_before_any_call(run, server, question, cause)
     assert cause in run.error and not server.requests
 
 
+def test_output_survives_a_terminal_that_is_not_unicode(emot, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "Caf\\xe9 bills" in emot("memory", "add", "Café bills").stdout
+
+
 def test_help_imports_nothing_heavy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "pyemot", "--help"], capture_output=True, text=True
