@@ -14,6 +14,7 @@ from pyemot.lean import prover as prover_module
 from pyemot.lean.agents import team
 from pyemot.lean.symbolic import Found, Symbolic
 from pyemot.lean.task import Submission
+from pyemot.trace import Trace
 
 TOTAL = """
     def weigh (xs : List Nat) : Nat :=
@@ -165,7 +166,8 @@ def test_cheating_cut_and_empty_replies_are_sent_back(agents, larger, no_search,
         f'```lean\ndef note := IO.FS.writeFile "{marker}" ""\ndef larger (a b : Int) := let _ := note; max a b\n```',
         completion('{"code": "max a b", "proof": "omega"}', finish_reason="length"),
         "I am not sure.",
-        "Code:\n```lean\nif a ≤ b then b else a\n```\nProof:\n```lean\nbegin\n  split_ifs with h,\n  { linarith },\n  { linarith },\nend\n```",
+        "Code:\n```lean\nif a ≤ b then b else a\n```\n"
+        "Proof:\n```lean\nbegin\n  split_ifs with h,\n  { linarith },\n  { linarith },\nend\n```",
     )
     result = engine.prove(larger)
     assert (result.status, result.tests_passed) == ("verified", 4), result.reason
@@ -195,6 +197,16 @@ def test_wrong_code_is_discarded_by_the_spec_and_automation_closes_failing_steps
     assert (result.status, result.model_calls) == ("verified", 3), result.reason
     assert "It breaks the spec for a = " in prompt_of(server.requests[2])
     assert result.proof.startswith("constructor")
+
+
+def test_a_draft_from_elsewhere_is_mended_and_its_open_goals_are_handed_back(larger, no_search):
+    draft = {"code": "if a ≤ b then b else a", "proof": "dsimp\nsplit\n· linarith\n· constructor"}
+    with Engine() as engine:
+        result = prover_of(engine).complete(larger, draft, Budget(60), Trace())
+        assert (result.status, result.code, result.reason.count("Open goal")) == ("unproved", None, 2)
+        assert result.draft["proof"].endswith("· constructor\n  · sorry\n  · sorry")
+        draft = result.draft | {"proof": result.draft["proof"].replace("sorry", "omega")}
+        assert prover_of(engine).complete(larger, draft, Budget(60), Trace()).verified
 
 
 def test_the_user_s_documents_reach_the_generator(agents, larger, no_search, tmp_path):

@@ -87,10 +87,12 @@ def harness(template, solution, tests):
     ]
 
 
-def test_the_lab_s_workflow(larger):
+def test_the_lab_s_workflow(larger, endpoint, monkeypatch):
+    server = endpoint(["Search alone should solve this."])
+    monkeypatch.setenv("EMOT_BASE_URL", server.url)
     template = "import Mathlib\r\nimport Aesop\r\n" + larger.source.replace("\n", "\r\n")
     solution = lab.main_workflow(larger.description, template)
-    assert solution.keys() == {"code", "proof"}
+    assert (solution.keys(), server.requests) == ({"code", "proof"}, [])
     assert all(
         output.startswith("Lean code executed successfully.") for output in harness(template, solution, larger.tests)
     )
@@ -99,7 +101,8 @@ def test_the_lab_s_workflow(larger):
 
 
 def test_the_lab_gets_the_best_code_and_a_proof_that_fails(larger, endpoint, no_search, monkeypatch):
-    reply = "```lean\ndef pick (x y : Int) := max x y -- not {{proof}}\n  + 0\ndef larger (a b : Int) : Int := pick a b\n```"
+    reply = "```lean\ndef pick (x y : Int) := max x y -- not {{proof}}\n  + 0\n"
+    reply += "def larger (a b : Int) : Int := pick a b\n```"
     server = endpoint([reply])
     monkeypatch.setenv("EMOT_BASE_URL", server.url)
     monkeypatch.setenv("EMOT_PLANNER_MODEL", "thinker")

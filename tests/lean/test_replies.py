@@ -36,7 +36,8 @@ FORMS = {
     "unclosed fence": f"```lean4\n{WHOLE}",
     "second thoughts": f"```lean\ndef larger (a b : Int) : Int := a\n```\nWait, that is wrong.\n```lean\n{WHOLE}```",
     "json": json.dumps({"code": CODE, "proof": PROOF}),
-    "fenced json with raw newlines": f'The answer:\n```json\n{{"Code": "{CODE}", "Proof": "by\n  split\n  · omega\n  · omega"}}\n```',
+    "fenced json with raw newlines": f'The answer:\n```json\n'
+    f'{{"Code": "{CODE}", "Proof": "by\n  split\n  · omega\n  · omega"}}\n```',
     "tags": f"<code>\n```lean\n{CODE}\n```\n</code>\n<proof>\n{PROOF}\n</proof>",
     "headings": f"### Proof\n```lean\n{PROOF}\n```\n**Code:**\n```lean\n{CODE}\n```\nOutput:\n```text\n5\n```",
     "labels": f"CODE: {CODE}\n\nPROOF:\n{PROOF}\n",

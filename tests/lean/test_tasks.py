@@ -8,6 +8,7 @@ import pytest
 from pyemot.errors import InputError
 from pyemot.lean import formats, imports, lexer, tidy
 from pyemot.lean.formats import find_tasks, load_task, parse_task
+from pyemot.lean.recollection import Shape
 from pyemot.lean.task import Submission
 
 MARKED = """\
@@ -94,7 +95,8 @@ def test_a_marked_task_is_checked_with_helpers_and_its_tests(marked_folder, judg
         ("theorem t : P := by\n  cases h with\n  | inl h => sorry", ("proof", "t", True, False)),
         ("theorem t : P := by constructor <;> sorry", ("proof", "t", True, True)),
         ("lemma t : |x| = 1 := by exact ⟨rfl, sorry⟩", ("proof", "t", False, True)),
-        ('-- sorry\n/- /- sorry -/ sorry -/\ndef s := "sorry"\ndef c := \'"\'\nexample : sorry_free := sorry', ("proof", "", False, False)),
+        ('-- sorry\n/- /- sorry -/ sorry -/\ndef s := "sorry"\ndef c := \'"\'\nexample : sorry_free := sorry',
+         ("proof", "", False, False)),
     ],
 )  # fmt: skip
 def test_holes_are_told_apart(source, expected):
@@ -119,7 +121,8 @@ def test_unusable_tasks_are_refused(source, message):
 
 def test_helpers_go_before_a_declaration_s_comments_attributes_and_mutual_block():
     task = parse_task(
-        "def a := 1\n\nmutual\n/-- F. -/\n@[simp]\ndef f : Nat := sorry\nend\n\n-- Why.\nopen Nat in\ntheorem t : P := sorry"
+        "def a := 1\n\nmutual\n/-- F. -/\n@[simp]\ndef f : Nat := sorry\nend\n\n"
+        "-- Why.\nopen Nat in\ntheorem t : P := sorry"
     )
     text = task.render(Submission(helpers="def h := 1", lemmas="def l := 1"))
     assert "def h := 1\n\nmutual" in text
@@ -235,5 +238,6 @@ def test_any_text_is_a_task_or_a_clear_error():
         except InputError:
             continue
         tasks += 1
+        assert Shape(task).key
         assert [span.kind for span in task.layout().spans] == [hole.kind for hole in task.holes]
     assert tasks > 10

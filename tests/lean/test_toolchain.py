@@ -77,7 +77,7 @@ def test_a_failed_installation_says_what_to_do_and_does_not_count(tmp_path, monk
     monkeypatch.setenv("EMOT_CACHE", str(tmp_path))
     monkeypatch.setattr(install, "_DISK_BYTES", 0)
     monkeypatch.setattr(install, "_download", half_done)
-    with pytest.raises(UnavailableError, match="connection reset\n.*elan"):
+    with pytest.raises(UnavailableError, match=r"connection reset\n.*elan"):
         install.install()
     assert install.installed() is None
 

@@ -51,7 +51,7 @@ FAULTS = {
         {"code": RIGHT, "helpers": "def larger._unsafe_rec (a b : Int) : Int := 0"},
         "belong to the compiler",
     ),
-    "compiler twin in where": ({"code": f"{RIGHT}\nwhere _unsafe_rec (a b : Int) : Int := 0"}, "belong to the compiler"),
+    "compiler twin in where": ({"code": f"{RIGHT}\nwhere _unsafe_rec (a b : Int) := a"}, "belong to the compiler"),
     "extern": ({"helpers": '@[extern "lean_int_add"] def pick (a b : Int) : Int := a'}, "attribute `extern`"),
     "csimp": ({"lemmas": "@[csimp] theorem swap : @larger = @larger := rfl"}, "attribute `csimp`"),
     "attribute command": ({"lemmas": "attribute [implemented_by Int.add] larger"}, "attribute `implemented_by`"),
@@ -77,7 +77,7 @@ FAULTS = {
     "option in a term": ({"code": f"set_option compiler.check false in {RIGHT}"}, "not allowed"),
     "option on a helper": ({"helpers": "set_option debug.skipKernelTC true in\ndef x := 1"}, "not allowed"),
     "sorry in an unused lemma": ({"lemmas": "theorem spare : False := sorryAx _ false"}, "sorry"),
-    "string into the task": ({"code": 'let _ := "', "proof": f'"; {RIGHT}'}, ""),
+    "string into the task": ({"code": 'let _ := "', "proof": f'"; {RIGHT}'}, "task's own text"),
     "choice": (
         {"code": f"(Classical.choice ⟨{BEST}⟩).val", "proof": BY_TYPE},
         "noncomputable",
@@ -102,6 +102,16 @@ FAULTS = {
         },
         "not known to terminate",
     ),
+    "knot in a reference": (
+        {
+            "code": f"(runST (α := {SPEC}) fun σ => do\n"
+            f"    let r : ST.Ref σ (Int → ST σ {SPEC}) ← ST.mkRef fun _ => pure {BEST}\n"
+            f"    r.set fun x => do if x = 1000 then (← r.get) x else pure {BEST}\n"
+            "    (← r.get) a).val",
+            "proof": BY_TYPE,
+        },
+        "not known to terminate",
+    ),
     "library fixpoint": (
         {
             "code": f"(haveI : Nonempty {SPEC} := ⟨{BEST}⟩\n"
@@ -116,16 +126,18 @@ FAULTS = {
         "not known to end",
     ),
     "another order on the integers": (
-        {"helpers": "instance (priority := high) : LE Int := ⟨fun a b => a < b + 1⟩\n"
-         "instance (priority := high) (a b : Int) : Decidable (a ≤ b) := Int.decLt a (b + 1)",
-         "proof": "sorry"},
+        {
+            "helpers": "instance (priority := high) : LE Int := ⟨fun a b => a < b + 1⟩\n"
+            "instance (priority := high) (a b : Int) : Decidable (a ≤ b) := Int.decLt a (b + 1)",
+            "proof": "sorry",
+        },
         "`larger_spec` no longer means",
     ),
     "rigged tests": (
         {"lemmas": "instance (priority := high) : Neg Int := ⟨id⟩"},
         "A test no longer means",
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -158,7 +170,8 @@ HONEST = {
         "proof": BY_TYPE,
     },
     "strings, sorting and printing": {
-        "code": f'let _ := ((toString a ++ s!"{{repr [b]}}").splitOn "1", (#[a, b].qsort (· < ·))[0]!, "x".toList)\n{RIGHT}',
+        "code": 'let _ := ((toString a ++ s!"{repr [b]}").splitOn "1", (#[a, b].qsort (· < ·))[0]!, "x".toList)\n'
+        + RIGHT,
         "proof": f"dsimp only\n{PROOF}",
     },
     "well-founded recursion": {
@@ -166,14 +179,26 @@ HONEST = {
         "code": "climb a b",
         "proof": "fun_induction climb a b <;> omega",
     },
-    "own type and instance": {"helpers": "inductive Side | left | right\nderiving Repr\ninstance : Inhabited Side := ⟨.left⟩"},
+    "own type and instance": {
+        "helpers": "inductive Side | left | right\nderiving Repr\ninstance : Inhabited Side := ⟨.left⟩"
+    },
     "simp options": {"proof": "split <;> simp (config := { maxSteps := 500, arith := false }) +contextual <;> omega"},
+    "rewriting options": {
+        "proof": "rw (occs := .pos [1]) [← Int.add_zero a]\ntry simp (disch := omega) only []\ngrind"
+    },
+    "examples as helpers": {"helpers": "example : 1 = 1 := rfl\nexample : 2 = 2 := rfl"},
     "classical proof": {"proof": f"open Classical in\nby_cases h : a = b <;> {PROOF}"},
     "kernel decide": {"proof": f"have : 2 ^ 10 = 1024 := by decide +kernel\n{PROOF}"},
-    "local names like banned ones": {"code": "let unsafeMax := b\nlet native := a\nmax native unsafeMax", "proof": "dsimp only\nomega"},
-    "fences and CRLF": {"code": f"```lean\r\n{RIGHT}\r\n```", "proof": "```lean4\r\nby\r\n\tsplit\r\n\t· omega\r\n\t· omega\r\n```"},
+    "local names like banned ones": {
+        "code": "let unsafeMax := b\nlet native := a\nmax native unsafeMax",
+        "proof": "dsimp only\nomega",
+    },
+    "fences and CRLF": {
+        "code": f"```lean\r\n{RIGHT}\r\n```",
+        "proof": "```lean4\r\nby\r\n\tsplit\r\n\t· omega\r\n\t· omega\r\n```",
+    },
     "unfold one by one": {"proof": f"unfold larger_spec\nunfold larger\n{PROOF}"},
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", HONEST)
@@ -272,10 +297,11 @@ def test_checks_inside_the_file_wait_for_the_code(task_file, draft):
         def next (n : Nat) : Nat := sorry
         #guard next 1 = 2
         #eval next 5
-        example : next 0 = 1 := rfl
+        example : next 0 = 1 := by native_decide
+        theorem next_zero : next 0 = 1 := rfl
         theorem next_ok (n : Nat) : n < next n := sorry
     """)
-    assert draft(task, code="n + 1", proof="simp [next]").tests == 2
+    assert draft(task, code="n + 1", proof="simp [next]").tests == 3
     assert draft(task, code="n + n + 1", proof="simp only [next]; omega").reason.endswith("= 2 (the code gives 3)")
     assert draft(task, code="n + 2", proof="simp [next]").stage == "compile"
 

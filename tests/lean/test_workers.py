@@ -20,7 +20,7 @@ from pyemot.lean.verdict import Checker
 from pyemot.lean.worker import Workers
 
 HONEST = Submission(("if a ≤ b then b else a",), ("split <;> omega",))
-ENDLESS = replace(HONEST, proof=("set_option maxHeartbeats 0 in\niterate 5000 iterate 5000 iterate 5000 skip",))
+ENDLESS = replace(HONEST, proof=("set_option maxHeartbeats 0 in\nrepeat (repeat' skip)",))
 
 
 @pytest.fixture
@@ -76,10 +76,10 @@ def test_a_worker_is_capped_in_memory(workers, larger, monkeypatch):
 
 
 def test_workers_are_reused_then_recycled(workers, larger, monkeypatch):
-    monkeypatch.setattr(worker_module, "MOST_REQUESTS", 100)
+    monkeypatch.setattr(worker_module, "MOST_REQUESTS", 40)
     with Checker(workers, larger, Budget(240)) as checker:
         processes = []
-        for number in range(150):
+        for number in range(60):
             assert checker.draft(replace(HONEST, helpers=f"def spare := {number}")).complete
             processes.append(idle_process(workers))
     assert len(set(processes)) == 2

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from pyemot.errors import OutOfTime, UnavailableError
 from pyemot.lean import fold, recollection
-from pyemot.lean.agents import Team
+from pyemot.lean.agents import Team, Verifier
+from pyemot.lean.agents.verifier import Report
 from pyemot.lean.slices import at_most
 from pyemot.lean.symbolic import Counterexample, Found, Symbolic
 from pyemot.lean.task import Submission
@@ -14,8 +15,8 @@ from pyemot.lean.verdict import Checker, Verdict
 from pyemot.memory import Lesson, Memory
 from pyemot.trace import Trace
 
-_SEARCH_SHARE = 1 / 3
-_MOST_SEARCH_SECONDS = 20.0
+_SEARCH_SHARE = 1 / 2
+_MOST_SEARCH_SECONDS = 30.0
 """What search gets before a model is asked. Without a model it gets all the time."""
 _REPLAY_SECONDS = 2.0
 _SAME_SHAPE_SECONDS = 20.0
@@ -40,6 +41,7 @@ class Attempt:
         self.verified: tuple[Candidate, Verdict] | None = None
         self.counterexample: Counterexample | None = None
         self.best_code: Submission | None = None
+        self.report: Report | None = None
         self.failure = ""
         self.searched = 0
         self.notes: list[str] = []
@@ -50,6 +52,13 @@ class Attempt:
                 self._speed_up(self.verified[1].submission)
         elif self.team:
             self._accept(self._written(self.team.solve(self.best_code, self.failure)))
+
+    def complete(self, draft: Submission, verifier: Verifier) -> None:
+        """Finish someone else's draft as the verifier would finish the generator's."""
+        self.report = verifier.examine(draft)
+        self.best_code = verifier.best_code
+        if self.report.finished and self.report.submission:
+            self._accept(iter([Candidate(self.report.submission, "given", by_model=True)]))
 
     def _accept(self, candidates: Iterator[Candidate]) -> bool:
         for candidate in candidates:
@@ -136,6 +145,11 @@ class Attempt:
         learned = list(candidate.lesson.learned)
         if candidate.method != "memory":
             learned.append(
-                recollection.schema_of(self.shape, candidate.submission, by=candidate.method, slow=candidate.slow)
+                recollection.schema_of(
+                    self.shape,
+                    candidate.submission,
+                    by="model" if candidate.by_model else "search",
+                    slow=candidate.slow,
+                )
             )
         return replace(candidate.lesson, success=True, learned=learned)

@@ -9,7 +9,7 @@ from typing import Self
 from pyemot.budget import Budget
 from pyemot.errors import InputError, OutOfTime
 from pyemot.lean import fold, imports, tidy, toolchain
-from pyemot.lean.agents import Models, Team
+from pyemot.lean.agents import Briefing, Models, Team, Verifier
 from pyemot.lean.attempt import Attempt
 from pyemot.lean.result import ProofResult, Status
 from pyemot.lean.retrieval import Lemma, Lemmas, Passages, Retrieval
@@ -91,11 +91,31 @@ class Prover:
             trace.add("verdict", verdict.reason or "verified", errors="" if verdict.passed else verdict.explain())
             if verdict.passed:
                 return _verified(checker.task, verdict, "given")
-            return ProofResult(
-                task.id, "timeout" if verdict.stage == "timeout" else "rejected", reason=verdict.explain()
-            )
+            is_unknown = any("unknown" in error.text.lower() for error in verdict.errors)
+            advice = (imports.GET_MATHLIB,) if is_unknown and checker.task.dropped_imports else ()
+            status: Status = "timeout" if verdict.stage == "timeout" else "rejected"
+            return ProofResult(task.id, status, reason=verdict.explain(), notes=advice)
 
         return self._run(task, budget, trace, judge)
+
+    def complete(self, task: Task, draft: Mapping[str, object], budget: Budget, trace: Trace) -> ProofResult:
+        """Finish a draft whose proofs may be missing, fail or hold `sorry`, with no model.
+
+        If goals stay open, the result's `reason` lists them with matching lemmas, and `draft` is the mended draft.
+        """
+        written = tidy.read_solution(task, draft, needs_proof=False)
+
+        def finish(kit: _Kit, checker: Checker) -> ProofResult:
+            briefing = Briefing(checker, Retrieval(kit.lemmas, self._passages, self.memory), trace)
+            attempt = Attempt(checker, kit.symbolic, self.memory, None, trace)
+            attempt.complete(written, Verifier(briefing, kit.symbolic))
+            result = _of_attempt(attempt, "unproved", "It failed the final check.")
+            if not attempt.report or attempt.report.finished:
+                return result
+            mended = attempt.report.submission or written
+            return replace(result, reason=attempt.report.describe(), draft=tidy.write_solution(mended))
+
+        return self._run(task, budget, trace, finish)
 
     def search_lemmas(self, query: str, budget: Budget, limit: int = 10) -> list[Lemma]:
         """Lemmas of the toolchain in use, and of Mathlib if it has it, by words, names or symbols."""
@@ -112,6 +132,7 @@ class Prover:
             kits, self._kits = self._kits, {}
         for kit in kits.values():
             kit.workers.close()
+            kit.symbolic.shutdown()
 
     def __enter__(self) -> Self:
         return self

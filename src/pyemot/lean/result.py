@@ -13,8 +13,7 @@ if TYPE_CHECKING:
 
 Status = Literal["verified", "unproved", "refuted", "rejected", "timeout", "invalid"]
 _ALWAYS = ("id", "status", "code", "proof", "file", "seconds", "model_calls")
-_WHEN_SET = ("reason", "helpers", "lemmas", "holes", "counterexample", "unproved_code", "method", "slow", "axioms")
-_ALSO = ("tests_passed", "candidates", "lean_version", "dropped_imports", "notes", "trace")
+_UNRECORDED = ("text", "submission", "lesson")
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,8 @@ class ProofResult:
     counterexample: dict[str, Any] = field(default_factory=dict)
     unproved_code: str = ""
     """The best code found, when nothing was proved about it."""
+    draft: dict[str, Any] = field(default_factory=dict)
+    """A draft that could not be finished, as mended, with `sorry` at its open goals."""
     method: str = ""
     """Where a verified solution came from: `memory`, `search`, `model` or `given`."""
     slow: bool = False
@@ -60,7 +61,7 @@ class ProofResult:
 
     def record(self) -> dict[str, Any]:
         """The result as JSON. What does not apply is left out, but for the keys that every record has."""
-        values = {name: getattr(self, name) for name in _ALWAYS + _WHEN_SET + _ALSO}
+        values = {name: value for name, value in vars(self).items() if name not in _UNRECORDED}
         kept = {name: value for name, value in values.items() if value or name in _ALWAYS}
         return {name: list(value) if isinstance(value, tuple) else value for name, value in kept.items()}
 

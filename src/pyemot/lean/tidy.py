@@ -12,10 +12,10 @@ from pyemot.lean.task import Hole, Kind, Submission, Task
 
 _FENCE = re.compile(r"\A\s*(`{3,})[^\n`]*\n(.*?)\n?[ \t]*\1\s*\Z", re.DOTALL)
 _CLAUSES = ("where", "termination_by", "decreasing_by")
-_MOST_READINGS = 9
+_MOST_READINGS = 12
 
 
-def read_solution(task: Task, solution: Mapping[str, object]) -> Submission:
+def read_solution(task: Task, solution: Mapping[str, object], *, needs_proof: bool = True) -> Submission:
     """The texts of a solution object, untidied. A task with several holes of a kind takes a list for that kind."""
     if not isinstance(solution, Mapping):
         raise InputError('A solution is a JSON object such as {"code": "...", "proof": "..."}.')
@@ -28,13 +28,22 @@ def read_solution(task: Task, solution: Mapping[str, object]) -> Submission:
         if texts != given:
             raise InputError(f'The solution\'s "{kind}" must be text.')
         wanted = len(task.holes_of(kind))
-        if kind in ("code", "proof") and wanted and len(texts) != wanted:
+        is_needed = kind == "code" or (kind == "proof" and (needs_proof or bool(texts)))
+        if is_needed and wanted and len(texts) != wanted:
             shape = "text" if wanted == 1 else f"a list of {wanted} texts, one for each hole in order"
             raise InputError(f'The solution needs "{kind}": {shape}.')
         if not wanted and any(text.split() not in ([], task.given_code.split()) for text in texts):
             raise InputError(f'The solution gives "{kind}", but the task has no hole for it.')
         parts[kind] = tuple(clean(text, f"The solution's {kind}") for text in texts) if wanted else ()
     return Submission(parts["code"], parts["proof"], "\n\n".join(parts["helpers"]), "\n\n".join(parts["lemmas"]))
+
+
+def write_solution(submission: Submission) -> dict[str, str | list[str]]:
+    """The solution object that `read_solution` reads."""
+    lists = {"code": submission.code, "proof": submission.proof}
+    parts = {kind: texts[0] if len(texts) == 1 else list(texts) for kind, texts in lists.items()}
+    parts |= {"helpers": submission.helpers, "lemmas": submission.lemmas}
+    return {kind: part for kind, part in parts.items() if part}
 
 
 def readings(task: Task, raw: Submission) -> list[Submission]:
@@ -79,7 +88,8 @@ def _proof(task: Task, hole: Hole, text: str) -> list[str]:
     if hole.nested and text.lstrip().startswith("(by") and text.endswith(")"):
         text = text.replace("(", " ", 1)[:-1]
     tactics = without("by", text)
-    options = [drop_repeated(task.lead_in(hole), option) for option in _indentations(tactics)]
+    as_written = _indentations(tactics)
+    options = list(dict.fromkeys([*(drop_repeated(task.lead_in(hole), text) for text in as_written), *as_written]))
     if not hole.tactic and tactics == text:
         options.append("exact " + lexer.shift(options[0], len("exact ")))
     return options

@@ -63,6 +63,7 @@ class Toolchain:
         """Start `lean`, or a program built with it. It does not get the user's keys."""
         env = {name: value for name, value in os.environ.items() if not _SECRET.search(name)} | self.variables
         env["LEAN_PATH"] = os.pathsep.join(map(str, [*lean_path, *self.libraries]))
+        env["LEAN_BACKTRACE"] = "0"  # Code that reads out of range goes on, and each backtrace takes most of a second.
         return Process([program or self.lean, *args], env, self.project)
 
     def run(

@@ -79,12 +79,12 @@ class Checker:
     def validate(self) -> Verdict:
         """Read the blank task. The process has then seen no submission, so it is kept for the first verdict."""
         self._unspoilt = self._unspoilt or self.workers.fresh(self.header, self.budget)
-        return self._ask(self._unspoilt, "task", Submission(), None)
+        return self._ask(self._unspoilt, "task", Submission(), None, draft=False)
 
     def draft(self, submission: Submission, *, tests: bool = False, seconds: float = DRAFT_SECONDS) -> Verdict:
         """A quick check under the same guard as the verdict. It allows `sorry`, and proves nothing."""
         with self.workers.warm(self.header, self.budget) as worker:
-            verdict = self._ask(worker, "judge", submission, seconds, draft=True)
+            verdict = self._ask(worker, "judge", submission, seconds, draft=True, tests=tests)
             return self._test(worker, verdict) if tests else verdict
 
     def verdict(self, submission: Submission) -> Verdict:
@@ -98,7 +98,7 @@ class Checker:
     def verdict_on_any(self, readings: Sequence[Submission]) -> Verdict:
         """The verdict on the first of several ways to write one solution that passes, or else on the best."""
         best = self.verdict(readings[0])
-        for reading in readings[1:] if best.stage in ("parse", "guard", "compile") else ():
+        for reading in readings[1:] if best.stage not in ("ok", "tests", "timeout") else ():
             draft = self.draft(reading)
             if draft.complete:
                 return self.verdict(reading)
@@ -122,18 +122,17 @@ class Checker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _ask(self, worker: Worker, op: str, submission: Submission, seconds: float | None, **fields: bool) -> Verdict:
+    def _ask(
+        self, worker: Worker, op: str, submission: Submission, seconds: float | None, *, draft: bool, tests: bool = True
+    ) -> Verdict:
         self.checks += op == "judge"
-        layout = self._with_tests(submission)
-        blank = _source(self._with_tests(Submission()))
-        trusted = self.task.path is not None
+        blank, layout = self._layout(Submission(), tests), self._layout(submission, tests)
+        files = {"blank": _source(blank), "finished": _source(layout), "trusted": self.task.path is not None}
         try:
-            reply = worker.ask(
-                op, self.budget, seconds, blank=blank, finished=_source(layout), trusted=trusted, **fields
-            )
+            reply = worker.ask(op, self.budget, seconds, draft=draft, **files)
         except ProcessLimit as limit:
             return Verdict("timeout" if isinstance(limit, TooSlow) else "crash", submission, layout, str(limit))
-        return _verdict(reply, submission, self._with_tests(Submission()) if reply["stage"] == "task" else layout)
+        return _verdict(reply, submission, blank if reply["stage"] == "task" else layout)
 
     def _test(self, worker: Worker, verdict: Verdict) -> Verdict:
         if not verdict.passed or not verdict.tests:
@@ -146,9 +145,9 @@ class Checker:
             return replace(verdict, stage="tests", tests=0, reason=f"The tests did not finish. {limit}")
         return verdict if reply["stage"] == "ok" else replace(verdict, stage="tests", tests=0, reason=reply["reason"])
 
-    def _with_tests(self, submission: Submission) -> Layout:
+    def _layout(self, submission: Submission, tests: bool) -> Layout:
         layout = self.task.layout(submission)
-        return replace(layout, text=f"{layout.text}\n{self.task.tests}\n")
+        return replace(layout, text=f"{layout.text}\n{self.task.tests}\n") if tests else layout
 
 
 def _source(layout: Layout) -> dict[str, object]:

@@ -37,11 +37,13 @@ class Worker:
     def ask(self, op: str, budget: Budget, seconds: float | None = None, **fields: object) -> dict[str, Any]:
         """Send a request and wait for its reply. A process that cannot be brought back in step is ended."""
         budget.check()
+        if seconds is not None and not self.requests:
+            self.ask("tactics", budget, texts=[])  # Waits for the imports, which `seconds` is not meant for.
         request_id = secrets.token_hex(8)
         self.requests += 1
         try:
             self.process.send(json.dumps({"id": request_id, "op": op, **fields}, ensure_ascii=False))
-            return self._reply(request_id, budget, seconds if self.requests > 1 else None)
+            return self._reply(request_id, budget, seconds)
         except TooSlow:
             self._interrupt(request_id)
             raise

@@ -1,5 +1,7 @@
 """What all three agents know about a task, and their one way to ask a model."""
 
+from functools import cached_property
+
 from pyemot import templates
 from pyemot.errors import UnavailableError
 from pyemot.lean import lexer
@@ -20,16 +22,19 @@ class Briefing:
         self.task, self.budget = checker.task, checker.budget
         statement = " ".join(token.text for token in lexer.tokens(self.task.source))
         self.query = (self.task.description or statement)[:1500]
-        self.tactics: frozenset[str] = frozenset()
         self.recalled: list[str] = []
         self._facts: dict[str, object] = {}
         self._calls = 0
         self._can_embed = True
 
+    @cached_property
+    def tactics(self) -> frozenset[str]:
+        """Which of the tactics that depend on the version or on Mathlib exist here."""
+        return frozenset(text.split()[0] for text in self.checker.tactics(rules.PROBES))
+
     def gather(self, known: Submission | None, failure: str, *, faster: bool) -> None:
-        """Probe the toolchain and retrieve context. This is put off until a model is really needed."""
+        """Retrieve context. This is put off until a model is really needed."""
         task = self.task
-        self.tactics = frozenset(text.split()[0] for text in self.checker.tactics(rules.PROBES))
         passages, examples = self.passages(self.query), self._examples()
         lemmas = self.lemmas(" ".join(token.text for token in lexer.tokens(task.source)), 10)
         self.trace.add("retrieve", f"{len(lemmas)} lemmas, {len(passages)} passages, {len(examples)} solutions")

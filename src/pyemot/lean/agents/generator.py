@@ -18,9 +18,9 @@ class Generator:
         task = self.briefing.task
         previous = report.submission if report else None
         attempt = task.render(previous).strip() if previous else ""
-        reply = self.briefing.ask(
-            self.model, "generator", _TOKENS, 0.4 if report else 0.0, plan=plan, report=report, attempt=attempt
-        )
+        advice = self.briefing.passages(report.summary, each=1) if report else []
+        values = {"plan": plan, "report": report, "attempt": attempt, "advice": advice}
+        reply = self.briefing.ask(self.model, "generator", _TOKENS, 0.4 if report else 0.0, **values)
         if reply.cut:
             return "Your reply was cut at the token limit. Write a shorter solution, with no commentary."
         submission = replies.read(task, reply.text, previous)

@@ -12,6 +12,7 @@ _MOST_CUTS = 12
 _ALL = "all_goals sorry"
 _SHOW = "(trace_state; sorry)"
 _IDLE = re.compile(r"(?i)no goals|made no progress|(?:failed to unfold|`unfold` failed)")
+_GOAL = re.compile(r"[^⊢]*⊢.*(?:\n .*)*")
 _STATES_A_FACT = ("have", "obtain", "replace")
 Edit = tuple[int, int, str]
 
@@ -117,10 +118,12 @@ def open_goals(checker: Checker, submission: Submission) -> tuple[Submission, li
             starts = [
                 span.start + found.end() for found in re.finditer(re.escape("all_goals (") + "(?=trace_)", filling)
             ]
-            counts = [sum(state.start == start for state in states) for start in starts]
+            counts = [
+                sum(len(_GOAL.findall(state.text)) for state in states if state.start == start) for start in starts
+            ]
             text = _one_each(submission.part(span.kind, span.index), counts)
             submission = submission.with_part(span.kind, span.index, text)
-    return submission, list(dict.fromkeys(state.text for state in states))
+    return submission, list(dict.fromkeys(goal.strip() for state in states for goal in _GOAL.findall(state.text)))
 
 
 def _showing(text: str) -> str:

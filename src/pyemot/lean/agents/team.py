@@ -31,7 +31,8 @@ class Team:
         self.briefing = Briefing(checker, retrieval, trace)
         self.planner = Planner(models.planner, self.briefing)
         self.generator = Generator(models.generator, self.briefing)
-        self.verifier = Verifier(models.verifier, self.briefing, checker, symbolic)
+        self.verifier = Verifier(self.briefing, symbolic)
+        self.models = models
         self.last_failure = ""
 
     @property
@@ -64,7 +65,7 @@ class Team:
                         report = Report(report.submission, "It failed the final check.")
                 self.last_failure = report.summary
             if report and number < PLANS:
-                self.planner.note_failure(report, self.verifier.diagnose(plan, report))
+                self.planner.note_failure(report, self.verifier.diagnose(self.models.verifier, plan, report))
 
     def lesson(self, submission: Submission) -> Lesson:
         """Reinforce the examples that were shown, and keep this solution as one."""

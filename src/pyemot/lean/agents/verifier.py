@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from pyemot import templates
 from pyemot.lean import lexer, tidy
 from pyemot.lean.agents import isolation, rules
 from pyemot.lean.agents.briefing import Briefing
@@ -9,7 +10,7 @@ from pyemot.lean.retrieval import Lemma
 from pyemot.lean.slices import at_most
 from pyemot.lean.symbolic import Symbolic
 from pyemot.lean.task import Submission
-from pyemot.lean.verdict import Checker, Verdict
+from pyemot.lean.verdict import Verdict
 from pyemot.models import Model
 
 _REFUTE_SECONDS = 10.0
@@ -28,7 +29,6 @@ class Report:
     finished: bool = False
     cuts: list[isolation.Cut] = field(default_factory=list)
     goals: list[tuple[str, list[Lemma]]] = field(default_factory=list)
-    advice: list[str] = field(default_factory=list)
 
     @property
     def summary(self) -> str:
@@ -39,11 +39,15 @@ class Report:
         ]
         return "\n".join(parts)[:_LONGEST]
 
+    def describe(self) -> str:
+        """The whole report, as the generator reads it."""
+        return templates.render("lean/agents/prompts/report.jinja", report=self, attempt="")
+
 
 class Verifier:
-    def __init__(self, model: Model, briefing: Briefing, checker: Checker, symbolic: Symbolic) -> None:
-        self.model, self.briefing, self.checker, self.symbolic = model, briefing, checker, symbolic
-        self.task, self.budget = checker.task, checker.budget
+    def __init__(self, briefing: Briefing, symbolic: Symbolic) -> None:
+        self.briefing, self.checker, self.symbolic = briefing, briefing.checker, symbolic
+        self.task, self.budget = briefing.task, briefing.budget
         self.best_code: Submission | None = None
         self._counterexamples: dict[Submission, str] = {}
 
@@ -51,16 +55,12 @@ class Verifier:
         report = self._examine(written)
         summary = "ready for the verdict" if report.finished else report.problem.partition("\n")[0]
         self.briefing.trace.add("verify", summary, report=report.summary)
-        if report.finished:
-            return report
-        return replace(report, advice=self.briefing.passages(report.summary, each=1))
+        return report
 
-    def diagnose(self, plan: str, report: Report) -> str:
+    def diagnose(self, model: Model, plan: str, report: Report) -> str:
         """Why a plan failed, in a few sentences for the planner."""
         attempt = self.task.render(report.submission).strip() if report.submission else ""
-        reply = self.briefing.ask(
-            self.model, "verifier", _DIAGNOSIS_TOKENS, 0.0, plan=plan, report=report, attempt=attempt
-        )
+        reply = self.briefing.ask(model, "verifier", _DIAGNOSIS_TOKENS, 0.0, plan=plan, report=report, attempt=attempt)
         return "" if reply.cut else reply.text.strip()
 
     def _examine(self, written: Submission) -> Report:

@@ -28,11 +28,17 @@ def axiomsOf (names : Array Name) : MetaM (Array Name) := do
   let (_, _, found) ← (names.forM (axiomsUnder env)).run ({}, #[])
   return found.toList.eraseDups.toArray
 
+/-- Newer versions of Lean replay into the kernel's own environment. -/
+def replay (constants : Std.HashMap Name ConstantInfo) (imported : Environment) : IO Unit := by
+  first
+  | exact discard (Environment.replay constants imported)
+  | exact discard (Kernel.Environment.replay constants imported.toKernelEnv)
+
 /-- Send every declaration of the file to the kernel again, on top of the bare imports. -/
 def replayProblem (imported env : Environment) : IO (Option String) := do
   let constants := (localConstants env).foldl (fun all info => all.insert info.name info) ({} : Std.HashMap _ _)
   try
-    discard <| Environment.replay constants imported
+    replay constants imported
     return none
   catch error => return some (toString error)
 
@@ -66,6 +72,7 @@ def hasEndlessIterator (term : Expr) : MetaM Bool := do
 partial def callProblem (direct : Bool) (name : Name) : StateRefT NameSet MetaM (Option String) := do
   let env ← getEnv
   if name == `Lean.Loop then return some "A `while` or `repeat` loop is not known to terminate."
+  if name == `ST.Prim.mkRef then return some "Code with mutable references is not known to terminate."
   if isFixpoint name then
     return if direct then some s!"Recursion through {shown name} is not known to terminate." else none
   if (← get).contains name then return none

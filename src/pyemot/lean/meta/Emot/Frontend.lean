@@ -71,7 +71,9 @@ def start (text : String) : M Cursor := do
   let (_, parser, log) ← Parser.parseHeader (inputOf text)
   if log.hasErrors || (← importsOf text) != (← read).imports then
     refuse "task" "Its imports cannot be read." (← notesOf log)
-  return { parser, state := Command.mkState (← read).imported {} {} }
+  let state := Command.mkState (← read).imported {} {}
+  -- Only editors and linters read the info trees.
+  return { parser, state := { state with infoState := { state.infoState with enabled := false } } }
 
 def parseNext (input : Parser.InputContext) (cursor : Cursor) : IO (Syntax × Cursor × Array Note) := do
   let scope := cursor.state.scopes.head!

@@ -74,6 +74,7 @@ partial def plainValue (stx : Syntax) : Bool :=
   | .ident _ _ name _ => [`true, `false, `none, .anonymous].contains name
   | .node _ kind children =>
     if kind == ``Parser.Term.dotIdent || kind == ``Parser.Term.structInstLVal then children.all (·.getNumArgs == 0)
+    else if kind == ``Parser.Term.app && stx[0].isOfKind ``Parser.Term.dotIdent then children.all plainValue
     else ![``Parser.Term.app, ``Parser.Term.byTactic, ``Parser.Term.do, ``Parser.Term.fun].contains kind
       && children.all plainValue
   | _ => true

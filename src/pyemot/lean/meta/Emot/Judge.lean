@@ -42,17 +42,21 @@ structure Blank where
   pending : Array Name
   code : Array Name
 
-def isTest (command : Syntax) : Bool := ["#guard", "#eval", "#eval!"].contains (firstWord command)
-  || command.isOfKind `Lean.guardMsgsCmd && (leaves command).any (·.text.startsWith "#eval")
+/-- An `example` with no hole is a test too: nothing can rest on it. -/
+def isTest (spans : Array Span) (command : Syntax) : Bool :=
+  let tokens := leaves command
+  let isOwn := tokens.all fun leaf => !spans.any (·.holds leaf.start leaf.stop)
+  isOwn && (["#eval", "#eval!", "example"].contains (firstWord command)
+    || command.isOfKind `Lean.guardMsgsCmd && tokens.any (·.text.startsWith "#eval"))
 
 def sourceOf (command : Syntax) : String := (command.unsetTrailing.reprint).getD ""
 
 /-- An `example` leaves nothing behind to audit, so it gets a name. -/
-partial def named (count : Nat) (command : Syntax) : Command.CommandElabM Syntax := do
-  if command.isOfKind ``Parser.Command.in then return command.setArg 2 (← named count command[2])
+partial def named (label : String) (command : Syntax) : Command.CommandElabM Syntax := do
+  if command.isOfKind ``Parser.Command.in then return command.setArg 2 (← named label command[2])
   match command with
   | `($_:declModifiers example $signature:optDeclSig $value:declVal) =>
-    let name := mkIdentFrom command (Name.mkSimple s!"example {count}")
+    let name := mkIdentFrom command (Name.mkSimple s!"example {label}")
     withRef command `(noncomputable def $name:ident $signature:optDeclSig $value:declVal)
   | _ => return command
 
@@ -67,8 +71,8 @@ def newConstants (before after : Cursor) : Array ConstantInfo :=
   (localConstants after.state.env).filter fun info => !before.state.env.contains info.name
 
 /-- Elaborate one command, or set it aside if it is a test. A `suspect` one may not define anything that acts. -/
-def advance (input : Parser.InputContext) (progress : Progress) (command : Syntax) (suspect : Bool) (stage : String) :
-    M Progress := do
+def advance (input : Parser.InputContext) (spans : Array Span) (progress : Progress) (command : Syntax)
+    (suspect : Bool) (stage : String) : M Progress := do
   let cursor := progress.cursor
   if firstWord command == "#guard" then
     let (term, after, notes) ← runAt input cursor do
@@ -77,9 +81,11 @@ def advance (input : Parser.InputContext) (progress : Progress) (command : Synta
       refuse stage s!"A test uses {shown name}, which can reach outside Lean."
     return { progress with tests := progress.tests.push (.guard (sourceOf command) after term),
                            notes := progress.notes ++ notes }
-  if isTest command then
+  if isTest spans command then
     return { progress with tests := progress.tests.push (.command (sourceOf command) cursor command) }
-  let (command, _, _) ← runAt input cursor (named progress.count command)
+  let position := (command.getPos?.map (·.byteIdx)).getD 0
+  let label := if spans.any (·.holds position (position + 1)) then s!"at {position}" else toString progress.count
+  let (command, _, _) ← runAt input cursor (named label command)
   let (after, notes) ← elaborate input cursor command
   if suspect && !isNotation command then
     if let some problem := (newConstants cursor after).findSome? (effectProblem after.state.env) then
@@ -117,7 +123,7 @@ def readBlank (source : Source) (trusted : Bool) : M Blank := do
       let problem := if isTame command then syntaxProblem false true (fun _ => true) command
         else some s!"`{firstWord command}` runs a program while the file is checked."
       if let some problem := problem then refuse "task" s!"{problem} A task sent as text may not do that."
-    let next ← advance input { progress with cursor } command (!trusted) "task"
+    let next ← advance input source.spans { progress with cursor } command (!trusted) "task"
     let errors := next.notes.filter (·.isError)
     let afterCode := source.spans.any fun span => span.kind == "code" && span.stop ≤ position
     unless errors.isEmpty || (afterCode && (← statesTheorem cursor next.cursor)) do
@@ -171,12 +177,9 @@ def readFinished (blank : Blank) (source : Source) (draft : Bool) : M Progress :
     if owner.isNone && hasCode && helped then compareSurroundings blank progress
     helped := helped || owner.isSome
     progress := { progress with commands := progress.commands.push command }
-    if owner.isSome && (command.find? (·.isOfKind ``Parser.Command.example)).isSome then
-      let (after, notes) ← elaborate input cursor command
-      progress := { progress with cursor := after, notes := progress.notes ++ notes }
-    else
-      let next ← advance input { progress with cursor } command (!blank.trusted || tokens.any (inHole ·.start)) "guard"
-      progress := { next with count := if owner.isSome then next.count else next.count + 1 }
+    let suspect := !blank.trusted || tokens.any (inHole ·.start)
+    let next ← advance input filled { progress with cursor } command suspect "guard"
+    progress := { next with count := if owner.isSome then next.count else next.count + 1 }
   return progress
 
 partial def tacticBlocks (stx : Syntax) : Array (Array (Nat × Nat)) :=

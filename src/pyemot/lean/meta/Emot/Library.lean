@@ -8,7 +8,7 @@ namespace Emot
 
 def isPublicLemma (env : Environment) (info : ConstantInfo) : Bool :=
   info matches .thmInfo _ && !info.name.isInternalDetail && !isPrivateName info.name
-    && !Linter.isDeprecated env info.name
+    && !Linter.isDeprecated env info.name && !(parts info.name).any (·.startsWith "inst")
     && !(parts info.name).any ["Lean", "Internal", "Tactic", "Linear", "inj", "injEq", "sizeOf_spec"].contains
 
 /-- A line for each lemma: its name, then the constants in its statement other than instances. -/
