@@ -22,9 +22,9 @@ def imported(source: str) -> list[str]:
 
 
 def header(source: str) -> str:
-    """The imports of a file, and nothing else."""
+    """The imports of a file, one a line, and nothing else."""
     words: list[str] = []
-    kept = 0
+    lines = ""
     for token in lexer.scan(source):
         if token.kind == "comment":
             continue
@@ -33,8 +33,8 @@ def header(source: str) -> str:
             break
         words.append(token.text)
         if is_module or token.text in ("module", "prelude"):
-            kept = len(words)
-    return " ".join(words[:kept]) + "\n" * bool(kept)
+            lines, words = f"{lines}{' '.join(words)}\n", []
+    return lines
 
 
 def own_modules(source: str) -> list[str]:

@@ -54,7 +54,8 @@ class Team:
             for _ in range(1 + REPAIRS):
                 reply = self.generator.write(plan, report)
                 if isinstance(reply, str):
-                    report = replace(report, problem=f"{reply}\n{report.problem}") if report else Report(None, reply)
+                    problem = report.problem.removeprefix(reply) if report else ""
+                    report = replace(report or Report(None), problem=f"{reply}\n{problem.strip()}".strip())
                 elif objection := self.planner.objection(reply):
                     report = Report(reply, f"{objection}\n{report.problem if report else ''}".strip())
                     break
