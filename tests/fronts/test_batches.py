@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from fronts.helpers import (
@@ -95,6 +96,13 @@ def test_numbers_and_words_are_left_alone(text):
     assert inert(text) == text
 
 
+def test_the_example_file_is_printed_for_a_person(run, endpoint):
+    example = Path(__file__).parents[2] / "examples" / "questions.csv"
+    done = run("solve", "--file", example, "--base-url", endpoint(multiplier).url)
+    lines = [line.split() for line in done.stdout.splitlines()]
+    assert (len(lines), lines[0][:3], lines[-1][:2]) == (4, ["crates", "agreed", "60000"], ["puzzle", "verified"])
+
+
 def test_rows_run_side_by_side_and_a_slow_one_bounds_the_look_ahead(batch, run, monkeypatch):
     monkeypatch.setattr(flow, "_LOOK_AHEAD", 5)
     seen_while_held = []
@@ -173,6 +181,13 @@ def test_a_row_that_the_endpoint_always_fails_on_does_not_block_and_can_be_retri
     assert (run(*command).returncode, server.requests) == (1, [])
     assert run(*command, "--retry-failed").returncode == 0
     assert (answers_of(out.read_text()), asked(server)) == (right_answers([10, 11, 12]), {11: 1})
+
+
+def test_a_fault_that_every_row_would_meet_stops_the_batch(batch, run, monkeypatch):
+    monkeypatch.setenv("EMOT_REQUEST_TIMEOUT", "soon")
+    command, out, _ = batch([10, 11])
+    done = run(*command)
+    assert (done.returncode, "EMOT_REQUEST_TIMEOUT" in done.stderr, out.read_text()) == (2, True, "")
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])

@@ -66,8 +66,10 @@ def test_an_agent_is_the_generator_with_search_verdict_and_memory_behind_it(endp
         proved = await call("prove", task=renamed)
         assert (proved["status"], proved["method"]) == ("verified", "memory")
 
-        draft = "theorem both (a b : Nat) (h : a < b) : a ≤ b ∧ a ≠ b := by\n  constructor\n  · sorry\n  · sorry\n"
-        assert (await call("prove", task=draft, budget=300))["status"] == "verified"
+        both = "theorem both (a b : Nat) (h : a < b) : a ≤ b ∧ a ≠ b := by\n  sorry\n"
+        finished = await call("prove", task=both, proof="constructor\n· exact Nat.le_of_lt h\n· sorry", budget=300)
+        assert (finished["status"], "Nat.le_of_lt h" in finished["proof"]) == ("verified", True)
+        assert (await call("prove", task=SMALLER, code="a", budget=300))["status"] != "verified"
         lemmas = (await call("search_lemmas", query="List length reverse"))["lemmas"]
         assert "List.length_reverse" in [lemma["name"] for lemma in lemmas]
 

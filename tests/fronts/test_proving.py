@@ -19,7 +19,7 @@ def tasks(tmp_path):
 
 
 def test_after_kill_9_finished_tasks_are_kept_and_an_edited_one_is_not(tasks, tmp_path, run, home):
-    (tasks / "t3/task.lean").write_text(SMALLER, encoding="utf-8")
+    (tasks / "t3/task.lean").write_text(SMALLER, encoding="utf-8")  # slower, so that the kill comes first
     command = ["prove", tasks, "--no-model", "--budget", 300, "--json", "--out", tmp_path / "out"]
     with started(*command) as process:
         before = records_of(process.stdout.readline() + process.stdout.readline())

@@ -62,6 +62,9 @@ WITH_IDS = {
     "array.json": f"[\n{JA},\nnull,\n{JB},\n]",
     "array.jsonl": f"[{JA}, {JB}]",
     "wrapped.json": f'{{"title": "Week 3", "tags": ["x"], "data": [{JA}, {JB}]}}',
+    "frame.json": json.dumps({"id": {"0": "a", "1": "b"}, "question": {"0": A, "1": B}}),
+    "columns.json": json.dumps({"id": ["a", "b"], "question": [A, B]}),
+    "by-id.json": json.dumps({"a": {"question": A}, "b": {"question": B}}),
     "pretty.jsonl": "\n".join(json.dumps(json.loads(line), indent=2) for line in (JA, JB)),
 }
 WITHOUT_IDS = {
@@ -70,6 +73,8 @@ WITHOUT_IDS = {
     "headless.csv": f'"{A}"\n{B}\n',
     "lines.txt": f"\ufeff{A}\r\n\r\n\r\n  {B}",
     "headed.txt": f"Questions\n{A}\n{B}\n",
+    "titled.txt": f"Homework for week 3\n=====\n- {A}\n- {B}\n",
+    "sections.txt": f"{A}\nExercises\n{B}\n",
     "numbered.txt": f"1. {A}\n2) {B}\n",
     "wrapped.txt": A.replace(" how", "\nhow") + "\n\n" + B.replace(" How", "\nHow"),
     "texts.json": json.dumps([A, B]),
@@ -91,6 +96,10 @@ def test_lists_give_questions(read, name):
 def test_lines_that_each_stand_alone_are_not_joined(read):
     lines = ["Make 24 from 2, 5, 7 and 10.", "What is 7 times 8?", "", "what is 2+2", "what is 3+3"]
     assert [row.question for row in read("q.txt", "\n".join(lines))] == [line for line in lines if line]
+
+
+def test_no_question_above_a_likely_name_is_dropped(read):
+    assert [row.question for row in read("q.csv", f"{B}\nExercises\n{B}\n")] == [B, "Exercises", B]
 
 
 def test_an_ambiguous_file_names_the_choices_and_column_settles_it(read):

@@ -20,9 +20,10 @@ def read(path: Path, wanted: str | None) -> Iterator[Row]:
         yield from table_rows(_parse(read_lines(path), separator), header, column, delimited=True)
 
 
-def has_header(path: Path, wanted: str | None) -> bool:
-    """Whether a file that could be plain text names its columns."""
-    return _layout(path, wanted)[1].rank > 0
+def has_columns(path: Path) -> bool:
+    """Whether a file that could be plain text is a table with a header."""
+    header = _layout(path, None)[1]
+    return header.rank > 0 and header.width > 1
 
 
 def _layout(path: Path, wanted: str | None) -> tuple[str, Header]:

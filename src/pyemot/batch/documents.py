@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from pyemot.batch.lines import FENCE, LONGEST_ROW, read_lines
-from pyemot.batch.table import HEAD, Row, choose_column, is_blank, plain
+from pyemot.batch.table import HEAD, Row, choose_column, is_blank, names_questions, plain
 from pyemot.errors import InputError
 
 LARGEST_OBJECT = 2**25  # characters; an object that wraps the list of questions is read whole
@@ -100,11 +100,26 @@ def _unwrapped(value: Any, wanted: str | None) -> list[Any]:
         return [value]
     if any(plain(name) == plain(wanted or "question") and isinstance(value[name], str) for name in value):
         return [value]
+    if table := _as_table(value):
+        return table
     lists = {name: found for name, found in value.items() if isinstance(found, list) and found}
     lists = {name: found for name, found in lists.items() if isinstance(found[0], dict)} or lists
     if len(lists) > 1:
         raise InputError(f"it holds several lists: {', '.join(map(repr, lists))}. Save the one with the questions")
     return next(iter(lists.values()), [value])
+
+
+def _as_table(value: dict[str, Any]) -> list[Any]:
+    """The rows of a table saved by column, as data frames are, or of objects listed under their ids."""
+    if len(value) < 2 or not all(isinstance(part, dict | list) for part in value.values()):
+        return []
+    parts = {name: part if isinstance(part, dict) else dict(enumerate(part)) for name, part in value.items()}
+    keys = next(iter(parts.values())).keys()
+    if any(map(names_questions, parts)) and all(part.keys() == keys for part in parts.values()):
+        return [{name: part[key] for name, part in parts.items()} for key in keys]
+    if all(any(names_questions(str(key)) for key in part) for part in parts.values()):
+        return [{"id": name} | part for name, part in parts.items()]
+    return []
 
 
 class _Values:

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import chain, dropwhile, groupby, islice
 from pathlib import Path
 
 from pyemot.batch.lines import LONGEST_ROW, read_lines
-from pyemot.batch.table import HEAD, Row
+from pyemot.batch.table import HEAD, Row, names_questions
 from pyemot.errors import InputError
+from pyemot.wordmath.distil import distil
 
 _MARKER = re.compile(r"(?:Q?\d{1,6}[.):]|\(\d{1,6}\)|[-*•])\s+(?=[^\W\d]|\d+ [^\W\d]|[\"“$])")
+_RULE = re.compile(r"[-=_*]{3,}")
 _ASKS = ("?", "？")
 _ENDS = (".", "!", "。", *_ASKS)
 
@@ -43,7 +45,23 @@ def _is_in_paragraphs(blocks: list[list[Numbered]]) -> bool:
 
 
 def _numbered(path: Path) -> Iterator[Numbered]:
-    return ((number, line.strip()) for number, line in enumerate(read_lines(path), 1))
+    """The lines below the title, with headings and rules as blank ones."""
+    lines = ((number, line.strip()) for number, line in enumerate(read_lines(path), 1))
+    texts = ((number, "" if _RULE.fullmatch(text) or names_questions(text) else text) for number, text in lines)
+    body = dropwhile(lambda line: not line[1], texts)
+    top = list(islice(body, 2))
+    return chain(top[1:] if len(top) == 2 and _is_title(top[0][1], top[1][1]) else top, body)
+
+
+def _is_title(text: str, below: str) -> bool:
+    stands_apart = not below or text.startswith("#") or text.endswith(":")
+    if not stands_apart or text.endswith(_ENDS) or len(text) > 100:
+        return False
+    try:
+        distil(text)
+    except InputError:
+        return True
+    return False
 
 
 def _blocks(lines: Iterable[Numbered]) -> Iterator[Iterator[Numbered]]:

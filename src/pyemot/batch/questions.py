@@ -56,7 +56,7 @@ def answer(question: str, method: str, engine: Engine, budget: Budget) -> Done:
         try:
             solution = engine.solve(question, method=method, budget=budget, remember=False)
             return solution.record(), solution.lesson
-        except UnavailableError as error:
+        except (InputError, UnavailableError) as error:
             if not _answers_others(engine, method, budget):
                 raise
             cause = str(error)

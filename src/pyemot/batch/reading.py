@@ -56,7 +56,7 @@ class Source:
             raise InputError("--sheet is for .xlsx workbooks")
         if suffix in (".json", ".jsonl", ".ndjson") or self._opens_as_json():
             return documents.read(self.path, self.column)
-        if suffix in (".csv", ".tsv", ".tab") or self.column or delimited.has_header(self.path, None):
+        if suffix in (".csv", ".tsv", ".tab") or self.column or delimited.has_columns(self.path):
             return delimited.read(self.path, self.column)
         return prose.read(self.path)
 

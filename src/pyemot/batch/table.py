@@ -13,6 +13,7 @@ from pyemot.errors import InputError
 HEAD = 60  # how many rows are looked at to find the header
 _USUAL_NAME = re.compile(r"((math|maths|word) )*(problem|question|exercise)s?( (text|statement))?|(prompt|query)s?")
 _MOST_CHOICES = 30
+_ASKS = ("?", "？")
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,7 @@ def find_header(head: Sequence[Line], wanted: str | None) -> Header:
     """Titles and notes may stand above the header. Nothing below the first row with a question is a header."""
     if wanted is not None and wanted.isdecimal():
         wanted = None
-    above = []
-    for line in head:
-        rank = max((_rank(_text(cell), wanted) for cell in line.cells), default=0)
-        if rank < 2 and _filled(line) > 1 and any(_is_sentence(_text(cell)) for cell in line.cells):
-            break
-        above.append((line, rank))
-
+    above = list(_above_the_questions(head, wanted))
     widths = Counter(_filled(line) for line in head[len(above) :] or head[len(head) // 2 :])
     usual = widths.most_common(1)[0][0] if widths else 0
     fitting = [(line, rank) for line, rank in above if min(usual, 2) <= _filled(line) + _is_indexed(line)]
@@ -68,6 +63,24 @@ def find_header(head: Sequence[Line], wanted: str | None) -> Header:
             return Header(line.number, _names(line.cells), len(line.cells))
     width = Counter(len(line.cells) for line in head).most_common(1)[0][0] if head else 0
     return Header(0, _names([""] * width), width)
+
+
+def _above_the_questions(head: Sequence[Line], wanted: str | None) -> Iterator[tuple[Line, int]]:
+    """Each line with its best name's rank. A title may ask something too, but once, and with hardly a number."""
+    asked = 0
+    for line in head:
+        texts = [_text(cell) for cell in line.cells]
+        rank = max((_rank(text, wanted) for text in texts), default=0)
+        if rank < 2 and (sentence := next(filter(_is_sentence, texts), "")):
+            asked += sentence.endswith(_ASKS) * max(1, len(re.findall(r"\d+", sentence)))
+            if _filled(line) > 1 or asked > 1:
+                return
+        yield line, rank
+
+
+def names_questions(text: str) -> bool:
+    """Whether a heading is a usual name for a column of questions."""
+    return _rank(text, None) > 0
 
 
 def choose_column(names: Sequence[str], wanted: str | None) -> str:
@@ -155,9 +168,7 @@ def _is_name(text: str) -> bool:
 
 
 def _is_sentence(text: str) -> bool:
-    return len(text) > 15 and (
-        text.endswith(("?", "？")) or (text.endswith((".", "。")) and bool(re.search(r"\d", text)))
-    )
+    return len(text) > 15 and (text.endswith(_ASKS) or (text.endswith((".", "。")) and bool(re.search(r"\d", text))))
 
 
 def _listing(names: Sequence[str]) -> str:

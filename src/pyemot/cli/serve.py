@@ -1,7 +1,6 @@
 """`emot serve` and `emot mcp`."""
 
 import argparse
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,8 +45,7 @@ def _port(text: str) -> int:
 def _open_engine(args: argparse.Namespace) -> "Engine":
     from pyemot.lean.toolchain import find_project
 
-    agents = {f"{role}_model": os.environ.get(f"EMOT_{role.upper()}_MODEL") for role in ("planner", "verifier")}
-    return options.open_engine(args, project=args.project and find_project(args.project), **agents)
+    return options.open_engine(args, project=args.project and find_project(args.project))
 
 
 def _serve(args: argparse.Namespace) -> int:

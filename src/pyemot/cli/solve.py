@@ -73,7 +73,8 @@ def _run_file(args: argparse.Namespace) -> int:
 
 
 def _print_row(record: dict[str, Any]) -> None:
-    question = textwrap.shorten(record["question"][:200], 60, placeholder="…")
+    question = " ".join(record["question"].split())
+    question = question if len(question) <= 60 else f"{question[:57]}..."
     line = f"{record['id']!s:<6} {record['status']:<9} {record['answer'] or '-':<12} {question}"
     options.print_text(line.encode(errors="replace").decode())
 

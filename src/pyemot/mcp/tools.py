@@ -60,6 +60,10 @@ class Tools:
         self,
         task: shapes.TaskText,
         ctx: Context,
+        code: shapes.Code = None,
+        proof: shapes.Proof = None,
+        helpers: shapes.Helpers = "",
+        lemmas: shapes.Lemmas = "",
         description: str = "",
         tests: shapes.Tests = "",
         proof_only: shapes.ProofOnly = False,
@@ -69,11 +73,15 @@ class Tools:
         """Fill the holes of a Lean 4 file by memory and symbolic search. Only the status `verified` means proved.
 
         `text` is then the finished file. `refuted` comes with a counterexample.
+        Give `code` or `proof` to have your own draft finished: the proof may be missing, fail or hold `sorry`. If
+        goals stay open, `reason` lists them with matching lemmas, and `draft` is your draft as mended.
         """
         request = shapes.ProveRequest(
             task=task, description=description, tests=tests, proof_only=proof_only, use_model=use_model
         )
-        return await _run(self.lanes.lean, partial(operations.prove, self._engine, request), budget, ctx)
+        draft = {"code": code, "proof": proof, "helpers": helpers, "lemmas": lemmas}
+        work = partial(operations.finish, draft) if any(draft.values()) else operations.prove
+        return await _run(self.lanes.lean, partial(work, self._engine, request), budget, ctx)
 
     async def check(
         self,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyemot.budget import Budget
-from pyemot.engine import Engine, Listener, parts
+from pyemot.engine import Engine, Listener, parts, prover_of
 from pyemot.errors import InputError
 from pyemot.lean.formats import parse_task
 from pyemot.lean.result import ProofResult
@@ -13,6 +13,7 @@ from pyemot.lean.task import Task
 from pyemot.memory import Domain, Entry, Memory
 from pyemot.memory.exchange import to_record
 from pyemot.server.shapes import CheckRequest, ProveRequest, SolveRequest
+from pyemot.trace import Trace
 from pyemot.wordmath.teaching import starters
 
 Record = dict[str, Any]
@@ -25,6 +26,19 @@ def solve(engine: Engine, request: SolveRequest, budget: Budget, on_step: Listen
 
 def prove(engine: Engine, request: ProveRequest, budget: Budget, on_step: Listener) -> Record:
     return proof_record(engine.prove(task_of(request), use_model=request.use_model, budget=budget, on_step=on_step))
+
+
+def finish(draft: Record, engine: Engine, request: ProveRequest, budget: Budget, on_step: Listener) -> Record:
+    """Have search close what a draft leaves open. No model is asked."""
+    task, trace = task_of(request), Trace(on_step)
+    try:
+        result = prover_of(engine).complete(task, draft, budget, trace)
+    finally:
+        if trace.steps:
+            trace.save()
+    if result.lesson:
+        parts(engine)[1].apply(result.lesson)
+    return proof_record(result)
 
 
 def check(engine: Engine, request: CheckRequest, budget: Budget, on_step: Listener) -> Record:
