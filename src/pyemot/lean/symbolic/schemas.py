@@ -32,7 +32,6 @@ RULES = {
     "lemmas": "Give grind the library's lemmas on the goal's functions",
     "instantiate": "Use universal hypotheses at the goal's own terms",
     "split": "Split a conditional, a match or a disjunction",
-    "hypothesis": "Apply the induction hypothesis",
     "simplify": "Simplify the goal with its hypotheses",
     "tabulate": "Replace a map or a filter by what is known of it",
     "witness": "Try the goal's own terms as a witness",

@@ -56,6 +56,11 @@ def hasSpine : List Name → Expr → Bool
   | [], _ => true
   | head :: rest, e => e.isAppOf head && e.isApp && hasSpine rest e.appArg!
 
+/-- Whether a fold's step is `fun best x => if _ then x else best`. -/
+def picks : Expr → Bool
+  | .lam _ _ (.lam _ _ (.app (.app choice (.bvar 0)) (.bvar 1)) _) _ => choice.isAppOf ``ite
+  | _ => false
+
 /-- The first description that fits, for the `most` outermost terms that have one. -/
 def describe (descriptions : Array Description) (most : Nat) : Moves := fun view => do
   let #[r, h, k] ← freshNames #["r", "hr", "k"] | return #[]
@@ -65,6 +70,7 @@ def describe (descriptions : Array Description) (most : Nat) : Moves := fun view
   for term in parts do
     if moves.size ≥ most then break
     for d in descriptions.filter fun d => hasSpine d.spine term && (!d.indexed || isRead term) do
+      if d.ordered && term.isAppOf ``List.foldl && !picks (term.getArg! 2) then continue
       let short ← source term
       let pattern := d.pattern.replace "LAST" s!"(_ : {← source (← typeOf term.appArg!)})"
       let first := (parts.find? (hasSpine d.spine)) == term
@@ -88,7 +94,6 @@ partial def memberships (list : Expr) : Array String :=
   | List.range _ => #[0, 1].map (s!"List.mem_range.2 (show {·} < _ from ?_)")
   | List.range' _ _ _ => #["List.mem_range'_1.2 ⟨Nat.le_refl _, ?_⟩"]
   | List.foldl _ _ _ start _ => (memberships start).map (s!"mem_growing_fold ({·}) (by simp +contextual)")
-  | Array.foldl _ _ _ start _ _ _ => (memberships start).map (s!"mem_growing_array_fold ({·}) (by simp +contextual)")
   | List.cons _ _ _ => #["List.Mem.head _"]
   | _ => if list.isAppOf `List.sublists then #["List.mem_sublists.2 (List.nil_sublist _)",
       "List.mem_sublists.2 (List.Sublist.refl _)"] else #[]
@@ -107,8 +112,8 @@ def inhabit : Moves := fun view => do
 def lemmasByTopic : List (Name × List String) := [
   (``List.nil, ["List.length_pos_iff"]), (``List.headD, ["List.headD_eq_head?_getD"]),
   (``List.Perm, ["List.perm_iff_count"]), (``List.count, ["List.count_pos_iff"]),
-  (``List.countP, ["List.countP_eq_length_filter"]), (``List.take, ["take_succ_eq"]),
-  (``List.range, ["List.range_succ"]), (``List.head?, ["List.head?_filter"]),
+  (``List.countP, ["List.countP_eq_length_filter"]), 
+  (``List.head?, ["List.head?_filter"]),
   (``List.getLast!, ["List.getLast!_eq_getElem!"]), (``Array.eraseIdx!, ["Array.eraseIdx!"]),
   (``Array.swapIfInBounds, ["Array.swapIfInBounds"]), (``Array.back!, ["Array.back!"]),
   (``Dvd.dvd, ["Nat.dvd_iff_mod_eq_zero", "Int.dvd_iff_emod_eq_zero"])]
@@ -153,8 +158,8 @@ def withLemmas : Moves := fun view => do
 /-- Speak of an array's list where the library knows more about lists. -/
 def arraysAsLists : Moves := fun view => do
   let arrays ← view.variables.filterM fun x => return (← typeOf x).isAppOf ``Array
-  unless !arrays.isEmpty && [``Array.foldl, ``Array.filter, ``Array.find?, ``Array.toList].any view.all.getUsedConstants.contains do return #[]
+  unless !arrays.isEmpty && [``Array.filter, ``Array.find?, ``Array.toList].any view.all.getUsedConstants.contains do return #[]
   let opened ← arrays.mapM fun a => return s!"obtain ⟨{← nameOf a}⟩ := {← nameOf a}"
-  return #[.of (lines (opened.push "try simp only [List.foldl_toArray', List.filter_toArray', List.find?_toArray, List.size_toArray] at *"))]
+  return #[.of (lines (opened.push "try simp only [List.filter_toArray', List.find?_toArray, List.size_toArray] at *"))]
 
 end EmotSearch

@@ -79,7 +79,14 @@ def equationGuesses (view : View) (xs : Array Expr) (call : Expr) : SearchM (Arr
     let general (e : Expr) := e.replace fun t => (renamed.find? (·.1 == t)).map (·.2)
     let solved ← withLocalDeclD `r type fun r => return (← casesOf r (subst view.target actual r)).map (·.value)
     let stated ← (subterms view.target).filterM fun e => return !actual.occurs e && (← typeOf e) == type
-    forms := forms ++ (distinct ((solved ++ stated).map general)).filter (within xs)
+    let accumulates := actual.getAppArgs.any (!·.isFVar)
+    let whole := (distinct (((if accumulates then solved else #[]) ++ stated).map general)).filter (within xs)
+    forms := forms ++ whole
+    for list in ← xs.filterMapM (asList? ·) do
+      for count in ← xs.filterM fun x => return (← typeOf x) == natType do
+        for part in [``List.take, ``List.drop] do
+          let some part ← app? part #[count, list] | continue
+          forms := forms ++ (whole.filter list.occurs).map (subst · list part)
   if (listOf? type).isSome then
     for x in xs do if (← typeOf x) == type then forms := forms ++ #[x, ← mkAppM ``List.reverse #[x]]
   let mut sides := forms

@@ -69,9 +69,7 @@ def soFar (lists bounds : Array Expr) (count claim : Expr) : MetaM (Array Expr) 
 /-- Clauses of the goal, and equations with its terms, said of the loop's state. -/
 def clauseGuesses (view : View) (call : Expr) (state initial : Array Expr) : SearchM (Array Expr) := do
   let type ← typeOf call
-  let goal ← Meta.transform view.target (post := fun e => do
-    let_expr Array.foldl _ _ f start xs _ _ := e | return .done e
-    return .done (← mkAppM ``List.foldl #[f, start, ← mkAppM ``Array.toList #[xs]]))
+  let goal := view.target
   let parts := distinct (subterms goal ++ subterms (← indexView goal))
   let lists := distinct (← view.variables.filterMapM (asList? ·))
   let naturals (es : Array Expr) := es.filterM fun e => return (← typeOf e) == natType
@@ -81,8 +79,8 @@ def clauseGuesses (view : View) (call : Expr) (state initial : Array Expr) : Sea
   for (x, start) in state.zip initial do
     unless start.hasFVar && (listOf? (← typeOf x)).isSome do continue
     let consumed ← mkSub (← mkAppM ``List.length #[start]) (← mkAppM ``List.length #[x])
+    for count in counts.push consumed do claims := claims.push (← mkEq x (← mkAppM ``List.drop #[count, start]))
     if counts.isEmpty then counts := #[consumed]
-    for count in counts do claims := claims.push (← mkEq x (← mkAppM ``List.drop #[count, start]))
     for (_, given) in view.hypotheses do if start.occurs given then claims := claims.push (subst given start x)
   let mut stated := #[]
   for part in parts do
@@ -112,7 +110,7 @@ def reached (rows : Array Row) (start step : Program) : Array Row := Id.run do
 
 /-- States that differ from a reached one in one variable or in all, borrowed from other runs. -/
 def perturbed (rows : Array Row) (inputs : Nat) : Array Row :=
-  (Array.range (min 2500 (8 * rows.size))).map fun n =>
+  (Array.range (min 1200 (6 * rows.size))).map fun n =>
     let row := rows[n % rows.size]!
     let donor := rows[(n * 7919 + n / rows.size * 31 + 1) % rows.size]!
     let slot := inputs + n / 3 % (row.size - inputs + 1)
@@ -154,15 +152,17 @@ def invariantFor (view : View) (call : Expr) : SearchM (Option Move) := do
     let guesses := (firstFew 400 guesses).insertionSort (termSize · < termSize ·)
     let holding := (guesses.zip (← runner.checks guesses)).filterMap fun (guess, check) =>
       (check.filter rows.all).map (guess, ·)
+    debug m!"{guesses.size} guesses, of which these hold: {holding.map (·.1)}"
     let invariant := select holding (perturbed rows inputs.size) inputs.size step
     let general := mkAppN call.getAppFn arguments
     let statement ← mkForallFVars state (← mkArrowN invariant (subst view.target call general))
     let key ← freshName "invariant"
-    let start := s!"intro {spaces (← state.mapM (nameOf ·))}\nfun_induction {indented (← source general)}"
+    let start := s!"intro {spaces (← state.mapM (nameOf ·))}\nfun_induction {indented (← source general)} <;> intros"
     return some { text := s!"apply {key} <;> clear {key}", claim := some (s!"{key} : {← source statement}", start) }
 
 def generalise : Moves := fun view => do
-  (firstFew 2 (← recursiveCalls view.target)).filterMapM fun call =>
+  let calls := (← recursiveCalls view.target).filter fun call => !view.hypotheses.any (call.getAppFn.occurs ·.2)
+  (firstFew 2 calls).filterMapM fun call =>
     tryCatchRuntimeEx (invariantFor view call) fun _ => pure none
 
 end EmotSearch

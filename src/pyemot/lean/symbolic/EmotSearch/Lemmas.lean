@@ -215,9 +215,8 @@ theorem mem_growing_fold {α β} {f : List β → α → List β} {l : List α} 
   | nil => exact h
   | cons x l ih => exact ih (grows _ x h)
 
-theorem mem_growing_array_fold {α β} {f : List β → α → List β} {a : Array α} {start : List β} {b : β}
-    (h : b ∈ start) (grows : ∀ acc x, b ∈ acc → b ∈ f acc x) : b ∈ a.foldl f start := by
-  rw [← Array.foldl_toList]; exact mem_growing_fold h grows
+theorem array_foldl_eq {α β} (f : β → α → β) (b : β) (a : Array α) : a.foldl f b = a.toList.foldl f b :=
+  (Array.foldl_toList ..).symm
 
 theorem snoc_induction {α} {motive : List α → Prop} (nil : motive [])
     (snoc : ∀ l x, motive l → motive (l ++ [x])) (l : List α) : motive l := by
@@ -311,6 +310,14 @@ theorem nil_by_length {α} {l : List α} : l = [] ↔ l.length = 0 := by simp
 theorem take_succ_eq {α} [Inhabited α] (l : List α) (i : Nat) (h : i < l.length) :
     l.take (i + 1) = l.take i ++ [l[i]!] := by
   simp [h]
+
+theorem cons_eq_drop {α} [Inhabited α] {x : α} {rest l : List α} {i : Nat} :
+    x :: rest = l.drop i ↔ i < l.length ∧ x = l[i]! ∧ rest = l.drop (i + 1) := by
+  by_cases h : i < l.length
+  · rw [List.drop_eq_getElem_cons h, List.cons.injEq]; simp [h]
+  · simp [h, List.drop_eq_nil_of_le (Nat.le_of_not_lt h)]
+
+theorem nil_eq_drop {α} {l : List α} {i : Nat} : [] = l.drop i ↔ l.length ≤ i := by simp
 
 theorem consecutive_even (n : Nat) : n * (n + 1) % 2 = 0 := by
   induction n <;> grind

@@ -48,12 +48,28 @@ def simple : Moves := fun view => do
 def normalise : Moves := fun view => do
   return (← rewriting view (← read).logic).toArray.map ({ text := ·, commits := true })
 
-def grindCall (view : View) : MetaM String := return "grind" ++ (← bracketed (← recursiveDefinitions view.all))
+/-- The goal's recursive definitions that go by cases on constructors, so that rewriting with them ends. -/
+def patternDefinitions (view : View) : MetaM (Array Name) := do
+  (← recursiveDefinitions view.all).filterM fun name => return (← getEqnsFor? name).any (·.size > 1)
+
+/-- `grind`, with those definitions and with the lemmas for a step of an induction. -/
+def grindCall (view : View) : MetaM String := do
+  let parts := subterms view.all
+  let next (head : Name) (position : Nat) := parts.any fun e =>
+    e.isAppOf head && position < e.getAppNumArgs && [``HAdd.hAdd, ``Nat.succ].any (e.getArg! position).isAppOf
+  let steps := [(`List.pairwise_cons, parts.any fun e => (e.app3? ``List.Pairwise).any (·.2.2.isAppOf ``List.cons)),
+    (`take_succ_eq, next ``List.take 1), (`List.take_of_length_le, parts.any fun e => (e.app3? ``List.take).any (·.2.1.isFVar)),
+    (`List.range_succ, next ``List.range 0)]
+  return "grind" ++ (← bracketed ((← patternDefinitions view) ++ (← (steps.filter (·.2)).filterMapM (lemma? ·.1))))
 
 def automation : Moves := fun view => do
-  let definitions ← bracketed (← recursiveDefinitions view.all)
-  let grinds := if definitions == "" then #["grind"] else #["grind", "grind" ++ definitions]
-  return closers (grinds.push s!"simp_all{definitions}")
+  return closers #[← grindCall view]
+
+/-- Unfold recursion a few times, which is enough where the arguments are known. -/
+def unroll : Moves := fun view => do
+  let names ← recursiveDefinitions view.all
+  if names.size == (← patternDefinitions view).size then return #[]
+  return closers #["grind" ++ (← bracketed names)]
 
 /-- Tactics of Mathlib and Aesop, where the project has them. -/
 def extras : Moves := fun _ => return closers #["ring", "nlinarith", "aesop"]
@@ -97,8 +113,15 @@ def splitCases : Moves := fun view => do
     if ← branches statement then return #[.of s!"split at {name}"]
   return #[]
 
+/-- Split a branch of the code that has a loop inside, so that the loop can be treated alone. -/
+def isolateLoop : Moves := fun view => do
+  let branching ← (subterms view.target).findM? fun t => pure (t.isAppOf ``ite || t.isAppOf ``dite) <||> isMatcherApp t
+  let some branching := branching | return #[]
+  if (← recursiveDefinitions branching).isEmpty || view.hypotheses.any (·.1.startsWith "ih") then return #[]
+  return #[.of "split"]
+
 def simplify : Moves := fun view => do
-  let definitions ← bracketed (← recursiveDefinitions view.all)
+  let definitions ← bracketed (← patternDefinitions view)
   return #[.of s!"simp_all{definitions}", .of s!"simp{definitions}"]
 
 def byPosition : Moves := fun view => do
@@ -164,8 +187,17 @@ def contradict : Moves := fun view => do
 
 /-- Prove the step of a loop from the induction hypothesis, one invariant at a time. -/
 def useHypothesis : Moves := fun view => do
-  let fitting := view.hypotheses.filter fun (_, statement) =>
-    statement.isForall && statement.getForallBody.getAppFn == view.target.getAppFn
-  return (firstFew 2 fitting.reverse).map (.of s!"apply {·.1}")
+  let rec concludes : Expr → Bool
+    | .forallE _ _ rest _ => rest == view.target || concludes rest
+    | _ => false
+  let fitting := view.hypotheses.find? fun (name, statement) => name.startsWith "ih" && concludes statement
+  return fitting.toArray.map fun (name, _) => .of s!"apply {name} <;> clear {name}"
+
+/-- Before a loop over positions, speak of positions, so that the invariant does too. -/
+def loopByPosition : Moves := fun view => do
+  let counted (call : Expr) := do
+    let types ← call.getAppArgs.mapM (typeOf ·)
+    return types.contains natType && types.any (·.isAppOf ``Array)
+  if ← (← recursiveCalls view.target).anyM counted then byPosition view else return #[]
 
 end EmotSearch

@@ -115,6 +115,11 @@ def someNats : List Nat := List.range 16
 def someInts : List Int := (List.range 37).map fun k : Nat => (k : Int) - 18
 def someChars : List Char := (List.range 95).map fun k => Char.ofNat (k + 32)
 
+/-- Comparisons as functions, so that one compiled copy serves every test that makes them. -/
+def isEq {α : Type} [DecidableEq α] (a b : α) : Bool := a = b
+def isLe {α : Type} [LE α] [DecidableRel (α := α) (· ≤ ·)] (a b : α) : Bool := a ≤ b
+def isLt {α : Type} [LT α] [DecidableRel (α := α) (· < ·)] (a b : α) : Bool := a < b
+
 /-- A value of any type. A test is a row of them, one for each variable. -/
 abbrev Value := NonScalar
 instance : Inhabited Value := ⟨⟨0⟩⟩

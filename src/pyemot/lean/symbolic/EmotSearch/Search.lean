@@ -23,6 +23,7 @@ structure Rule where
 def rules : Array Rule := #[
   { name := "unfold", cost := 0, moves := unfoldOwn, limit := 6 },
   { name := "lets", cost := 0, moves := unfoldLets },
+  { name := "hypothesis", cost := 0, moves := useHypothesis, preferred := true },
   { name := "simple", cost := 0, moves := simple, automatic := true },
   { name := "normalise", cost := 0, moves := normalise, limit := 8 },
   { name := "describe", cost := 0, moves := describe opaqueTerms 1, preferred := true },
@@ -31,16 +32,18 @@ def rules : Array Rule := #[
   { name := "range", cost := 1, moves := fun view => if view.target.isForall then byPosition view else pure #[], limit := 1 },
   { name := "introduce", cost := 0, moves := introduce, limit := 8 },
   { name := "destructure", cost := 0, moves := destructure, limit := 12 },
+  { name := "isolate", cost := 0, moves := isolateLoop, limit := 2, preferred := true },
   { name := "use-lemmas", cost := 0, moves := useLemmas },
+  { name := "counted", cost := 0, moves := loopByPosition, limit := 1, preferred := true },
   { name := "conjecture", cost := 0, moves := conjecture, limit := 8, inducts := true },
   { name := "invariant", cost := 0, moves := generalise, inducts := true },
   { name := "recursion", cost := 1, moves := followRecursion, inducts := true },
+  { name := "unroll", cost := 1, moves := unroll, automatic := true },
   { name := "divide", cost := 0, moves := divide, limit := 6 },
   { name := "positions", cost := 1, moves := byPosition, limit := 2 },
   { name := "lemmas", cost := 1, moves := withLemmas },
   { name := "instantiate", cost := 1, moves := instantiate },
   { name := "split", cost := 1, moves := splitCases },
-  { name := "hypothesis", cost := 1, moves := useHypothesis, limit := 1 },
   { name := "simplify", cost := 1, moves := simplify, limit := 1 },
   { name := "tabulate", cost := 1, moves := describe familiarTerms 2 },
   { name := "witness", cost := 1, moves := witness },
@@ -77,7 +80,7 @@ def fingerprint (goal : MVarId) : MetaM UInt64 := goal.withContext do
 def runOnce (goal : MVarId) (text : String) : ProveM (Option (List MVarId)) := do
   let key := (← fingerprint goal, text)
   if let some known := (← get).results[key]? then return known
-  let result ← runText goal text
+  let result ← runText goal text (if text.startsWith "simp" then 4000 else 9000)
   modify fun t => { t with results := t.results.insert key result }
   return result
 
@@ -101,7 +104,8 @@ def neededAids (goal : MVarId) (aids : Array String) (text : String) : SearchM (
       if (← runText goal (lines (fewer.push text)) 6000) matches some [] then kept := fewer else start := start + width
   return kept
 
-def mentions (text word : String) : Bool := (text.splitOn word).length > 1
+def words (text : String) : Array String :=
+  text.foldl (init := #[""]) fun found c => if isIdRest c then found.modify (found.size - 1) (·.push c) else found.push ""
 
 mutual
 /-- Proofs of all the goals, or none. -/
@@ -113,7 +117,10 @@ partial def proveNamed (goal : MVarId) (fuel : Nat) (path : List String) (quiet 
   let hidden := (← goal.getDecl).lctx.any fun d => d.userName.hasMacroScopes && !d.isImplementationDetail
   let some [named] ← if hidden then runOnce goal "expose_names" else pure none | prove goal fuel path quiet
   let some proof ← prove named fuel path quiet | return none
-  if !mentions proof.text "\n" && (← runOnce goal proof.text) matches some [] then return proof
+  let before := (← goal.getDecl).lctx
+  let exposed := (← named.getDecl).lctx.foldl (init := #["expose_names"]) fun names d =>
+    if before.usesUserName d.userName then names else names.push (toString d.userName)
+  unless (words proof.text).any exposed.contains do return proof
   return some { proof with text := lines #["expose_names", proof.text] }
 
 /-- Play one move. The flag says that no other move is worth trying. -/
@@ -186,7 +193,7 @@ def shapeOf (view : View) : MetaM (String × Array String) := do
 
 /-- Rules of cost 1 in the order asked for. The others keep their places. -/
 def ordered (order : Array String) : Array Rule :=
-  let movable (rule : Rule) := rule.cost == 1 && !rule.inducts && rule.name != "range"
+  let movable (rule : Rule) := rule.cost == 1 && !rule.inducts && !["range", "unroll"].contains rule.name
   let rank (rule : Rule) := (order.findIdx? (· == rule.name)).getD order.size
   rules.filter (fun r => r.cost < 2 && !movable r) ++ (rules.filter movable).insertionSort (rank · < rank ·) ++ rules.filter (·.cost ≥ 2)
 

@@ -113,7 +113,7 @@ def logicRules : List Name := [
   `Fin.exists_iff, `exists_prop, `Int.ofNat_eq_natCast, `Int.toNat_natCast, `Option.map_some, `Option.map_none,
   `Option.getD_some, `Option.getD_none, `Option.some.injEq, `Prod.mk.injEq, `Option.isSome_some, `Option.isSome_none,
   `Option.isNone_some, `Option.isNone_none, `Option.get!_some, `int_multiple_iff, `nat_multiple_iff,
-  `length_filter_eq_count, `mem_int_range, `and_imp, `Nat.zero_le, `eq_iff_iff, `Classical.not_not,
+  `array_foldl_eq, `cons_eq_drop, `nil_eq_drop, `List.take_zero, `length_filter_eq_count, `mem_int_range, `and_imp, `Nat.zero_le, `eq_iff_iff, `Classical.not_not,
   `true_and, `and_true, `false_and, `and_false, `true_or, `or_true, `false_or, `or_false, `true_implies,
   `false_implies, `implies_true, `imp_false, `iff_true, `true_iff, `iff_false, `false_iff, `not_true_eq_false,
   `not_false_eq_true, `if_true, `if_false, `Bool.false_eq_true, `Bool.true_eq_false, `eq_self, `Nat.le_refl,

@@ -90,7 +90,9 @@ abbrev Check := Row → Bool
 
 /-- A check for each proposition that can be tested, perhaps only on a sample of what it quantifies over. -/
 def Runner.checks (runner : Runner) (ps : Array Expr) : MetaM (Array (Option Check)) := do
-  let tests ← ps.mapM (test? · (roughly := true))
+  let tests ← ps.mapM fun p => do
+    let shared := [(``Eq, ``isEq), (``LE.le, ``isLe), (``LT.lt, ``isLt)].find? (p.isAppOf ·.1)
+    (← shared.bindM (app? ·.2 #[p.appFn!.appArg!, p.appArg!])).elim (test? p (roughly := true)) (pure ∘ some)
   let programs ← runner.compile (tests.map (·.getD (mkConst ``true)))
   return (tests.zip programs).map fun (test, program) => test *> program.map fun run row => reinterpret (run row)
 
