@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pyemot.budget import Budget
 from pyemot.lean import lexer
-from pyemot.lean.symbolic import proofs, refutation, schemas
+from pyemot.lean.symbolic import proofs, refutation, schemas, stock
 from pyemot.lean.symbolic.host import Host, call
 from pyemot.lean.symbolic.results import Counterexample, Found
 from pyemot.lean.task import Submission, Task
@@ -35,15 +35,17 @@ class Symbolic:
 
     def synthesize(self, task: Task, budget: Budget) -> Iterator[Found]:
         """Code read off the spec, with a proof where one is found. Each function is settled before the next."""
-        if self.host.ready(budget) and task.code_holes:
+        if not self.host.ready(budget):
+            yield from (Found(submission, proved=True) for submission in stock.solutions(self.host, task, budget))
+        elif task.code_holes:
             yield from self._complete(task, Found(Submission(), proved=True), schemas.Recalled(self.memory), budget)
 
     def prove(self, task: Task, submission: Submission, budget: Budget) -> Found | None:
         """Proofs of all the theorems about the submission's code."""
         bare = replace(submission, proof=())
         if not self.host.ready(budget):
-            stock = proofs.by_portfolio(self.host, task, bare, budget)
-            return Found(stock, proved=True) if stock else None
+            proved = stock.prove(self.host, task, bare, budget)
+            return Found(proved, proved=True) if proved else None
         closed = self._close(task, bare, budget)
         return None if closed.open else _extended(Found(bare, proved=True), closed)
 

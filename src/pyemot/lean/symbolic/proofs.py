@@ -94,16 +94,3 @@ def close(
         [rule for result in proved for rule in result["rules"]],
         [schemas.script(result["proof"], result["shape"], result["names"]) for result in proved],
     )
-
-
-def by_portfolio(host: Host, task: Task, submission: Submission, budget: Budget) -> Submission | None:
-    """Stock tactics on every theorem, for a Lean on which the search does not compile."""
-    names = [command.name for command in lexer.commands(task.render(submission)) if command.keyword == "def"]
-    lines = (library.ROOT / "portfolio.lean").read_text(encoding="utf-8").splitlines()
-    for line in lines:
-        if line.startswith("--"):
-            continue
-        attempt = replace(submission, proof=(line.replace("DEFINITIONS", ", ".join(names)),) * len(task.proof_holes))
-        if host.plain_messages(task.render(attempt), budget, 30) is not None:
-            return attempt
-    return None

@@ -28,13 +28,15 @@ FALLBACKS = {
     "special": "Cases that the spec settles outright, and a solution for the rest",
 }
 RULES = {
-    "positions": "Restate membership and order by position",
     "lemmas": "Give grind the library's lemmas on the goal's functions",
+    "positions": "Restate membership and order by position",
     "instantiate": "Use universal hypotheses at the goal's own terms",
     "split": "Split a conditional, a match or a disjunction",
     "simplify": "Simplify the goal with its hypotheses",
     "tabulate": "Replace a map or a filter by what is known of it",
     "witness": "Try the goal's own terms as a witness",
+    "specialise": "State a hypothesis about numbers at one term",
+    "extensionality": "Compare two lists position by position",
     "extras": "Try the tactics of Mathlib and Aesop",
 }
 _STEPS_KEY = "symbolic:step"
@@ -44,8 +46,20 @@ _STEPS = {
     name: Schema("lean", description, kind="search", key=_STEPS_KEY, id=f"search-{name}")
     for name, description in (READINGS | PATTERNS | FALLBACKS | RULES).items()
 }
-_PLAIN_WORDS = frozenset(
-    {"run_tac", "by_elab", "run_cmd", "eval", "unsafe", "set_option", "native_decide", "native", "include_str", "sorry"}
+_UNSAFE_WORDS = frozenset(
+    {"IO", "EIO", "BaseIO", "autoParam", "config", "Lean", "implemented_by", "macro", "open"}
+    | {
+        "run_tac",
+        "by_elab",
+        "run_cmd",
+        "eval",
+        "unsafe",
+        "set_option",
+        "native_decide",
+        "native",
+        "include_str",
+        "sorry",
+    }
 )
 
 
@@ -61,7 +75,7 @@ class Recalled:
         self.scripts = [
             {"shape": str(script.data.get("shape")), "text": script.program}
             for script in active
-            if not lexer.words(script.program) & _PLAIN_WORDS
+            if not lexer.words(script.program) & _UNSAFE_WORDS
         ]
 
     def families(self) -> list[str]:

@@ -7,7 +7,7 @@ open Lean Meta
 structure Description where
   /-- The term's function, that of its last argument, and so on. -/
   spine : List Name
-  /-- How a proof names the term. `LAST` stands for a last argument of the right type. -/
+  /-- How a proof names the term. `LAST` stands for a last argument of the right type, `SELF` for the term's type. -/
   pattern : String
   lemma_ : String
   /-- Whether the lemma has two cases: nothing found, and something. -/
@@ -35,7 +35,7 @@ def opaqueTerms : Array Description := #[
   { plain ``List.findIdx? "_ LAST" "first_position_cases" with cases := true },
   { plain ``List.max? "LAST" "greatest_cases" with cases := true },
   { plain ``List.min? "LAST" "least_cases" with cases := true },
-  { plain ``List.mergeSort "_ LAST" "merge_sort_spec" with ordered := true },
+  { plain ``List.mergeSort "(_ : SELF) _" "merge_sort_spec" with ordered := true },
   { plain ``List.foldl "_ _ LAST" "best_element_cases" with ordered := true, cases := true },
   { plain ``List.foldl "_ _ LAST" "best_index_spec" with ordered := true },
   { plain ``List.foldl "_ _ LAST" "fold_best_spec" with ordered := true },
@@ -65,16 +65,16 @@ def picks : Expr → Bool
 def describe (descriptions : Array Description) (most : Nat) : Moves := fun view => do
   let #[r, h, k] ← freshNames #["r", "hr", "k"] | return #[]
   let parts := subterms view.all
-  let isRead (e : Expr) := parts.any fun t => t.isAppOfArity ``GetElem?.getElem! 8 && t.appFn!.appArg! == e
+  let isRead (e : Expr) := (view.all.find? fun t => t.isAppOfArity ``GetElem?.getElem! 8 && t.appFn!.appArg! == e).isSome
   let mut moves := #[]
   for term in parts do
     if moves.size ≥ most then break
     for d in descriptions.filter fun d => hasSpine d.spine term && (!d.indexed || isRead term) do
       if d.ordered && term.isAppOf ``List.foldl && !picks (term.getArg! 2) then continue
       let short ← source term
-      let pattern := d.pattern.replace "LAST" s!"(_ : {← source (← typeOf term.appArg!)})"
+      let pattern := (d.pattern.replace "SELF" (← source (← typeOf term))).replace "LAST" s!"(_ : {← source (← typeOf term.appArg!)})"
       let first := (parts.find? (hasSpine d.spine)) == term
-      let named := if short.length > 60 && first then pattern else indented short
+      let named := if short.length > 60 && first then pattern else s!"({indented short})"
       let location := if view.hypotheses.any (term.occurs ·.2) then " at *" else ""
       let fact := s!"{d.lemma_} {h}" ++ if d.ordered then " (by grind)" else ""
       let cases := if d.cases then s!"obtain ⟨rfl, {h}⟩ | ⟨{k}, rfl, {h}⟩ := {h}" else ""
@@ -110,7 +110,7 @@ def inhabit : Moves := fun view => do
 
 /-- Library lemmas for `grind`, by the function that calls for them. -/
 def lemmasByTopic : List (Name × List String) := [
-  (``List.nil, ["List.length_pos_iff"]), (``List.headD, ["List.headD_eq_head?_getD"]),
+  (``List.nil, ["List.length_pos_iff", "List.take_eq_nil_iff"]), (``List.headD, ["List.headD_eq_head?_getD"]),
   (``List.Perm, ["List.perm_iff_count"]), (``List.count, ["List.count_pos_iff"]),
   (``List.countP, ["List.countP_eq_length_filter"]), 
   (``List.head?, ["List.head?_filter"]),
@@ -128,16 +128,20 @@ def hints (view : View) : SearchM (Array String) := do
     let space := if (← typeOf e) == intType then "Int" else "Nat"
     if arithmetic ``HMul.hMul && space == "Int" then found := found.push s!"mul_signs {← two}"
     if arithmetic ``HMul.hMul && space == "Nat" then
+      found := found ++ #[s!"@Nat.le_mul_of_pos_right {← argument e.appArg!} {← argument e.appFn!.appArg!}"]
       for factor in [e.appFn!.appArg!, e.appArg!].filter (·.isFVar) do found := found.push s!"consecutive_even {← argument factor}"
     if arithmetic ``HMod.hMod || arithmetic ``HDiv.hDiv then
       let lemmas := if space == "Nat" then #["Nat.div_add_mod", "@Nat.mod_lt"] else
         #["Int.mul_ediv_add_emod", "@Int.emod_lt_of_pos", "@Int.emod_nonneg", "@Int.ediv_nonneg"]
       found := found ++ (← lemmas.mapM fun name => return s!"{name} {← two}")
+    if e.isAppOfArity ``HPow.hPow 6 && e.appFn!.appArg!.nat? == some 2 then
+      found := found.push s!"@Nat.lt_two_pow_self {← argument e.appArg!}"
     if let some (type, list) := e.app2? ``List.length then
-      if type == natType && list.isFVar then found := found.push s!"@covers_range_length {← argument list} ({← source e} + 1)"
+      if type == natType && list.isFVar && parts.contains (← mkAppM ``Membership.mem #[list, e]) then found := found.push s!"@covers_range_length {← argument list} ({← source e} + 1)"
     if e.isAppOfArity ``List.count 4 then
-      for x in ← notable view (← typeOf e.appFn!.appArg!) do
-        if x.isFVar && x != e.appFn!.appArg! then
+      for other in parts.filter (·.isAppOfArity ``List.count 4) do
+        let x := other.appFn!.appArg!
+        if other.appArg! == e.appArg! && Expr.lt x e.appFn!.appArg! then
           found := found.push s!"counts_add_le {← argument e.appArg!} {← argument e.appFn!.appArg!} {← argument x}"
   return (firstFew 12 (distinct found)).map (s!"have := {·}")
 
@@ -150,10 +154,21 @@ def withLemmas : Moves := fun view => do
   let mut moves : Array Move := #[]
   unless aids.isEmpty do moves := #[{ text := ← grindCall view, aids, closes := true }]
   unless known.isEmpty do moves := moves.push { text := s!"grind [{commas (definitions ++ known)}]", closes := true }
-  if used.contains ``List.filter then
-    moves := moves ++ closers #["exact filters_perm (by grind)", "exact (filters_perm (by grind)).symm",
-      "exact filter_lengths_add (by grind)"]
   return moves
+
+/-- Two filters with opposite tests share a list out between them. -/
+def partition : Moves := fun view => do
+  if ((subterms view.target).filter (·.isAppOf ``List.filter)).size < 2 then return #[]
+  return closers #["exact filters_perm (by grind)", "exact (filters_perm (by grind)).symm", "exact filter_lengths_add (by grind)"]
+
+/-- State a universal hypothesis about numbers at one term, so that lemmas on its arithmetic can follow. -/
+def specialise : Moves := fun view => do
+  let some (name, _) := view.hypotheses.findRev? fun (_, statement) =>
+    statement.isForall && statement.bindingDomain! == natType &&
+      (statement.find? fun e => e.isAppOf ``HMul.hMul || e.isAppOf ``HPow.hPow).isSome | return #[]
+  let numbers ← (← view.variables.filterM fun x => return (← typeOf x) == natType).mapM (nameOf ·)
+  return (firstFew 3 numbers).map (.of s!"replace {name} := {name} {·}") ++
+    numbers.back?.toArray.map fun k => .of s!"obtain _ | {k} := {k}"
 
 /-- Speak of an array's list where the library knows more about lists. -/
 def arraysAsLists : Moves := fun view => do

@@ -130,13 +130,13 @@ theorem fold_min_spec {α} [Min α] [LE α] [Std.IsLinearOrder α] [Std.LawfulOr
     (h : l.foldl min a = r) : (r = a ∨ r ∈ l) ∧ r ≤ a ∧ ∀ x ∈ l, r ≤ x := by
   simpa using (List.min?_eq_some_iff (xs := a :: l)).1 (congrArg some h)
 
-theorem merge_sort_spec {α} [BEq α] {le : α → α → Prop} [∀ a b, Decidable (le a b)] {l r : List α}
+theorem merge_sort_spec {α} {le : α → α → Prop} [∀ a b, Decidable (le a b)] {l r : List α}
     (h : l.mergeSort (fun a b => le a b) = r)
     (order : ∀ x y z, (le x y → le y z → le x z) ∧ (le x y ∨ le y x)) :
     r.Pairwise le ∧ r.Perm l ∧ l.Perm r ∧ r.length = l.length ∧ (∀ x, x ∈ r ↔ x ∈ l) ∧
-      (∀ x, r.count x = l.count x) ∧ (r.Nodup ↔ l.Nodup) := by
+      (r.Nodup ↔ l.Nodup) := by
   have p : r.Perm l := h ▸ List.mergeSort_perm ..
-  refine ⟨?_, p, p.symm, p.length_eq, fun _ => p.mem_iff, p.count_eq, p.nodup_iff⟩
+  refine ⟨?_, p, p.symm, p.length_eq, fun _ => p.mem_iff, p.nodup_iff⟩
   simpa [h] using List.pairwise_mergeSort (le := fun a b => le a b)
     (fun x y z => by simpa using (order x y z).1) (fun x y => by simpa using (order x y x).2) l
 
@@ -217,6 +217,16 @@ theorem mem_growing_fold {α β} {f : List β → α → List β} {l : List α} 
 
 theorem array_foldl_eq {α β} (f : β → α → β) (b : β) (a : Array α) : a.foldl f b = a.toList.foldl f b :=
   (Array.foldl_toList ..).symm
+
+theorem array_count_eq {α} [BEq α] (a : Array α) (x : α) : a.count x = a.toList.count x := by
+  cases a; simp
+
+theorem same_counts_iff {α} [BEq α] [LawfulBEq α] {l m : List α} : (∀ x, l.count x = m.count x) ↔ l.Perm m :=
+  List.perm_iff_count.symm
+
+theorem all_of_array {α} (l : List α) (p : α → Bool) : l.toArray.all p 0 l.length = l.all p := by simp
+
+theorem any_of_array {α} (l : List α) (p : α → Bool) : l.toArray.any p 0 l.length = l.any p := by simp
 
 theorem snoc_induction {α} {motive : List α → Prop} (nil : motive [])
     (snoc : ∀ l x, motive l → motive (l ++ [x])) (l : List α) : motive l := by

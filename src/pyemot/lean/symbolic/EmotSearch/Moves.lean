@@ -56,7 +56,8 @@ def patternDefinitions (view : View) : MetaM (Array Name) := do
 def grindCall (view : View) : MetaM String := do
   let parts := subterms view.all
   let next (head : Name) (position : Nat) := parts.any fun e =>
-    e.isAppOf head && position < e.getAppNumArgs && [``HAdd.hAdd, ``Nat.succ].any (e.getArg! position).isAppOf
+    e.isAppOf head && position < e.getAppNumArgs && (e.getArg! position).isAppOfArity ``HAdd.hAdd 6 &&
+      ((e.getArg! position).getArg! 4).isFVar
   let steps := [(`List.pairwise_cons, parts.any fun e => (e.app3? ``List.Pairwise).any (·.2.2.isAppOf ``List.cons)),
     (`take_succ_eq, next ``List.take 1), (`List.take_of_length_le, parts.any fun e => (e.app3? ``List.take).any (·.2.1.isFVar)),
     (`List.range_succ, next ``List.range 0)]
@@ -120,6 +121,11 @@ def isolateLoop : Moves := fun view => do
   if (← recursiveDefinitions branching).isEmpty || view.hypotheses.any (·.1.startsWith "ih") then return #[]
   return #[.of "split"]
 
+/-- Split a claim that is itself a `match`. -/
+def splitClaim : Moves := fun view => do
+  let some m ← matchMatcherApp? view.target | return #[]
+  return if m.discrs.all (·.isFVar) then #[.of "split"] else #[]
+
 def simplify : Moves := fun view => do
   let definitions ← bracketed (← patternDefinitions view)
   return #[.of s!"simp_all{definitions}", .of s!"simp{definitions}"]
@@ -136,7 +142,8 @@ def byPosition : Moves := fun view => do
   return if steps.isEmpty then #[] else #[.of (lines steps)]
 
 def extensionality : Moves := fun view => do
-  if (subterms view.all).any fun e => e.eq?.any (·.1.isAppOf ``List) then
+  if view.target.eq?.any (·.1.isAppOf ``List) then return #[.of "apply List.ext_getElem?"]
+  if (subterms view.all).any fun e => e.eq?.any fun (type, _, b) => type.isAppOf ``List && !b.isAppOf ``List.nil then
     return #[.of "simp only [eq_by_index] at *"]
   let some (type, _, _) := view.target.eq? | return #[]
   return if type.isAppOf ``Array then #[.of "apply Array.ext"] else

@@ -26,6 +26,8 @@ def rules : Array Rule := #[
   { name := "hypothesis", cost := 0, moves := useHypothesis, preferred := true },
   { name := "simple", cost := 0, moves := simple, automatic := true },
   { name := "normalise", cost := 0, moves := normalise, limit := 8 },
+  { name := "cases", cost := 0, moves := splitClaim, preferred := true },
+  { name := "partition", cost := 0, moves := partition },
   { name := "describe", cost := 0, moves := describe opaqueTerms 1, preferred := true },
   { name := "inhabit", cost := 0, moves := inhabit, preferred := true },
   { name := "automation", cost := 0, moves := automation, automatic := true },
@@ -47,11 +49,12 @@ def rules : Array Rule := #[
   { name := "simplify", cost := 1, moves := simplify, limit := 1 },
   { name := "tabulate", cost := 1, moves := describe familiarTerms 2 },
   { name := "witness", cost := 1, moves := witness },
+  { name := "specialise", cost := 1, moves := specialise, limit := 2 },
   { name := "extras", cost := 1, moves := extras },
   { name := "disjunction", cost := 2, moves := disjunction },
   { name := "contradict", cost := 2, moves := contradict, limit := 1 },
   { name := "lists", cost := 2, moves := arraysAsLists, limit := 1 },
-  { name := "extensionality", cost := 2, moves := extensionality, limit := 1 },
+  { name := "extensionality", cost := 1, moves := extensionality, limit := 1 },
   { name := "induction", cost := 2, moves := structural, inducts := true }]
 
 structure Proof where

@@ -107,7 +107,8 @@ def logicRules : List Name := [
   `List.contains_iff_mem, `List.elem_iff, `Array.contains_iff_mem, `List.isPerm_iff, `List.isEmpty_iff,
   `Array.isEmpty_iff_size_eq_zero, `List.mem_range, `List.mem_range'_1, `ge_iff_le, `gt_iff_lt, `ne_eq,
   `String.toList_ofList, `string_mk_eq, `string_data_eq, `string_length_eq, `List.size_toArray,
-  `List.getElem!_toArray, `List.mem_toArray, `List.contains_toArray, `List.count_toArray,
+  `List.getElem!_toArray, `List.mem_toArray, `List.contains_toArray, `array_count_eq, `same_counts_iff,
+  `all_of_array, `any_of_array, `List.getElem!_cons_zero, `List.getElem!_cons_succ,
   `Array.length_toList, `Array.getElem!_toList, `Array.mem_toList_iff,
   `Fin.getElem_fin, `Fin.getElem!_fin, `list_get_eq, `array_get_eq, `List.get_eq_getElem, `Fin.forall_iff,
   `Fin.exists_iff, `exists_prop, `Int.ofNat_eq_natCast, `Int.toNat_natCast, `Option.map_some, `Option.map_none,
@@ -119,10 +120,12 @@ def logicRules : List Name := [
   `not_false_eq_true, `if_true, `if_false, `Bool.false_eq_true, `Bool.true_eq_false, `eq_self, `Nat.le_refl,
   `Int.le_refl, `forall_eq', `forall_eq, `exists_eq_left', `exists_false]
 
-/-- Rewrites that speak of positions in place of members, in three rounds from special to general. -/
+/-- Rewrites that speak of positions in place of members, in rounds from special to general. -/
 def indexRules : List (List Name) := [
   [`all_take_by_index, `all_drop_by_index, `all_extract_by_index, `all_zip_by_index, `any_zip_by_index,
-    `Array.take_eq_extract, `Array.drop_eq_extract, `List.forall_mem_map, `List.forall_mem_filter],
+    `Array.take_eq_extract, `Array.drop_eq_extract, `List.forall_mem_map, `List.forall_mem_filter,
+    `List.forall_mem_flatMap, `List.flatMap_eq_nil_iff, `List.map_eq_nil_iff, `List.filter_eq_nil_iff],
+  [`List.mem_flatMap, `List.mem_map, `List.mem_filter, `List.mem_range, `decide_eq_true_eq],
   [`all_by_index, `any_by_index, `array_all_by_index, `array_any_by_index, `pairwise_by_index, `nodup_by_index,
     `Array.length_toList, `Array.getElem!_toList],
   [`mem_by_index, `array_mem_by_index, `nil_by_length, `Array.length_toList, `Array.getElem!_toList]]

@@ -151,9 +151,14 @@ def Trial.survivors (trial : Trial) (candidates : Array Expr) (wanted : Nat) : S
   if trial.isBlind then return firstFew wanted candidates
   let mut kept := #[]
   let mut telling : List Row := []
-  for (candidate, program) in candidates.zip (← trial.runner.compile candidates) do
+  let mut programs := #[]
+  for candidate in candidates, index in [0:candidates.size] do
     if kept.size ≥ wanted || (← outOfTime) then break
-    let some program := program | continue
+    if index == programs.size then
+      -- Batches grow, since an early survivor makes compiling the rest a waste.
+      unless kept.isEmpty do break
+      programs := programs ++ (← trial.runner.compile (candidates.extract index (4 * index + 12)))
+    let some program := programs[index]! | continue
     if candidate.isAppOf ``Option.getD && kept.any fun other => other.isApp && other.appFn! == candidate.appFn! then continue
     (← read).tried.modify (· + 1)
     if telling.any (trial.fails program) then continue
