@@ -7,10 +7,12 @@ import pytest
 
 from pyemot.budget import Budget
 from pyemot.lean import prover as prover_module
+from pyemot.lean import tidy
 from pyemot.lean.formats import load_task
 from pyemot.lean.prover import Prover
 from pyemot.lean.symbolic import Symbolic
 from pyemot.lean.toolchain import find_toolchain
+from pyemot.lean.verdict import Checker
 from pyemot.lean.worker import Workers
 from pyemot.trace import Trace
 
@@ -91,3 +93,14 @@ def no_search(monkeypatch):
 def no_synthesis(monkeypatch):
     """Leave the task to the agents, with search still closing their goals and testing their code."""
     monkeypatch.setattr(prover_module, "Symbolic", _NoSynthesis)
+
+
+@pytest.fixture
+def draft(lean_workers):
+    """The verdict's checks in a warm process, which keeps these tests quick."""
+
+    def check(task, **solution):
+        with Checker(lean_workers, task, Budget(120)) as checker:
+            return checker.draft(tidy.readings(task, tidy.read_solution(task, solution))[0], tests=True)
+
+    return check

@@ -233,6 +233,13 @@ def test_the_deadline_and_cancelling_hold_while_a_model_stalls(endpoint, larger,
     released.set()
 
 
+def test_a_solution_is_not_lost_when_embeddings_are_out_of_reach(agents, endpoint, larger, no_search, monkeypatch):
+    monkeypatch.setenv("EMOT_EMBEDDING_URL", endpoint([Raw({}, status=404)]).url)
+    engine, _ = agents('{"code": "max a b", "proof": "omega"}')
+    assert engine.prove(larger).method == "model"
+    assert engine.prove(larger).method == "memory"
+
+
 def test_a_model_that_refuses_is_unavailable(endpoint, larger, no_search):
     server = endpoint([Raw({"error": {"message": "bad key"}}, status=401)])
     with Engine("m", base_url=server.url) as engine, pytest.raises(UnavailableError):

@@ -109,10 +109,11 @@ def test_holes_are_told_apart(source, expected):
         ("theorem t : True := trivial -- sorry", "nothing to fill"),
         ("theorem t : sorry := trivial", "statement of t has a hole"),
         ("#check (sorry : Nat)", "line 1 is not inside"),
+        ("example : P := sorry\n" * 101, "more than 100 holes"),
         ("x" * 1_000_001, "over the limit"),
         ("theorem t : \ud800 := sorry", "not valid Unicode"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_unusable_tasks_are_refused(source, message):
     with pytest.raises(InputError, match=message):

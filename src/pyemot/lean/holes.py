@@ -7,6 +7,7 @@ from pyemot.lean import lexer
 from pyemot.lean.lexer import Command, Token
 from pyemot.lean.task import Hole, Kind
 
+MOST_HOLES = 100
 PLACEHOLDERS = frozenset({"{{code}}", "{{proof}}"})
 _HOLES = PLACEHOLDERS | {"sorry", "admit"}
 _OPENS_TACTICS = frozenset({"by", "decreasing_by"})
@@ -26,6 +27,8 @@ def find_holes(source: str) -> tuple[Hole, ...]:
     """The holes in file order, with one place for helpers and one for lemmas."""
     commands = lexer.commands(source)
     stream = lexer.tokens(source)
+    if sum(token.text in _HOLES for token in stream) > MOST_HOLES:
+        raise InputError(f"There are more than {MOST_HOLES} holes. Split the file.")
     holes: list[Hole] = []
     owners: list[Command] = []
     for token in stream:

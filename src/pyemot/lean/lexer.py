@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-_PART = r"(?:«[^»\n]*»|(?![λΠΣ])[^\W\d][\w'!?]*)"
+_PART = r"(?:«[^»\n]{0,200}»|(?![λΠΣ])[^\W\d][\w'!?]*)"
 _TOKEN = re.compile(
     rf"""(?P<comment>--[^\n]*|/-)
-      |(?P<string>r(?P<hashes>\#*)".*?"(?P=hashes)|"(?:\\.|[^"\\])*"?|(?<![\])])'(?:\\[^'\n]*|\\'|[^'\\\n])')
+      |(?P<string>r(?P<hashes>\#{{0,9}})".*?(?:"(?P=hashes)|\Z)|"(?:\\.|[^"\\])*"?|(?<![\])])'(?:\\[^'\n]{{1,9}}|\\'|[^'\\\n])')
       |(?P<word>\#?{_PART}(?:\.{_PART})*)
       |(?P<symbol>\{{\{{(?:code|proof)\}}\}}|\d+|:=|=>|<;>|@\[|\S)""",
     re.VERBOSE | re.DOTALL,
@@ -31,6 +31,8 @@ _OTHERS = frozenset(
     | {"macro_rules", "syntax", "elab", "infix", "infixl", "infixr", "#guard", "#eval", "#check", "#print", "#exit"}
 )
 _PREFIXES = frozenset({"open", "set_option"})
+_LONGEST_LEAD = 60
+"""Tokens that may stand before a declaration's keyword."""
 
 
 class Token(NamedTuple):
@@ -86,7 +88,9 @@ def column(text: str, position: int) -> int:
 
 
 def starts_line(text: str, position: int) -> bool:
-    return not text[position - column(text, position) : position].strip()
+    while position and text[position - 1] in " \t":
+        position -= 1
+    return position == 0 or text[position - 1] == "\n"
 
 
 def commands(text: str) -> list[Command]:
@@ -100,7 +104,7 @@ def commands(text: str) -> list[Command]:
         start, following = stream[first].start, stream[index + 1 : index + 2]
         name = following[0].text if following and following[0].kind == "word" and token.text != "example" else ""
         if token.text in _PREFIXES:
-            if column(text, start) == 0 and not _is_local(text, stream, index):
+            if text[start - 1 : start] in ("", "\n") and not _is_local(text, stream, index):
                 heads.append((token.text, name, start, token.start))
         elif starts_line(text, start):
             heads.append((token.text, name, start, token.start))
@@ -112,13 +116,14 @@ def commands(text: str) -> list[Command]:
 
 def _is_local(text: str, stream: list[Token], index: int) -> bool:
     """Whether the `open` or `set_option` at `index` applies only to what follows an `in`."""
-    line = text[stream[index].start :].partition("\n")[0]
+    line = text[stream[index].start : stream[index].start + 500].partition("\n")[0]
     return "in" in words(line)
 
 
 def _lead(stream: list[Token], index: int) -> int:
     """The index of the first docstring, attribute, modifier or `… in` that belongs to the keyword at `index`."""
-    while index > 0:
+    earliest = max(0, index - _LONGEST_LEAD)
+    while index > earliest:
         before = stream[index - 1]
         if before.text in _MODIFIERS or before.kind == "comment":
             index -= 1
@@ -133,7 +138,7 @@ def _lead(stream: list[Token], index: int) -> int:
 
 def _attribute_start(stream: list[Token], closer: int) -> int | None:
     depth = 0
-    for index in range(closer, -1, -1):
+    for index in range(closer, max(-1, closer - _LONGEST_LEAD), -1):
         depth += (stream[index].text in CLOSERS) - (stream[index].text in OPENERS)
         if depth == 0:
             return index if stream[index].text == "@[" else None
@@ -149,10 +154,11 @@ def split_commands(text: str) -> tuple[str, str]:
 
 def shift(text: str, by: int) -> str:
     """Move every line after the first right, or left if `by` is negative. Lines inside a string stay."""
-    strings = [token for token in scan(text) if token.kind == "string" and "\n" in token.text]
+    strings = (token for token in scan(text) if token.kind == "string")
+    quoted = {string.start + found.start() for string in strings for found in re.finditer("\n", string.text)}
 
     def moved(line: re.Match[str]) -> str:
-        if any(string.start < line.start() < string.end for string in strings):
+        if line.start() in quoted:
             return line[0]
         return "\n" + " " * (len(line[1]) + by)
 

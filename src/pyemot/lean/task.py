@@ -154,7 +154,7 @@ class Task:
 def _wrap(hole: Hole, body: str) -> str:
     """Make a tactic block fit a place for a term, a term fit a place for a tactic, and either fit an expression."""
     if hole.kind == "proof" and not hole.tactic:
-        body = "by\n  " + lexer.shift(body, 2)
+        body = f"by {body}" if hole.nested and "\n" not in body else "by\n  " + lexer.shift(body, 2)
     if hole.kind == "code" and hole.tactic:
         return "exact " + lexer.shift(_parenthesised(body), len("exact "))
     return _parenthesised(body) if hole.nested else body

@@ -25,7 +25,7 @@ class Briefing:
         self.recalled: list[str] = []
         self._facts: dict[str, object] = {}
         self._calls = 0
-        self._can_embed = True
+        self.can_embed = True
 
     @cached_property
     def tactics(self) -> frozenset[str]:
@@ -68,14 +68,14 @@ class Briefing:
     def passages(self, query: str, each: int = 3) -> list[str]:
         """Without an embedding model, the agents work on with lemmas alone."""
         try:
-            return self.retrieval.passages.search(query, self.budget, each) if self._can_embed else []
+            return self.retrieval.passages.search(query, self.budget, each) if self.can_embed else []
         except UnavailableError as error:
-            self._can_embed = False
+            self.can_embed = False
             self.trace.add("retrieve", f"no passages or solutions: {error}")
             return []
 
     def _examples(self) -> list[str]:
-        memory = self.retrieval.memory if self._can_embed else None
+        memory = self.retrieval.memory if self.can_embed else None
         entries = memory.recall("lean", self.query, k=2, kind="example") if memory else []
         schemas = [entry.schema for entry in entries if entry.similarity >= _LEAST_SIMILARITY]
         self.recalled = [schema.id for schema in schemas]

@@ -73,4 +73,6 @@ class Team:
         task = self.briefing.task
         plan = self.planner.current.splitlines()
         example = Schema("lean", self.briefing.query, "example", plan, solution=task.render(submission).strip())
-        return Lesson("lean", self.recalled, learned=[replace(example, evidence=[task.id])])
+        return Lesson(
+            "lean", self.recalled, learned=[replace(example, evidence=[task.id])] if self.briefing.can_embed else []
+        )
