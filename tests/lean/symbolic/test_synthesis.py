@@ -32,7 +32,7 @@ FAMILIES = [
         "  | some k => k < a.size ∧ a[k]! > 3 ∧ ∀ i, k < i → i < a.size → a[i]! ≤ 3",
         "True",
     ),
-    ("enumerate", "(l : List Nat) (n : Nat)", "List Nat", "r <:+ l ∧ r.length + min n l.length = l.length", "True"),
+    ("enumerate", "(l : List Nat) (n : Nat)", "List Nat", "r.head? = some n ∧ r.tail = l", "True"),
 ]
 
 

@@ -84,6 +84,16 @@ def describe (descriptions : Array Description) (most : Nat) : Moves := fun view
         break
   return moves
 
+/-- Look up an entry of a table whose entries are themselves searches, so that they can be described. -/
+def readEntry : Moves := fun view => do
+  for (name, statement) in view.hypotheses do
+    let some (_, entry, value) := statement.getForallBody.eq? | continue
+    unless statement.isForall && entry.isAppOfArity ``GetElem?.getElem! 8 && entry.appArg!.isBVar do continue
+    unless opaqueTerms.any fun d => (value.find? (hasSpine d.spine)).isSome do continue
+    let some read := (subterms view.target).find? fun e => e.isApp && e.appFn! == entry.appFn! | continue
+    return #[.of s!"rw [{name} {← argument read.appArg!} (by omega)]\nclear {name}"]
+  return #[]
+
 /-- Terms that may prove `_ ∈ list`, by picking an early element at each stage that built the list. -/
 partial def memberships (list : Expr) : Array String :=
   match_expr list with

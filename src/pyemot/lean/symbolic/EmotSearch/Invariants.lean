@@ -50,6 +50,8 @@ def numericGuesses (state initial fixed : Array Expr) : MetaM (Array Expr) := do
 /-- `claim` as it may stand when `count` positions are done. -/
 def soFar (lists bounds : Array Expr) (count claim : Expr) : MetaM (Array Expr) := do
   let mut variants := (bounds.filter (·.occurs claim)).map (subst claim · count)
+  for k in bounds.filter fun k => k.isFVar && has claim k do
+    variants := variants ++ #[← mkArrow (← mkLt k count) claim, ← mkArrow (← mkLe count k) claim]
   for list in lists do
     let done ← mkAppM ``List.take #[count, list]
     let partly := claim.replace fun e => if e.isAppOfArity ``GetElem?.getElem! 8 then some e else if e == list then some done else none

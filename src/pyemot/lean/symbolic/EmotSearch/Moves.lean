@@ -43,7 +43,7 @@ def unfoldLets : Moves := fun view => do
   return #[{ text := s!"simp only [{commas (← used.mapM (nameOf ·))}] at *", commits := true }]
 
 def simple : Moves := fun view => do
-  return closers (#["simp", "omega"] ++ if view.all.hasFVar then #[] else #["decide +kernel"])
+  return closers ((if view.all.hasFVar then #[] else #["decide +kernel"]) ++ #["simp", "omega"])
 
 def normalise : Moves := fun view => do
   return (← rewriting view (← read).logic).toArray.map ({ text := ·, commits := true })
@@ -131,15 +131,22 @@ def simplify : Moves := fun view => do
   return #[.of s!"simp_all{definitions}", .of s!"simp{definitions}"]
 
 def byPosition : Moves := fun view => do
+  -- "Same members", said of positions, makes `grind` invent positions without end.
+  let plain (view : View) := { view with hypotheses := view.hypotheses.filter (·.2.getForallBody.iff?.isNone) }
   let mut steps := #[]
   let mut current := view
   for rules in (← read).index do
-    let some text ← current.goal.withContext (rewriting current rules) | continue
+    let some text ← current.goal.withContext (rewriting (plain current) rules) | continue
     let some goals ← runText current.goal text | continue
     steps := steps.push text
     let [goal] := goals | break
     current ← View.of goal
   return if steps.isEmpty then #[] else #[.of (lines steps)]
+
+/-- A claim on every member of a slice is best restated before the member is introduced. -/
+def sliceByPosition : Moves := fun view => do
+  let slices := [``List.take, ``List.drop, ``List.zipIdx, ``Array.take, ``Array.drop, ``Array.extract]
+  if view.target.isForall && view.target.getUsedConstants.any slices.contains then byPosition view else return #[]
 
 def extensionality : Moves := fun view => do
   if view.target.eq?.any (·.1.isAppOf ``List) then return #[.of "apply List.ext_getElem?"]
@@ -157,7 +164,7 @@ def notable (view : View) (type : Expr) : MetaM (Array Expr) := do
   let parts := subterms view.all
   let typed (es : Array Expr) := es.filterM fun e => return (← typeOf e) == type
   let reads := parts.filter (·.isAppOfArity ``GetElem?.getElem! 8)
-  let zero ← if isNumber type then pure #[← mkNumeral type 0] else pure #[]
+  let zero ← (Array.range (if !isNumber type then 0 else if view.variables.isEmpty then 4 else 1)).mapM (mkNumeral type ·)
   let casts := parts.filter fun e => e.isAppOfArity ``Nat.cast 3 || e.isAppOfArity ``Int.toNat 1
   let mut converted := #[]
   if type == natType then converted ← (← view.variables.filterM fun x => return (← typeOf x) == intType).mapM (mkAppM ``Int.toNat #[·])

@@ -20,9 +20,7 @@ def argumentOrder (function theorem_ : Name) : MetaM (Array (Option Nat)) := do
   forallTelescope (← inline (← getConstInfo theorem_).type (pure <| · != function)) fun binders conclusion => do
     let some call ← callOf function (conjoin ((← binders.mapM inferType).push conclusion)) | return #[]
     let inputs ← call.getAppArgs.filterM fun a => return !(← isProof a)
-    return (← binders.filterMapM fun x => do
-      if let some i := inputs.findIdx? (· == x) then return some (some i)
-      return if ← isProof x then some none else none)
+    return (binders.map fun x => inputs.findIdx? (· == x)).popWhile (·.isNone)
 
 structure RefutationRequest where
   theorem_ : String
