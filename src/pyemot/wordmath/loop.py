@@ -34,9 +34,10 @@ def emot(proposer: Proposer, memory: Memory | None) -> Outcome:
         return outcome
 
     lesson = Lesson("math", [schema.id for schema in schemas], success=outcome.status in ("agreed", "refined"))
-    if outcome.status == "agreed":
+    if lesson.success:
+        examples = [worked_schema(problem, outcome.reasoning)] if outcome.status == "agreed" else []
         programs, refuted = replay.study(problem, outcome, memory, sandbox) if replays else ([], [])
-        lesson = replace(lesson, learned=[worked_schema(problem, outcome.reasoning), *programs], retracted=refuted)
+        lesson = replace(lesson, learned=[*examples, *programs], retracted=refuted)
     return replace(outcome, lesson=lesson)
 
 

@@ -39,9 +39,12 @@ def replay(problem: Problem, memory: Memory, sandbox: Sandbox) -> Outcome | None
     return None
 
 
-def study(problem: Problem, agreed: Outcome, memory: Memory, sandbox: Sandbox) -> tuple[list[Schema], list[str]]:
-    """The programs that an agreed answer adds or confirms, and the ids of those that it refutes."""
-    value = agreed.answer.value if agreed.answer else None
+def study(problem: Problem, checked: Outcome, memory: Memory, sandbox: Sandbox) -> tuple[list[Schema], list[str]]:
+    """The programs that a checked answer adds or confirms, and the ids of those that it refutes.
+
+    Only agreement at the first attempt adds one.
+    """
+    value = checked.answer.value if checked.answer else None
     if value is None:
         return [], []
 
@@ -54,7 +57,7 @@ def study(problem: Problem, agreed: Outcome, memory: Memory, sandbox: Sandbox) -
 
     verdicts = {entry.schema.id: confirmed(entry.schema) for entry in _stored(problem, memory) if not entry.forgotten}
     learned = [schema for schema in verdicts.values() if schema]
-    if not learned and (function := parameterise(agreed.program, problem)):
+    if not learned and checked.status == "agreed" and (function := parameterise(checked.program, problem)):
         fresh = confirmed(Schema("math", problem.question, REPLAY, program=function, key=wording(problem)))
         retracted = {_essence(entry.schema.program) for entry in _stored(problem, memory) if entry.forgotten}
         learned = [fresh] if fresh and _essence(function) not in retracted else []
