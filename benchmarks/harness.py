@@ -29,4 +29,5 @@ def scripted(script):
     """The flags for an endpoint that keeps no record of its requests."""
     with closing(Endpoint(script)) as endpoint:
         endpoint.requests = endpoint.headers = deque(maxlen=0)
+        endpoint._server.handle_error = lambda *_: None  # a killed client leaves half a request
         yield ["--base-url", endpoint.url, "--model", "scripted"]
