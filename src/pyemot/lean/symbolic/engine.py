@@ -18,7 +18,7 @@ _SYNTHESIS_SECONDS = 15.0
 _CANDIDATE_SECONDS = (14.0, 5.0, 4.0)
 """For the proofs of a family's first, second and third program."""
 _MOST_FAMILIES = 3
-_PROOF_SECONDS = 45.0
+_PROOF_SECONDS = 30.0
 
 
 def _share(budget: Budget, most: float) -> float:

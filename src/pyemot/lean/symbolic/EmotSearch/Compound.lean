@@ -33,6 +33,22 @@ def tuple (solve : Solver) (p : Problem) : SearchM (Array Expr) := do
       if found.any fun e => (e.find? (·.isConstOf ``HDiv.hDiv)).isNone then break
     return found.insertionSort (termSize · < termSize ·)
 
+/-- A structure of the task's own, as the tuple of its fields. -/
+def record (solve : Solver) (p : Problem) : SearchM (Array Expr) := do
+  let type ← typeOf p.result
+  let env ← getEnv
+  let some name := type.constName?.filter fun n => isStructure env n && (env.getModuleIdxFor? n).isNone | return #[]
+  let types ← (getStructureFields env name).mapM fun field => do typeOf (← mkProjection p.result field)
+  let some last := types.back? | return #[]
+  let build (tuple : Expr) : MetaM Expr := do
+    let mut (fields, rest) := (#[], tuple)
+    for _ in types.pop do
+      let known := rest.isAppOf ``Prod.mk
+      fields := fields.push (← if known then pure (rest.getArg! 2) else mkAppM ``Prod.fst #[rest])
+      rest ← if known then pure (rest.getArg! 3) else mkAppM ``Prod.snd #[rest]
+    return mkAppN (mkConst (getStructureCtor env name).name) (fields.push rest)
+  p.through (← types.pop.foldrM (fun a b => mkAppM ``Prod #[a, b]) last) build fun tuple => do (← solve tuple).mapM (build ·)
+
 /-- `none` when the spec accepts that, and otherwise `some` of a solution. -/
 def optional (solve : Solver) (p : Problem) : SearchM (Array Expr) := do
   let some type := (← typeOf p.result).app1? ``Option | return #[]

@@ -147,7 +147,7 @@ def hints (view : View) : SearchM (Array String) := do
     if e.isAppOfArity ``HPow.hPow 6 && e.appFn!.appArg!.nat? == some 2 then
       found := found.push s!"@Nat.lt_two_pow_self {← argument e.appArg!}"
     if let some (type, list) := e.app2? ``List.length then
-      if type == natType && list.isFVar && parts.contains (← mkAppM ``Membership.mem #[list, e]) then found := found.push s!"@covers_range_length {← argument list} ({← source e} + 1)"
+      if type == natType && list.isFVar && (← app? ``Membership.mem #[list, e]).any parts.contains then found := found.push s!"@covers_range_length {← argument list} ({← source e} + 1)"
     if e.isAppOfArity ``List.count 4 then
       for other in parts.filter (·.isAppOfArity ``List.count 4) do
         let x := other.appFn!.appArg!

@@ -43,7 +43,7 @@ def unfoldLets : Moves := fun view => do
   return #[{ text := s!"simp only [{commas (← used.mapM (nameOf ·))}] at *", commits := true }]
 
 def simple : Moves := fun view => do
-  return closers ((if view.all.hasFVar then #[] else #["decide +kernel"]) ++ #["simp", "omega"])
+  return closers (#["simp", "omega"] ++ if view.all.hasFVar then #[] else #["decide +kernel"])
 
 def normalise : Moves := fun view => do
   return (← rewriting view (← read).logic).toArray.map ({ text := ·, commits := true })

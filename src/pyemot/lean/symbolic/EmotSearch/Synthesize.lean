@@ -10,7 +10,7 @@ def propose (family : String) (solve : Solver) (p : Problem) (pieces : SearchM P
   | "decision" => decision p
   | "choice" => choice p
   | "pointwise" => pointwise solve p
-  | "tuple" => tuple solve p
+  | "tuple" => return (← tuple solve p) ++ (← record solve p)
   | "first" => search false false p (← pieces)
   | "last" => search true false p (← pieces)
   | "scan" => return (← search false true p (← pieces)) ++ (← search true true p (← pieces))
