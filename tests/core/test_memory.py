@@ -4,11 +4,12 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from scripted import Raw
 
-from pyemot import InputError
+from pyemot import Engine, InputError
 from pyemot.memory import Corrosion, Entry, Lesson, Memory, Schema, database, open_embedder
 
 FAST = Corrosion(alpha=0.5, gamma=0.1, threshold=0.2)
@@ -176,6 +177,18 @@ def test_a_damaged_foreign_or_newer_file_is_left_untouched(memory, path, spoil, 
     with pytest.raises(InputError, match=cause):
         Memory(path)
     assert path.read_bytes() == before
+
+
+def test_a_memory_in_format_1_opens_whole(path):
+    sql(path, Path(__file__).with_name("memory-format-1.sql").read_text(encoding="utf-8"))
+    with closing(Memory(path)) as memory:
+        memory.apply(Lesson("math"), once="row 1")
+        states = {entry.schema.id: (round(entry.activation, 6), entry.archived) for entry in memory.entries()}
+        assert states == {"train": (0.25, False), "faded": (0.25, True), "product": (1, False), "proof": (1, False)}
+        assert memory.get("train").schema.steps == ("Multiply.",)
+        assert memory.lookup("lean", "shape")[0].schema.data == {"proof": "omega"}
+    with Engine("no-such-file.gguf", memory=path) as engine:
+        assert engine.solve("What is 7 * 8?").value == 56
 
 
 def test_migrations_run_in_order_and_whole_or_not_at_all(memory, path, monkeypatch):
