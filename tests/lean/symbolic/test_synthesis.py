@@ -80,6 +80,14 @@ def test_a_recursive_helper_below_the_function_is_copied_and_called_slow(solved)
     assert found.slow
 
 
+@pytest.mark.parametrize(
+    ("claim", "slow"),
+    [("∀ i < a.size, a[i]! ≤ a[0]!", False), ("∀ i < a.size, ∀ j < a.size, a[i]! ≤ 2 * a[j]!", True)],
+)
+def test_only_nested_passes_are_called_slow(solved, specified, claim, slow):
+    assert solved(specified("(a : Array Int)", "Bool", f"r ↔ {claim}")).slow == slow
+
+
 def test_each_function_of_a_file_is_settled_in_turn(solved):
     task = parse_task(
         "def twice (n : Nat) : Nat := sorry\ndef odd (n : Nat) : Nat := sorry\n"

@@ -11,7 +11,8 @@ ROOT = Path(__file__).parent
 @cache
 def lemmas() -> dict[str, str]:
     """Each lemma's source by its name. A lemma comes after those that it uses."""
-    paragraphs = (ROOT / "EmotSearch/Lemmas.lean").read_text(encoding="utf-8").split("\n\n")
+    files = (ROOT / "EmotSearch" / name for name in ("Lemmas.lean", "Rewrites.lean"))
+    paragraphs = [text for file in files for text in file.read_text(encoding="utf-8").split("\n\n")]
     return {text.split()[1]: text for text in paragraphs if text.startswith("theorem ")}
 
 

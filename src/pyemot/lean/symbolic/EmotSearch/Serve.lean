@@ -1,4 +1,5 @@
 import EmotSearch.Lemmas
+import EmotSearch.Rewrites
 import EmotSearch.Synthesize
 import EmotSearch.Refute
 import EmotSearch.Search

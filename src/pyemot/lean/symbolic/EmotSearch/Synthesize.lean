@@ -75,7 +75,10 @@ partial def nesting (e : Expr) : Nat :=
   | .forallE _ type body _ => max (nesting type) (nesting body + if body.hasLooseBVar 0 then 1 else 0)
   | .app .. =>
     let name := e.getAppFn.constName?.getD .anonymous
-    let args := if name == ``decide then e.getAppArgs.pop else if name == ``ite then e.getAppArgs.eraseIdxIfInBounds 2 else e.getAppArgs
+    let args := if name == ``decide then e.getAppArgs.pop
+      else if name == ``ite then e.getAppArgs.eraseIdxIfInBounds 2
+      else if name.getRoot == ``GetElem? then e.getAppArgs.extract (e.getAppNumArgs - 2) e.getAppNumArgs
+      else e.getAppArgs
     let linear := [``List, ``Array, ``Exists, ``Membership].contains name.getRoot &&
       ![``List, ``Array, ``List.cons, ``List.nil, ``List.length, ``Array.size].contains name
     let own := if [``List.Pairwise, ``List.Nodup, ``List.eraseDups].contains name then 2 else if linear then 1 else 0
