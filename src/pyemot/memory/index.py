@@ -23,6 +23,8 @@ class Index:
     def __init__(self, domain: str, kind: str, dimensions: int) -> None:
         self._domain, self._kind = domain, kind
         self._revision = 0
+        # The last query and its similarities: a task looks for a duplicate by the vector that it recalled by.
+        self._scanned: tuple[Vectors, Vectors] | None = None
         self._ids: list[str] = []
         self._places: dict[str, int] = {}
         self._vectors = np.zeros((0, dimensions), np.float32)
@@ -35,7 +37,9 @@ class Index:
         now = rows.clock(sql, self._domain)
         self._catch_up(sql, now)
         count = len(self._ids)
-        similarities = self._vectors[:count] @ query
+        if self._scanned is None or not np.array_equal(self._scanned[0], query):
+            self._scanned = query, self._vectors[:count] @ query
+        similarities = self._scanned[1]
         scores = similarities * (now.weights(self._levels[:count], self._records[:count]) if weighted else 1.0)
         active = np.flatnonzero(self._lasts[:count] >= now.floor)
         if len(active) > k:
@@ -47,7 +51,7 @@ class Index:
         wanted = {"revision": self._revision, "domain": self._domain, "kind": self._kind, "floor": now.floor}
         for schema_id, level, record, pinned, active, vector in sql.execute(_CHANGES, wanted):
             if active or schema_id in self._places:
-                place = self._place(schema_id)
+                place, self._scanned = self._place(schema_id), None
                 self._vectors[place] = np.frombuffer(vector, "<f4")
                 self._levels[place], self._records[place] = level, record
                 self._lasts[place] = (np.inf if pinned else level) if active else np.nan
