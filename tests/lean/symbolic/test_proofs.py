@@ -1,5 +1,7 @@
 """Proof search for given code, refutation, and what the memory keeps."""
 
+from dataclasses import replace
+
 import pytest
 
 from pyemot.budget import Budget
@@ -96,11 +98,15 @@ def test_a_proof_is_reused_under_other_names_and_orders_the_next_search(symbolic
     memory.close()
 
 
-def test_a_stored_script_that_would_run_a_program_is_not_recalled(tmp_path):
+def test_a_stored_script_that_would_run_a_program_is_not_run(lean, symbolic, specified, solved, tmp_path):
+    task, marker = specified("(a b : Nat)", "Nat", "r ≥ a ∧ r ≥ b"), tmp_path / "ran"
+    (stored,) = solved(task).scripts
+    writing = f'run_tac IO.FS.writeFile "{marker}" "ran"\n{stored.program}'
     memory = Memory(tmp_path / "memory.db")
-    scripts = [schemas.script(text, "shape", []) for text in ("run_tac pure ()", "omega")]
-    memory.apply(Lesson("lean", learned=scripts))
-    assert [script["text"] for script in schemas.Recalled(memory).scripts] == ["omega"]
+    memory.apply(Lesson("lean", learned=[replace(stored, program=writing)]))
+    search = Symbolic(lean, memory)
+    search.host = symbolic.host
+    assert "script" not in solved(task, search).schemas and not marker.exists()
     memory.close()
 
 

@@ -133,7 +133,8 @@ def _file(module: str) -> str:
 def _sources(module: str, found: dict[str, str]) -> dict[str, str]:
     """The text of a module of ours without its imports, after that of the modules it needs."""
     if module != "Lean" and module not in found:
-        text = (ROOT / _file(module)).read_text(encoding="utf-8")
+        root = ROOT if module.startswith("EmotSearch.") else ROOT.with_name("meta")
+        text = (root / _file(module)).read_text(encoding="utf-8")
         for needed in imports.imported(text):
             _sources(needed, found)
         found[module] = text.removeprefix(imports.header(text))

@@ -46,21 +46,6 @@ _STEPS = {
     name: Schema("lean", description, kind="search", key=_STEPS_KEY, id=f"search-{name}")
     for name, description in (READINGS | PATTERNS | FALLBACKS | RULES).items()
 }
-_UNSAFE_WORDS = frozenset(
-    {"IO", "EIO", "BaseIO", "autoParam", "config", "Lean", "implemented_by", "macro", "open"}
-    | {
-        "run_tac",
-        "by_elab",
-        "run_cmd",
-        "eval",
-        "unsafe",
-        "set_option",
-        "native_decide",
-        "native",
-        "include_str",
-        "sorry",
-    }
-)
 
 
 class Recalled:
@@ -72,11 +57,7 @@ class Recalled:
         self._activation = {entry.schema.id: entry.activation for entry in steps if not entry.archived}
         self._forgotten = {entry.schema.id for entry in steps if entry.forgotten}
         active = [entry.schema for entry in scripts if not entry.archived][:_MOST_SCRIPTS]
-        self.scripts = [
-            {"shape": str(script.data.get("shape")), "text": script.program}
-            for script in active
-            if not lexer.words(script.program) & _UNSAFE_WORDS
-        ]
+        self.scripts = [{"shape": str(script.data.get("shape")), "text": script.program} for script in active]
 
     def families(self) -> list[str]:
         """Families that read the answer off the spec always go first, and the broadest guesses last."""

@@ -1,3 +1,4 @@
+import Emot.Guard
 import EmotSearch.Facts
 import EmotSearch.Invariants
 /-
@@ -201,9 +202,15 @@ def ordered (order : Array String) : Array Rule :=
   let rank (rule : Rule) := (order.findIdx? (· == rule.name)).getD order.size
   rules.filter (fun r => r.cost < 2 && !movable r) ++ (rules.filter movable).insertionSort (rank · < rank ·) ++ rules.filter (·.cost ≥ 2)
 
+/-- A remembered script may have come from anyone's export, so it must pass the verdict's parse guard. -/
+def passesGuard (text : String) : SearchM Bool := do
+  let tactic ← guarded 8000 (parse `tactic s!"(\n  {indented text})")
+  return tactic.any fun stx => (Emot.syntaxProblem true false (fun _ => true) stx).isNone
+
 def findProof (goal : MVarId) (asked : ProofRequest) (shape : String) (names : Array String) : SearchM (Option Proof) := do
   for script in firstFew 3 (asked.scripts.filter (·.shape == shape)) do
     let text := (Array.range names.size).foldl (fun text i => text.replace s!"«#{i}»" names[i]!) script.text
+    unless ← passesGuard text do continue
     if (← runText goal text 60000) matches some [] then return some ⟨text, #["script"]⟩
   StateRefT'.run' (s := { rules := ordered asked.order : Tables }) do
     (List.range (asked.fuel + 1)).findSomeM? fun fuel => proveNamed goal fuel [] false
