@@ -15,7 +15,7 @@ _NEW_QUESTION = re.compile(
 )
 _ASKS = re.compile(r"^(?=.*\d).*\b(?:how (?:many|much)|what)\b.*\?", re.IGNORECASE | re.MULTILINE)
 _CODE_BLOCK = re.compile(r"```(?:python3?|py)\b.*?```", re.DOTALL | re.IGNORECASE)
-_CLOCK_OR_RATIO = re.compile(r"\d+(?: ?: ?\d+)+(?: ?[ap]\.?m\b\.?)?", re.IGNORECASE)
+_CLOCK_OR_RATIO = re.compile(r"(?<!\d)\d+(?: ?: ?\d+)+(?: ?[ap]\.?m\b\.?)?", re.IGNORECASE)
 _SYMBOLIC = re.compile(r"\\(?:sqrt|pi)|[√π^²³]|\bsqrt\b|\d ?\*\* ?\d|\d[a-z]? ?[+*×] ?\d|\d[xy]\b")
 _SEVERAL = re.compile(r"\d[^\d,;(]{0,20}(?:[,;] | and | or )\D{0,12}\d|^\d+ ?[a-z]+ \d+ ?[a-z]+$")
 _LONGEST_TEXT = 200

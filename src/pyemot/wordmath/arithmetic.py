@@ -17,6 +17,7 @@ OPERATORS: dict[type[ast.operator], tuple[str, Callable[[Fraction, Fraction], Fr
     ast.Div: ("/", operator.truediv),
 }
 _LONGEST_EXPRESSION = 300
+_LONGEST_LINE = 1000  # characters; the search for equations is quadratic in it
 _NUMBER = r"\d+(?:\.\d+)?"
 _OPERAND = rf"\(* ?{_NUMBER}%?(?: ?\))*"
 _UNITS = re.compile(r"(?<=\d)(?:[ /](?!(?:of|and|or|is|so|to|times|plus|minus)\b)[A-Za-z]{2,}){1,3}(?= ?[-+*/=])")
@@ -77,6 +78,8 @@ def _equations(reasoning: str) -> list[tuple[str, str]]:
     """Steps of the form `arithmetic = number`. One that is the tail of something longer, such as algebra, is left."""
     equations = []
     for line in reasoning.splitlines():
+        if len(line) > _LONGEST_LINE:
+            continue
         for numeral in reversed(numerals(line)):
             line = line[: numeral.start] + write(numeral.value) + line[numeral.end :]
         line = re.sub(r"\\times|\\cdot|×|(?<=[\d\w)]) x (?=[$\d(])", " * ", line).replace("÷", "/")
