@@ -10,7 +10,7 @@ from pyemot.memory.schema import Schema
 from pyemot.models import Message, Model, Reply, Request, ask
 from pyemot.templates import render
 from pyemot.trace import Trace
-from pyemot.wordmath.answers import Answer, find_answer, own_part, read_answer
+from pyemot.wordmath.answers import Answer, find_answer, own_part
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.programs import find_program, objection
 from pyemot.wordmath.sandbox import SECONDS, Sandbox
@@ -20,7 +20,7 @@ _TURN = re.compile(r"^<\|(system|user|assistant)\|>\n", re.MULTILINE)
 _SMALL_MODEL = re.compile(r"smollm|(?<![\d.])(?:[0-3](?:\.\d+)?b|\d{3}m)\b", re.IGNORECASE)
 _SMALL_TOKENS, _LARGE_TOKENS = 400, 2048
 _SAMPLING_TEMPERATURE = 0.6
-_CUT = "the reply was cut at the token limit"
+CUT = "the reply was cut at the token limit"
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Proposer:
 
     def read_reasoning(self, reply: Reply) -> Candidate:
         if reply.cut:
-            return Candidate("reasoning", error=_CUT)
+            return Candidate("reasoning", error=CUT)
         answer = find_answer(reply.text, self.problem.form)
         return Candidate("reasoning", own_part(reply.text), answer, "" if answer else "the reply states no answer")
 
@@ -65,7 +65,7 @@ class Proposer:
         for _ in range(1 + (0 if sample else self.settings.repairs)):
             grammar = render("wordmath/prompts/program.gbnf")
             reply = self.ask("program", sample, grammar=grammar, failed=failed, disputed=disputed)
-            candidate = Candidate("program", error=_CUT) if reply.cut else self._run(find_program(reply.text))
+            candidate = Candidate("program", error=CUT) if reply.cut else self._run(find_program(reply.text))
             if candidate.answer or reply.cut:
                 break
             failed = candidate
@@ -86,8 +86,7 @@ class Proposer:
 
     def _run(self, program: str) -> Candidate:
         run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()))
-        last_line = run.output.strip().rpartition("\n")[2]
-        answer = read_answer(last_line.rpartition(": ")[2], self.problem.form)
+        last_line, answer = run.last_line, run.answer(self.problem.form)
         error = run.error or objection(program, self.problem)
         if not (error or answer):
             error = f"The program printed {last_line[:80]!r}, which is no answer."

@@ -10,7 +10,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pyemot.memory import Entry, Lesson, Memory, Schema
-from pyemot.wordmath.answers import Answer, read_answer
+from pyemot.wordmath.answers import Answer
 from pyemot.wordmath.binding import bind, parameterise, wording
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import write
@@ -55,11 +55,12 @@ def study(problem: Problem, checked: Outcome, memory: Memory, sandbox: Sandbox) 
         numbers = " ".join(write(numeral.value) for numeral in problem.written)
         return replace(schema, evidence=[f"{_shape(program, value, sandbox)} {numbers}"])
 
-    verdicts = {entry.schema.id: confirmed(entry.schema) for entry in _stored(problem, memory) if not entry.forgotten}
+    stored = _stored(problem, memory)
+    verdicts = {entry.schema.id: confirmed(entry.schema) for entry in stored if not entry.forgotten}
     learned = [schema for schema in verdicts.values() if schema]
     if not learned and checked.status == "agreed" and (function := parameterise(checked.program, problem)):
         fresh = confirmed(Schema("math", problem.question, REPLAY, program=function, key=wording(problem)))
-        retracted = {_essence(entry.schema.program) for entry in _stored(problem, memory) if entry.forgotten}
+        retracted = {_essence(entry.schema.program) for entry in stored if entry.forgotten}
         learned = [fresh] if fresh and _essence(function) not in retracted else []
     return learned, [schema_id for schema_id, schema in verdicts.items() if schema is None]
 
@@ -78,8 +79,7 @@ def _varies_untested(schema: Schema, problem: Problem) -> bool:
 
 
 def _value(program: str, sandbox: Sandbox) -> Fraction | None:
-    run = sandbox.run(program)
-    answer = None if run.error else read_answer(run.output.strip().rpartition("\n")[2].rpartition(": ")[2])
+    answer = sandbox.run(program).answer()
     return answer.value if answer else None
 
 

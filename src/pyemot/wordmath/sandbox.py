@@ -8,6 +8,8 @@ from importlib import resources
 
 import pydantic_monty as monty
 
+from pyemot.wordmath.answers import Answer, read_answer
+from pyemot.wordmath.distil import Form
 from pyemot.wordmath.exact import make_exact
 
 LONGEST_PROGRAM = 20_000  # characters
@@ -23,6 +25,14 @@ warnings.filterwarnings("ignore", category=SyntaxWarning, module="<unknown>")  #
 class Run:
     output: str = ""
     error: str = ""
+
+    @property
+    def last_line(self) -> str:
+        return self.output.strip().rpartition("\n")[2]
+
+    def answer(self, form: Form = "number") -> Answer | None:
+        """What a program that ran to its end printed last, after any label."""
+        return None if self.error else read_answer(self.last_line.rpartition(": ")[2], form)
 
 
 class Sandbox:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from pyemot.memory import Lesson, Memory
 from pyemot.wordmath.answers import Answer
-from pyemot.wordmath.proposer import Proposer
+from pyemot.wordmath.proposer import CUT, Proposer
 from pyemot.wordmath.puzzles import IMPOSSIBLE, Puzzle
 from pyemot.wordmath.solution import Outcome
 
@@ -20,8 +20,8 @@ def solve_puzzle(puzzle: Puzzle, proposer: Proposer, memory: Memory | None) -> O
     trace.add("distil", f"A search for an expression: {rules}, to make {puzzle.target}.")
     confirmed = f"Checked exactly: it uses {rules}, and equals {puzzle.target}."
 
-    usable = memory and proposer.settings.anchor
-    for entry in memory.recall("math", proposer.problem.gist, kind=SEARCH) if memory and usable else ():
+    recalled = memory.recall("math", proposer.problem.gist, kind=SEARCH) if memory and proposer.settings.anchor else []
+    for entry in recalled:
         schema = entry.schema
         inputs = {"numbers": list(puzzle.numbers), "target": puzzle.target, "operators": puzzle.operators}
         run = proposer.sandbox.run(schema.program, inputs, min(_SECONDS, budget.remaining()))
@@ -42,7 +42,7 @@ def solve_puzzle(puzzle: Puzzle, proposer: Proposer, memory: Memory | None) -> O
         found = "" if reply.cut else _expression(reply.text)
         if not (wrong := puzzle.fault(found)):
             return Outcome("verified", confirmed, Answer(found, Fraction(puzzle.target)), reasoning=reply.text)
-        fault = "the reply was cut at the token limit" if reply.cut else f"{found}: {wrong}"
+        fault = CUT if reply.cut else f"{found}: {wrong}"
         trace.add("check", fault)
     return Outcome("failed", f"No solution passed the check. The last attempt: {fault}.")
 
