@@ -21,6 +21,10 @@ _LONGEST_LINE = 1000  # characters; the search for equations is quadratic in it
 _NUMBER = r"\d+(?:\.\d+)?"
 _OPERAND = rf"\(* ?{_NUMBER}%?(?: ?\))*"
 _UNITS = re.compile(r"(?<=\d)(?:[ /](?!(?:of|and|or|is|so|to|times|plus|minus)\b)[A-Za-z]{2,}){1,3}(?= ?[-+*/=])")
+_REMARK = re.compile(r"(?<=\d)(?: [a-z]{2,})? \([A-Za-z][A-Za-z' ]{2,}\)(?= [-+*/=] )")
+_SHARE_OF = re.compile(rf"(\d%|\d/\d+) of (?={_NUMBER} ?=)")
+# What may stand before a sum that is only part of a step. After "half of" it is a part; after "a total of" it is not.
+_PART_OF_MORE = re.compile(r"(?:[-+*/^)%\d]|(?<!\btotal)(?<!\bsum)(?<!\bcost)(?<!\bprofit) of) ?$")
 _EQUATION = re.compile(
     rf"(?<![\w.:/^])({_OPERAND}(?: ?[-+*/] ?{_OPERAND})+) ?= ?(-?{_NUMBER})(?![\d%]|\.\d|:\d| ?[-+*/^(] ?[\d(]| \d)"
 )
@@ -84,8 +88,9 @@ def _equations(reasoning: str) -> list[tuple[str, str]]:
             line = line[: numeral.start] + write(numeral.value) + line[numeral.end :]
         line = re.sub(r"\\times|\\cdot|×|(?<=[\d\w)]) x (?=[$\d(])", " * ", line).replace("÷", "/")
         line = _UNITS.sub("", re.sub(r" +", " ", re.sub(r"\\?[$€£]|^\s*[-*] ", "", line)))
+        line = _SHARE_OF.sub(r"\1 * ", _REMARK.sub("", line))
         for match in _EQUATION.finditer(line):
-            if not re.search(r"(?:[-+*/^)%\d]|\bof) ?$", line[: match.start()]):
+            if not _PART_OF_MORE.search(line[: match.start()]):
                 expression = (
                     re.sub(r"(?<![\d.])(\d+/\d+)(?![\d.])", r"(\1)", match[1]) if " / " in match[1] else match[1]
                 )
