@@ -35,7 +35,7 @@ def test_agreement_is_reported_reinforced_and_learnt(solve):
     solution = solve([RIGHT], [PROGRAM])
     assert (solution.answer, solution.value, solution.status, solution.program) == ("60000", 60000, "agreed", PROGRAM)
     assert (solution.model_calls, solution.prompt_tokens, solution.completion_tokens) == (2, 20, 10)
-    assert [solve.entries[name].activation > 1 for name in solution.schemas] == [True, True]
+    assert [solve.entries[name].activation > 1 for name in solution.schemas] == [True]
     assert solve.entries["ages"].activation == pytest.approx(1 - Corrosion().gamma)
     assert [schema.solution for schema in solve.learned if schema.kind == "procedure"] == [RIGHT]
 
@@ -66,6 +66,57 @@ def test_a_dispute_is_reconciled(solve, model, reviews):
     solution = solve([WRONG, RIGHT], [PROGRAM], model)
     assert (solution.value, solution.status, solution.model_calls) == (60000, "refined", 4)
     assert ("gave 1298" in prompt_of(solve.server.requests[-1])) is reviews
+
+
+def test_a_small_model_tries_again_without_the_example_which_then_gets_no_credit(solve):
+    solution = solve([WRONG, RIGHT], [PROGRAM], "tiny-1.5b")
+    recalled = solve.entries[solution.schemas[0]]
+    asked = [body for body in solve.server.requests if not wants_program(body)]
+    assert [(recalled.schema.example in prompt_of(body), body["temperature"]) for body in asked] == [
+        (True, 0),
+        (False, 0),
+    ]
+    assert (solution.status, recalled.successes) == ("refined", 0)
+
+
+def test_an_example_gets_credit_when_it_was_the_program_that_erred(solve):
+    solution = solve([RIGHT], ["print(1250 + 48)", PROGRAM], "tiny-1.5b")
+    assert (solution.value, solution.status, solve.entries[solution.schemas[0]].successes) == (60000, "refined", 1)
+
+
+def test_a_small_model_gets_a_second_attempt_after_a_cut_reply(solve):
+    solution = solve([completion(WRONG, finish_reason="length"), RIGHT], [PROGRAM], "tiny-1.5b")
+    assert (solution.value, solution.status) == (60000, "refined")
+
+
+@pytest.mark.parametrize(
+    ("model", "reasoning", "guess"),
+    [
+        ("strong", WRONG, 60000),
+        ("tiny-1.5b", WRONG, 1298),
+        ("tiny-1.5b", "So 48 - 1250 = -1202.\nThe answer is -1202.", 60000),
+        ("tiny-1.5b", "So 48 / 1250 = 0.0384.\nThe answer is 0.0384.", 60000),
+    ],
+)
+def test_the_guess_on_a_tie(solve, model, reasoning, guess):
+    solution = solve([reasoning], [PROGRAM], model, refine=False)
+    assert (solution.value, solution.status) == (guess, "unchecked")
+
+
+def test_in_a_lasting_dispute_a_small_models_attempt_without_the_example_is_the_guess(solve):
+    solution = solve([WRONG, RIGHT], ["print(1250 - 48)", "print(1250 * 84)"], "tiny-1.5b")
+    assert (solution.value, solution.status) == (60000, "unchecked")
+
+
+def test_only_emot_gives_up_early_and_only_on_smollm2(endpoint):
+    def limits(model, method):
+        server = endpoint(multiplier)
+        pyemot.solve(CRATES, model=model, base_url=server.url, method=method)
+        return sorted(body["max_tokens"] for body in server.requests)
+
+    assert limits("smollm2:1.7b", "emot") == [103, 157]
+    assert limits("tiny-1.5b", "emot") == [400, 400]
+    assert [limits("smollm2:1.7b", method) for method in ("fewshot", "program", "cot")] == [[400], [400], [1024]]
 
 
 def test_a_lasting_dispute_is_not_called_checked(solve):

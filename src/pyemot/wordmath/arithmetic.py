@@ -52,12 +52,15 @@ def evaluate(node: ast.expr, replacements: Mapping[Fraction, Fraction] | None = 
     raise ValueError("it holds more than numbers, brackets and + - * /")
 
 
-def recompute(reasoning: str, answer: Answer, given: Collection[Fraction]) -> Answer | None:
+def recompute(
+    reasoning: str, answer: Answer, given: Collection[Fraction], real: Mapping[Fraction, Fraction] | None = None
+) -> Answer | None:
     """The answer that the reasoning's own steps lead to, where a slip in one of them changed it.
 
-    A wrong result is replaced wherever a later step uses it, unless the question gives that number too.
+    A wrong result is replaced wherever a later step uses it, unless the question gives that number too. So is each
+    stand-in that `real` holds the true number for.
     """
-    corrected: dict[Fraction, Fraction] = {}
+    corrected = dict(real or {})
     for expression, result in _equations(reasoning):
         stated = Fraction(result)
         try:
@@ -71,6 +74,15 @@ def recompute(reasoning: str, answer: Answer, given: Collection[Fraction]) -> An
         else:
             corrected[stated] = true
     return Answer.of(corrected[answer.value]) if answer.value in corrected else None
+
+
+def follows(reasoning: str, answer: Answer, given: Collection[Fraction]) -> bool:
+    """Whether the reasoning's steps lead to its answer from the given numbers alone."""
+    known = set(given)
+    for expression, result in _equations(reasoning):
+        if known.issuperset(numeral.value for numeral in numerals(expression)):
+            known.add(Fraction(result))
+    return answer.value in known
 
 
 def _is_rounding(true: Fraction, stated: Fraction, places: int) -> bool:

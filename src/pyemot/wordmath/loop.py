@@ -11,6 +11,7 @@ from pyemot.wordmath.puzzles import recognise
 from pyemot.wordmath.refine import propose, settle, unsettled
 from pyemot.wordmath.search import solve_puzzle
 from pyemot.wordmath.solution import Outcome
+from pyemot.wordmath.standins import stand_ins
 from pyemot.wordmath.teaching import worked_schema
 
 
@@ -26,16 +27,19 @@ def emot(proposer: Proposer, memory: Memory | None) -> Outcome:
         return replayed
 
     schemas = _recall(proposer, memory) if memory else []
-    if settings.anchor:
-        outcome = settle(proposer, schemas, *propose(proposer, schemas, 0, ()))
-    else:
-        outcome = unsettled([proposer.reason(schemas)])
+    proposer = replace(proposer, frugal=True)
+    first = propose(proposer, schemas, 0, ()) if settings.anchor else [proposer.reason(schemas)]
+    outcome = settle(proposer, schemas, *first) if settings.anchor else unsettled(first)
     if memory is None:
         return outcome
 
-    lesson = Lesson("math", [schema.id for schema in schemas], success=outcome.status in ("agreed", "refined"))
-    if lesson.success:
-        examples = [worked_schema(problem, outcome.reasoning)] if outcome.status == "agreed" else []
+    checked = outcome.status in ("agreed", "refined")
+    # A small model's second attempt does without the schemas, so they share only in the success of its first.
+    guided = not proposer.small or bool(first[0].answer and outcome.reasoning.startswith(first[0].text))
+    lesson = Lesson("math", [schema.id for schema in schemas], success=checked and guided)
+    if checked:
+        exemplary = outcome.status == "agreed" and not stand_ins(proposer)
+        examples = [worked_schema(problem, outcome.reasoning)] if exemplary else []
         programs, refuted = replay.study(problem, outcome, memory, sandbox) if replays else ([], [])
         lesson = replace(lesson, learned=[*examples, *programs], retracted=refuted)
     return replace(outcome, lesson=lesson)

@@ -19,23 +19,32 @@ from pyemot.wordmath.settings import Settings
 _TURN = re.compile(r"^<\|(system|user|assistant)\|>\n", re.MULTILINE)
 _SMALL_MODEL = re.compile(r"smollm|(?<![\d.])(?:[0-3](?:\.\d+)?b|\d{3}m)\b", re.IGNORECASE)
 _SMALL_TOKENS, _LARGE_TOKENS = 400, 2048
+# Tokens for any reply, and characters of the question that earn one more. SmolLM2 is hardly ever right beyond them.
+_SMOLLM2_TOKENS = {"reason": (140, 3), "program": (90, 4)}
 _SAMPLING_TEMPERATURE = 0.6
 CUT = "the reply was cut at the token limit"
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A piece of reasoning or a program, with its answer or the reason why it has none."""
+    """A piece of reasoning or a program, with its answer or the reason why it has none.
+
+    `exact` says that the reasoning's answer comes from recomputing its steps.
+    """
 
     source: Literal["reasoning", "program"]
     text: str = ""
     answer: Answer | None = None
     error: str = ""
+    exact: bool = False
 
 
 @dataclass(frozen=True)
 class Proposer:
-    """The model's side of one problem. Sample 0 is greedy; later ones are drawn at a temperature."""
+    """The model's side of one problem. Sample 0 is greedy; later ones are drawn at a temperature.
+
+    `frugal` gives up early on a reply that runs long. The baselines are left room to finish.
+    """
 
     problem: Problem
     model: Model
@@ -43,6 +52,7 @@ class Proposer:
     settings: Settings
     budget: Budget
     trace: Trace
+    frugal: bool = False
 
     @property
     def small(self) -> bool:
@@ -50,7 +60,7 @@ class Proposer:
         return bool(_SMALL_MODEL.search(self.model.name))
 
     def reason(self, schemas: Sequence[Schema] = (), sample: int = 0, disputed: Sequence[Candidate] = ()) -> Candidate:
-        reply = self.ask("reason", sample, schemas=schemas, disputed=disputed, small=self.small)
+        reply = self.ask("reason", sample, schemas=schemas, disputed=disputed)
         return self.read_reasoning(reply)
 
     def read_reasoning(self, reply: Reply) -> Candidate:
@@ -72,10 +82,10 @@ class Proposer:
         return candidate
 
     def ask(self, prompt: str, sample: int = 0, tokens: int = 0, grammar: str = "", **values: object) -> Reply:
-        messages, fixed = _messages(prompt, problem=self.problem, **values)
+        messages, fixed = _messages(prompt, problem=self.problem, small=self.small, **values)
         request = Request(
             messages,
-            max_tokens=max(tokens, _SMALL_TOKENS if self.small else _LARGE_TOKENS),
+            max_tokens=max(tokens, self._room(prompt)),
             temperature=_SAMPLING_TEMPERATURE if sample else 0.0,
             seed=1000 * self.settings.seed + sample if sample else 0,
             stop=("\nQuestion:",),
@@ -83,6 +93,12 @@ class Proposer:
             fixed=fixed,
         )
         return ask(self.model, request, self.budget, self.trace, prompt)[0]
+
+    def _room(self, prompt: str) -> int:
+        if self.frugal and "smollm2" in self.model.name.lower():
+            least, characters = _SMOLLM2_TOKENS[prompt]
+            return min(_SMALL_TOKENS, least + len(self.problem.question) // characters)
+        return _SMALL_TOKENS if self.small else _LARGE_TOKENS
 
     def _run(self, program: str) -> Candidate:
         run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pyemot.errors import OutOfTime
 from pyemot.memory.schema import Schema
+from pyemot.wordmath import standins
 from pyemot.wordmath.arithmetic import recompute
 from pyemot.wordmath.proposer import Candidate, Proposer
 from pyemot.wordmath.solution import Outcome, Status
@@ -16,6 +17,11 @@ def propose(
 ) -> list[Candidate]:
     """A piece of reasoning and a program, asked for side by side. What the deadline leaves unfinished has no answer."""
 
+    def reason() -> Candidate:
+        if proposer.small and schemas and sample == 1:  # a recalled example can mislead it, so it tries once without
+            return standins.reason(proposer, (), 0, disputed)
+        return standins.reason(proposer, schemas, sample, disputed)
+
     def in_time(source: str, work: Callable[[], Candidate]) -> Candidate:
         try:
             return work()
@@ -25,7 +31,7 @@ def propose(
     with ThreadPoolExecutor(1) as pool:
         program = pool.submit(in_time, "program", lambda: proposer.program(sample, disputed))
         try:
-            return [in_time("reasoning", lambda: proposer.reason(schemas, sample, disputed)), program.result()]
+            return [in_time("reasoning", reason), program.result()]
         except KeyboardInterrupt:
             proposer.budget.cancel()  # or the pool would wait for the other call
             raise
@@ -35,10 +41,15 @@ def settle(proposer: Proposer, schemas: Sequence[Schema], reasoning: Candidate, 
     """Decide between a first reasoning and a first program."""
     if agreed := _consensus([reasoning, program], "agreed", "The reasoning and an independent program agree."):
         return agreed
-    if not (proposer.settings.refine and reasoning.answer and program.answer):
+    if not proposer.settings.refine:
+        return _best_guess([program, reasoning], proposer)
+    if reasoning.answer and program.answer:
+        differed = f"The reasoning ({reasoning.answer.text}) and the program ({program.answer.text}) differed"
+    elif proposer.small:
+        differed = "The first reasoning and program did not both give an answer"
+    else:
         return unsettled([program, reasoning])
 
-    differed = f"The reasoning ({reasoning.answer.text}) and the program ({program.answer.text}) differed"
     proposer.trace.add("refine", f"{differed}.")
     candidates = [_recomputed(reasoning, proposer), program]
     if mended := _consensus(candidates, "refined", f"{differed}, and agree once the reasoning's sums are recomputed."):
@@ -52,7 +63,9 @@ def settle(proposer: Proposer, schemas: Sequence[Schema], reasoning: Candidate, 
         candidates += [fresh_reasoning, fresh_program]
         if found := _consensus(candidates, "refined", f"{differed}; on a further attempt the two kinds agree."):
             return found
-    return unsettled(candidates)
+    if proposer.small and schemas:  # where the recalled example led to no agreement, the attempt without it goes first
+        candidates = candidates[2:] + candidates[:2]
+    return _best_guess(candidates, proposer)
 
 
 def unsettled(candidates: Sequence[Candidate]) -> Outcome:
@@ -73,6 +86,19 @@ def unsettled(candidates: Sequence[Candidate]) -> Outcome:
     return Outcome("unchecked", check, best.answer, texts.get("program", ""), texts.get("reasoning", ""))
 
 
+def _best_guess(candidates: Sequence[Candidate], proposer: Proposer) -> Outcome:
+    """A small model reasons better than it programs, and from whole numbers its fractions are mostly mistakes."""
+    if not proposer.small:
+        return unsettled(candidates)
+    whole = not standins.stand_ins(proposer) and all(q.denominator == 1 for q in proposer.problem.quantities)
+
+    def doubt(candidate: Candidate) -> tuple[bool, bool]:
+        value = candidate.answer.value if candidate.answer else None
+        return whole and value is not None and (value < 0 or value.denominator > 1), candidate.source == "program"
+
+    return unsettled(sorted(candidates, key=doubt))
+
+
 def _consensus(candidates: Sequence[Candidate], status: Status, check: str) -> Outcome | None:
     """An answer that a reasoning and a program share, if no other has more support. The program's form is exact."""
     most = max(len(_allies(candidate, candidates)) for candidate in candidates)
@@ -89,8 +115,10 @@ def _allies(candidate: Candidate, candidates: Sequence[Candidate]) -> list[Candi
 
 
 def _recomputed(reasoning: Candidate, proposer: Proposer) -> Candidate:
-    if reasoning.answer and (answer := recompute(reasoning.text, reasoning.answer, proposer.problem.quantities)):
+    if reasoning.exact or not reasoning.answer:
+        return reasoning
+    if answer := recompute(reasoning.text, reasoning.answer, proposer.problem.quantities):
         note = f"Recomputed exactly, these steps give {answer.text}, not {reasoning.answer.text}."
         proposer.trace.add("recompute", note)
-        return replace(reasoning, answer=answer, text=f"{reasoning.text}\n({note})")
+        return replace(reasoning, answer=answer, text=f"{reasoning.text}\n({note})", exact=True)
     return reasoning

@@ -15,9 +15,9 @@ class Settings:
     anchor: bool = True
     refine: bool = True
     replay: bool = True
-    top_k: int = 2
+    top_k: int = 1
     repairs: int = 1
-    rounds: int = 2
+    rounds: int = 1
     votes: int = 3
     seed: int = 0
 

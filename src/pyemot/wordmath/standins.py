@@ -1,0 +1,72 @@
+"""Lets a small model reason with easy numbers in place of unwieldy ones, then redoes its steps with the real ones."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from pyemot.memory.schema import Schema
+from pyemot.wordmath.arithmetic import follows, recompute
+from pyemot.wordmath.distil import Problem, distil
+from pyemot.wordmath.numerals import write
+from pyemot.wordmath.proposer import Candidate, Proposer
+
+_UNWIELDY, _UNWIELDY_DIGITS = 10_000, 5
+_EASY = [Fraction(digits * 10**power) for power in range(1, 10) for digits in (24, 42, 84)]  # they have many divisors
+_NEEDS_THE_NUMBER = re.compile(
+    r"\b(digits?|primes?|remainder|divisible|divisors?|factors?|multiples?|mod(ulo)?|odd|even|nearest|round(ed)?"
+    r"|roots?|squared?|cubed?|power)\b",
+    re.IGNORECASE,
+)
+
+
+def stand_ins(proposer: Proposer) -> dict[Fraction, Fraction]:
+    """A stand-in for each unwieldy number, such that all the numbers keep their order; or none at all."""
+    problem = proposer.problem
+    if not (proposer.small and problem.english and problem.form == "number"):
+        return {}
+    if _NEEDS_THE_NUMBER.search(problem.question):
+        return {}
+    unwieldy = {numeral.value for numeral in problem.written if _is_unwieldy(numeral.value)}
+    chosen: dict[Fraction, Fraction] = {}
+    below = Fraction(0)
+    for value in sorted(set(problem.quantities)):
+        if value in unwieldy:
+            easy = next((easy for easy in _EASY if 2 * below < easy < value), None)
+            if easy is None:
+                return {}
+            chosen[value] = easy
+        below = chosen.get(value, value)
+    return chosen
+
+
+def reason(proposer: Proposer, schemas: Sequence[Schema], sample: int, disputed: Sequence[Candidate]) -> Candidate:
+    """The proposer's reasoning. Its answer is always to the real question."""
+    if not (chosen := stand_ins(proposer)):
+        return proposer.reason(schemas, sample, disputed)
+    eased = replace(proposer, problem=_eased(proposer.problem, chosen)).reason(schemas, sample, disputed)
+    if not eased.answer:
+        return eased
+
+    real, given = {easy: value for value, easy in chosen.items()}, proposer.problem.quantities
+    answer = recompute(eased.text, eased.answer, given, real)
+    if answer is None or answer == recompute(eased.text, eased.answer, given):
+        if follows(eased.text, eased.answer, set(given) - chosen.keys()):
+            return eased
+        return Candidate("reasoning", error="its steps could not be redone with the question's own numbers")
+    swaps = " and ".join(f"{write(easy)} stands in for {write(value)}" for easy, value in real.items())
+    note = f"Here {swaps}. With the real numbers these steps give {answer.text}."
+    proposer.trace.add("stand-ins", note)
+    return replace(eased, answer=answer, text=f"{eased.text}\n({note})", exact=True)
+
+
+def _is_unwieldy(value: Fraction) -> bool:
+    return value >= _UNWIELDY and len(write(value).replace(".", "").strip("0")) >= _UNWIELDY_DIGITS
+
+
+def _eased(problem: Problem, chosen: Mapping[Fraction, Fraction]) -> Problem:
+    question = problem.question
+    for numeral in reversed(problem.written):
+        if numeral.value in chosen:
+            question = question[: numeral.start] + write(chosen[numeral.value]) + question[numeral.end :]
+    return distil(question)
