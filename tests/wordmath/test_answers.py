@@ -187,6 +187,7 @@ def test_limits(text, cause):
         ("3/4 of 48 = 32\nThe answer is 32.", 36),
         ("120 minutes (bus) + 35 minutes (walk) = 165\nThe answer is 165.", 155),
         ("40% of 80 + 20 = 40\nThe answer is 40.", None),
+        ("It is 42 * $900 = $<<42*900=38,800>>38,800.\nThe answer is 38,800.", 37800),
         ("17 / 5 = 3 full bags.\nThe answer is 3.", None),
         ("10 / 3 = 3.33\nThe answer is 3.33.", None),
         ("2x + 3 * 4 = 20\nThe answer is 20.", None),

@@ -40,6 +40,7 @@ def test_reasoning_on_stand_ins_says_so_and_is_no_example(endpoint):
         ("So 240 * 13 = 3100.\nThen 3100 + 5 = 3105.\nThe answer is 3105.", 7654321 * 13 + 5),
         ("Thirteen lots of 240 make 3120.\nThe answer is 3120.", None),
         ("Thirteen lots of 240 make 3120.\nThen 3120 + 5 = 3126.\nThe answer is 3126.", None),
+        ("So 240 * 13 = 3120.\nThe answer is 13.", None),
         ("That makes 3120.\nThe answer is 3120.", None),
     ],
 )

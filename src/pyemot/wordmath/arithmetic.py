@@ -16,6 +16,7 @@ OPERATORS: dict[type[ast.operator], tuple[str, Callable[[Fraction, Fraction], Fr
     ast.Mult: ("*", operator.mul),
     ast.Div: ("/", operator.truediv),
 }
+CALCULATOR_NOTE = re.compile(r"<<[^<>]*>>")  # as in 2 * 250 = <<2*250=500>>500
 _LONGEST_EXPRESSION = 300
 _LONGEST_LINE = 1000  # characters; the search for equations is quadratic in it
 _NUMBER = r"\d+(?:\.\d+)?"
@@ -78,11 +79,11 @@ def recompute(
 
 def follows(reasoning: str, answer: Answer, given: Collection[Fraction]) -> bool:
     """Whether the reasoning's steps lead to its answer from the given numbers alone."""
-    known = set(given)
+    results: set[Fraction] = set()
     for expression, result in _equations(reasoning):
-        if known.issuperset(numeral.value for numeral in numerals(expression)):
-            known.add(Fraction(result))
-    return answer.value in known
+        if all(numeral.value in given or numeral.value in results for numeral in numerals(expression)):
+            results.add(Fraction(result))
+    return answer.value in results
 
 
 def _is_rounding(true: Fraction, stated: Fraction, places: int) -> bool:
@@ -96,6 +97,7 @@ def _equations(reasoning: str) -> list[tuple[str, str]]:
     for line in reasoning.splitlines():
         if len(line) > _LONGEST_LINE:
             continue
+        line = CALCULATOR_NOTE.sub("", line)
         for numeral in reversed(numerals(line)):
             line = line[: numeral.start] + write(numeral.value) + line[numeral.end :]
         line = re.sub(r"\\times|\\cdot|×|(?<=[\d\w)]) x (?=[$\d(])", " * ", line).replace("÷", "/")

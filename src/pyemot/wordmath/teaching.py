@@ -13,6 +13,7 @@ from pyemot.errors import InputError
 from pyemot.jsonl import read_objects
 from pyemot.memory import Memory, Schema
 from pyemot.wordmath.answers import find_answer, read_answer
+from pyemot.wordmath.arithmetic import CALCULATOR_NOTE
 from pyemot.wordmath.distil import Problem, distil
 
 LONGEST_SOLUTION = 4000  # characters
@@ -35,7 +36,7 @@ def taught_schema(question: str, solution: str, answer: str = "") -> Schema:
     problem = distil(question)
     if len(solution) > LONGEST_SOLUTION:
         raise InputError(f"The solution is too long: {len(solution):,} characters, over {LONGEST_SOLUTION:,}.")
-    solution = re.sub(r"<<[^<>]*>>", "", solution.strip())  # calculator annotations
+    solution = CALCULATOR_NOTE.sub("", solution.strip())
     solution = re.sub(r"^#### *(.+)$", r"The answer is \1.", solution, flags=re.MULTILINE)
     reached = find_answer(solution, problem.form)
     stated = read_answer(answer, problem.form) or reached
