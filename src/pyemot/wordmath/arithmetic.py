@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from fractions import Fraction
 
 from pyemot.wordmath.answers import Answer
@@ -26,9 +27,10 @@ _REMARK = re.compile(r"(?<=\d)(?: [a-z]{2,})? \([A-Za-z][A-Za-z' ]{2,}\)(?= [-+*
 _SHARE_OF = re.compile(rf"(\d%|\d/\d+) of (?={_NUMBER} ?=)")
 # What may stand before a sum that is only part of a step. After "half of" it is a part; after "a total of" it is not.
 _PART_OF_MORE = re.compile(r"(?:[-+*/^)%\d]|(?<!\btotal)(?<!\bsum)(?<!\bcost)(?<!\bprofit) of) ?$")
-_EQUATION = re.compile(
-    rf"(?<![\w.:/^])({_OPERAND}(?: ?[-+*/] ?{_OPERAND})+) ?= ?(-?{_NUMBER})(?![\d%]|\.\d|:\d| ?[-+*/^(] ?[\d(]| \d)"
-)
+_LEFT_SIDE = rf"(?<![\w.:/^])({_OPERAND}(?: ?[-+*/] ?{_OPERAND})+) ?= ?"
+_EQUATION = re.compile(rf"{_LEFT_SIDE}(-?{_NUMBER})(?![\d%]|\.\d|:\d| ?[-+*/^(] ?[\d(]| \d)")
+_EARLIER_FORM = re.compile(rf"{_LEFT_SIDE}$")
+_CONTINUED = re.compile(r"^([A-Za-z][A-Za-z ]{0,40}=)(.*)\n\1(?= ?\$?-?[\d.,]+ *$)", re.MULTILINE)
 
 
 def parse(expression: str) -> ast.expr:
@@ -94,7 +96,7 @@ def _is_rounding(true: Fraction, stated: Fraction, places: int) -> bool:
 def _equations(reasoning: str) -> list[tuple[str, str]]:
     """Steps of the form `arithmetic = number`. One that is the tail of something longer, such as algebra, is left."""
     equations = []
-    for line in reasoning.splitlines():
+    for line in _CONTINUED.sub(r"\1\2 =", reasoning).splitlines():
         if len(line) > _LONGEST_LINE:
             continue
         line = CALCULATOR_NOTE.sub("", line)
@@ -104,9 +106,25 @@ def _equations(reasoning: str) -> list[tuple[str, str]]:
         line = _UNITS.sub("", re.sub(r" +", " ", re.sub(r"\\?[$€£]|^\s*[-*] ", "", line)))
         line = _SHARE_OF.sub(r"\1 * ", _REMARK.sub("", line))
         for match in _EQUATION.finditer(line):
-            if not _PART_OF_MORE.search(line[: match.start()]):
-                expression = (
-                    re.sub(r"(?<![\d.])(\d+/\d+)(?![\d.])", r"(\1)", match[1]) if " / " in match[1] else match[1]
-                )
-                equations.append((re.sub(rf"({_NUMBER})%", r"(\1/100)", expression), match[2]))
+            before = line[: match.start()]
+            if not _PART_OF_MORE.search(before):
+                equations.append((_fullest(before, _plain(match[1])), match[2]))
     return equations
+
+
+def _fullest(before: str, expression: str) -> str:
+    """In `48 - 48 / 3 = 48 - 16 = 32` it is the first form that shows where the numbers come from."""
+    earlier = _EARLIER_FORM.search(before)
+    if earlier and not _PART_OF_MORE.search(before[: earlier.start()]):
+        with suppress(ValueError, ZeroDivisionError):
+            if evaluate(parse(fuller := _plain(earlier[1]))) == evaluate(parse(expression)):
+                return fuller
+    return expression
+
+
+def _plain(expression: str) -> str:
+    if expression.count("(") > expression.count(")"):  # the step stands in a bracketed remark
+        expression = expression.removeprefix("(")
+    if " / " in expression:
+        expression = re.sub(r"(?<![\d.])(\d+/\d+)(?![\d.])", r"(\1)", expression)
+    return re.sub(rf"({_NUMBER})%", r"(\1/100)", expression)
