@@ -50,6 +50,16 @@ def test_an_answer_to_the_eased_question_is_never_reported(endpoint, reasoning, 
     assert (solution.value, solution.status) == (value, "unchecked" if value else "failed")
 
 
+def test_a_model_that_balks_gets_a_tiny_stand_in(endpoint):
+    replies = ["That is not possible.", "So 50 - 8 = 42.\nThen 42 + 6 = 48.\nThe answer is 48."]
+    server = endpoint(in_turn(replies, ["print(50 - 7654321 + 6)"]))
+    with Engine("tiny-1.5b", base_url=server.url) as engine:
+        solution = engine.solve("An account holds $50, pays out $7,654,321 and gets $6. How much does it hold?")
+    assert (solution.value, solution.status) == (56 - 7654321, "refined")
+    asked = [question_of(body) for body in server.requests if not wants_program(body)]
+    assert ["pays out $240 " in asked[0], "pays out $8 " in asked[1]] == [True, True]
+
+
 def test_an_unwieldy_number_may_be_beside_the_point(endpoint):
     script = in_turn(["There are 13 * 4 = 52 wheels.\nThe answer is 52."], ["print(13 * 4)"])
     with Engine("tiny-1.5b", base_url=endpoint(script).url) as engine:

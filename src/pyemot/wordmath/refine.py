@@ -12,15 +12,18 @@ from pyemot.wordmath.proposer import Candidate, Proposer
 from pyemot.wordmath.solution import Outcome, Status
 
 
-def propose(
-    proposer: Proposer, schemas: Sequence[Schema], sample: int, disputed: Sequence[Candidate]
-) -> list[Candidate]:
-    """A piece of reasoning and a program, asked for side by side. What the deadline leaves unfinished has no answer."""
+def propose(proposer: Proposer, schemas: Sequence[Schema], sample: int, first: Sequence[Candidate]) -> list[Candidate]:
+    """A piece of reasoning and a program, asked for side by side. What the deadline leaves unfinished has no answer.
+
+    `first` is the pair that did not agree, if this is a further attempt.
+    """
+    disputed = () if proposer.small else first
+    tiny = any(candidate.source == "reasoning" and not candidate.answer for candidate in first)
 
     def reason() -> Candidate:
         if proposer.small and schemas and sample == 1:  # a recalled example can mislead it, so it tries once without
-            return standins.reason(proposer, (), 0, disputed)
-        return standins.reason(proposer, schemas, sample, disputed)
+            return standins.reason(proposer, (), 0, disputed, tiny)
+        return standins.reason(proposer, schemas, sample, disputed, tiny)
 
     def in_time(source: str, work: Callable[[], Candidate]) -> Candidate:
         try:
@@ -55,9 +58,7 @@ def settle(proposer: Proposer, schemas: Sequence[Schema], reasoning: Candidate, 
     if mended := _consensus(candidates, "refined", f"{differed}, and agree once the reasoning's sums are recomputed."):
         return mended
     for sample in range(1, proposer.settings.rounds + 1):
-        fresh_reasoning, fresh_program = propose(
-            proposer, schemas, sample, () if proposer.small else (reasoning, program)
-        )
+        fresh_reasoning, fresh_program = propose(proposer, schemas, sample, (reasoning, program))
         if not _consensus([fresh_reasoning, fresh_program], "refined", ""):
             fresh_reasoning = _recomputed(fresh_reasoning, proposer)
         candidates += [fresh_reasoning, fresh_program]

@@ -13,6 +13,7 @@ from pyemot.wordmath.proposer import Candidate, Proposer
 
 _UNWIELDY, _UNWIELDY_DIGITS = 10_000, 5
 _EASY = [Fraction(digits * 10**power) for power in range(1, 10) for digits in (24, 42, 84)]  # they have many divisors
+_TINY = [Fraction(value) for value in (6, 8, 9, 14, 16, 18, 22, 26)]  # none converts an everyday unit
 _NEEDS_THE_NUMBER = re.compile(
     r"\b(digits?|primes?|remainder|divisible|divisors?|factors?|multiples?|mod(ulo)?|odd|even|nearest|round(ed)?"
     r"|roots?|squared?|cubed?|power)\b",
@@ -40,10 +41,18 @@ def stand_ins(proposer: Proposer) -> dict[Fraction, Fraction]:
     return chosen
 
 
-def reason(proposer: Proposer, schemas: Sequence[Schema], sample: int, disputed: Sequence[Candidate]) -> Candidate:
-    """The proposer's reasoning. Its answer is always to the real question."""
+def reason(
+    proposer: Proposer, schemas: Sequence[Schema], sample: int, disputed: Sequence[Candidate], tiny: bool
+) -> Candidate:
+    """The proposer's reasoning. Its answer is always to the real question.
+
+    `tiny` stand-ins give up the numbers' order, for a model that balked at a step that goes below zero.
+    """
     if not (chosen := stand_ins(proposer)):
         return proposer.reason(schemas, sample, disputed)
+    if tiny:
+        free = [value for value in _TINY if value not in proposer.problem.quantities]
+        chosen |= dict(zip(chosen, free, strict=False))
     eased = replace(proposer, problem=_eased(proposer.problem, chosen)).reason(schemas, sample, disputed)
     if not eased.answer:
         return eased
