@@ -1,8 +1,11 @@
 import hashlib
 import json
+import random
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from browser import browser  # noqa: F401
@@ -12,6 +15,7 @@ from wordscript import multiplier, question_of
 from pyemot import UnavailableError
 from pyemot.bench import sources, suites
 from pyemot.bench.arms import ARMS, TAUGHT
+from pyemot.bench.report import Plot, _label_heights
 from pyemot.bench.runs import Run
 from pyemot.bench.statistics import sign_test, wilson
 from pyemot.cli import main
@@ -161,3 +165,12 @@ def test_statistics_against_known_values():
     assert wilson(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
     assert (sign_test(0, 0), sign_test(9, 1), sign_test(5, 5)) == (1, pytest.approx(22 / 1024), 1)
     assert 0 < sign_test(900, 700) < 1e-5
+
+
+def test_chart_labels_stay_apart_and_inside_the_plot():
+    plot, rng = Plot(800, 100), random.Random(0)
+    for _ in range(100):
+        rows = [SimpleNamespace(method=name, accuracy=rng.choice([0, 0.44, 1, rng.random()])) for name in ARMS]
+        heights = sorted(_label_heights(rows, plot).values())
+        assert plot.top <= heights[0] and heights[-1] <= plot.bottom
+        assert min(lower - upper for upper, lower in pairwise(heights)) > 12.9

@@ -11,6 +11,7 @@ from pyemot.errors import InputError
 from pyemot.templates import render
 
 _COLOURS = ("#0b6bcb", "#c2570c", "#1a7f4b", "#a3339b", "#8a6d00", "#55606e")
+_LINE = 13  # the height of a label
 
 
 @dataclass(frozen=True)
@@ -72,15 +73,13 @@ def _histories(records: Sequence[Record]) -> dict[str, list[tuple[int, float]]]:
 
 
 def _label_heights(rows: Sequence[Row], plot: Plot) -> dict[str, float]:
-    """Each label beside its point, moved down where it would cover another."""
-    placed: dict[str, tuple[float, float]] = {}
-    for row in sorted(rows, key=lambda row: -row.accuracy):
-        x, y = plot.x(row.completion_tokens), plot.y(100 * row.accuracy) + 4
-        placed[row.method] = (
-            x,
-            max([y, *(other_y + 13 for other_x, other_y in placed.values() if abs(other_x - x) < 70)]),
-        )
-    return {method: y for method, (_, y) in placed.items()}
+    """The labels stand in a column, most accurate first, each as near its point's height as the others allow."""
+    heights: dict[str, float] = {}
+    above = -math.inf
+    for place, row in enumerate(sorted(rows, key=lambda row: -row.accuracy), 1):
+        lowest = plot.bottom - _LINE * (len(rows) - place)
+        above = heights[row.method] = min(max(plot.y(100 * row.accuracy), above + _LINE), lowest)
+    return heights
 
 
 def _round_up(value: float) -> float:
