@@ -110,3 +110,19 @@ def test_only_an_unambiguous_binding_is_stored(question, program, function):
 )
 def test_wording_matches_apart_from_numbers_and_names(one, other, same):
     assert (wording(distil(one)) == wording(distil(other))) is same
+
+
+@pytest.mark.parametrize(
+    ("ending", "stored"),
+    [
+        ("total = cost + fee\nprint(total)", True),
+        ("cost += fee\nprint(cost)", True),
+        ("def total():\n    return cost + fee\nprint(total())", True),
+        ("print(cost)", False),
+        ("total = cost + fee\nprint(cost)", False),
+    ],
+)
+def test_a_number_that_is_only_named_is_left_out(ending, stored):
+    problem = distil("Ada buys 13 tickets at $45 each and pays a $6 fee. What is the total?")
+    program = f"tickets = 13\nprice = 45\nfee = 6\ncost = tickets * price\n{ending}"
+    assert (parameterise(program, problem) is not None) is stored

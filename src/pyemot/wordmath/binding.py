@@ -59,7 +59,7 @@ def parameterise(program: str, problem: Problem) -> str | None:
     repeated = len(set(given)) < len(given) or any(value in implied for value in given)
     doubtful = any(values.count(value) > 1 for value in given if value in (0, 1))
     derived = not {*given, *implied, 0, 1}.issuperset(values)
-    unused = not set(values).issuperset(given)
+    unused = not {literal_value(program, node) for node in _live_constants(tree)}.issuperset(given)
     in_text = any(isinstance(node.value, str) and re.search(r"(?<!\.)\d", node.value) for node in constants)
     if not given or repeated or doubtful or derived or unused or in_text or re.search(r"\bn\d+\b", program):
         return None
@@ -75,6 +75,18 @@ def parameterise(program: str, problem: Problem) -> str | None:
 def bind(function: str, problem: Problem) -> str:
     """A whole program: the question's numbers, then the stored function of them."""
     return "".join(f"n{place} = {write(n.value)}\n" for place, n in enumerate(problem.written, 1)) + function
+
+
+def _live_constants(tree: ast.Module) -> list[ast.Constant]:
+    """The constants outside assignments whose result is never read: to name a number is not to use it."""
+    live: list[ast.AST] = [
+        node for statement in tree.body if not isinstance(statement, ast.Assign) for node in ast.walk(statement)
+    ]
+    for statement in reversed([statement for statement in tree.body if isinstance(statement, ast.Assign)]):
+        read = {node.id for node in live if isinstance(node, ast.Name)}
+        if any(isinstance(n, ast.Name) and n.id in read for target in statement.targets for n in ast.walk(target)):
+            live += ast.walk(statement.value)
+    return [node for node in live if isinstance(node, ast.Constant)]
 
 
 def _implied(problem: Problem) -> set[Fraction | int]:
