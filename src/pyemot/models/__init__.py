@@ -6,7 +6,7 @@ from pyemot.models.base import Completion, Message, Model, Reply, Request, ask
 
 __all__ = ["DEFAULT_MODEL", "Completion", "Message", "Model", "Reply", "Request", "ask", "open_model"]
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct:Q8_0"
 
 
 def open_model(name: str | None = None, base_url: str | None = None) -> Model:
