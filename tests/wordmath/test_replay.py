@@ -3,8 +3,8 @@ from wordscript import in_turn, multiplier
 
 from pyemot import Engine
 from pyemot.engine import parts
-from pyemot.wordmath.binding import parameterise, wording
 from pyemot.wordmath.distil import distil
+from pyemot.wordmath.replay.binding import parameterise, wording
 
 ASK = "{} packs {} jars in each box. How many jars are in {} boxes?".format
 

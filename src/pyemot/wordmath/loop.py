@@ -8,8 +8,8 @@ from pyemot.wordmath import replay
 from pyemot.wordmath.numerals import write
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.puzzles import recognise
+from pyemot.wordmath.puzzles.search import solve_puzzle
 from pyemot.wordmath.refine import propose, settle, unsettled
-from pyemot.wordmath.search import solve_puzzle
 from pyemot.wordmath.solution import Outcome
 from pyemot.wordmath.standins import stand_ins
 from pyemot.wordmath.teaching import worked_schema

@@ -12,8 +12,8 @@ from pyemot.templates import render
 from pyemot.trace import Trace
 from pyemot.wordmath.answers import Answer, find_answer, own_part
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.programs import find_program, objection
 from pyemot.wordmath.sandbox import SECONDS, Sandbox
+from pyemot.wordmath.sandbox.programs import find_program, objection
 from pyemot.wordmath.settings import Settings
 
 _TURN = re.compile(r"^<\|(system|user|assistant)\|>\n", re.MULTILINE)

@@ -11,9 +11,9 @@ from fractions import Fraction
 
 from pyemot.memory import Entry, Lesson, Memory, Schema
 from pyemot.wordmath.answers import Answer
-from pyemot.wordmath.binding import bind, parameterise, wording
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import write
+from pyemot.wordmath.replay.binding import bind, parameterise, wording
 from pyemot.wordmath.sandbox import Sandbox
 from pyemot.wordmath.solution import Outcome
 

@@ -5,8 +5,8 @@ import re
 from fractions import Fraction
 
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.exact import literal_value
 from pyemot.wordmath.numerals import NUMBER_WORDS, write
+from pyemot.wordmath.sandbox.exact import literal_value
 
 # A capitalised word counts as a name only where it does what people do in word problems.
 _ACTS = (

@@ -10,7 +10,7 @@ import pydantic_monty as monty
 
 from pyemot.wordmath.answers import Answer, read_answer
 from pyemot.wordmath.distil import Form
-from pyemot.wordmath.exact import make_exact
+from pyemot.wordmath.sandbox.exact import make_exact
 
 LONGEST_PROGRAM = 20_000  # characters
 SECONDS = 5.0

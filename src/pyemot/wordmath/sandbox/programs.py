@@ -6,8 +6,8 @@ import textwrap
 from fractions import Fraction
 
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.exact import literal_value
 from pyemot.wordmath.numerals import numerals
+from pyemot.wordmath.sandbox.exact import literal_value
 
 _FENCED = re.compile(r"```[ \t]*(\w*)[^\n]*\n(.*?)(?:```|\Z)", re.DOTALL)
 _WORK = (ast.BinOp, ast.AugAssign, ast.Compare, ast.For, ast.While, ast.comprehension)
