@@ -7,7 +7,7 @@ from pyemot.errors import EmotError, InputError, UnavailableError
 
 if TYPE_CHECKING:
     from pyemot.engine import Engine, prove, solve
-    from pyemot.lean.result import ProofResult
+    from pyemot.lean.solve.result import ProofResult
     from pyemot.memory.corrosion import Corrosion
     from pyemot.wordmath.settings import Settings
     from pyemot.wordmath.solution import Solution

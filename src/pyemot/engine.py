@@ -20,9 +20,9 @@ from pyemot.wordmath.solution import Solution
 from pyemot.wordmath.solver import Solver
 
 if TYPE_CHECKING:
-    from pyemot.lean.prover import Prover
-    from pyemot.lean.result import ProofResult
-    from pyemot.lean.task import Task
+    from pyemot.lean.solve.prover import Prover
+    from pyemot.lean.solve.result import ProofResult
+    from pyemot.lean.tasks.task import Task
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Listener: TypeAlias = Callable[[Step], None]
@@ -128,7 +128,7 @@ class Engine:
         self.close()
 
     def _prover(self) -> "Prover":
-        from pyemot.lean.prover import Prover
+        from pyemot.lean.solve.prover import Prover
 
         with self._lock:
             if self._lean is None:
@@ -215,6 +215,6 @@ def _task(budget: float | Budget | None, on_step: Listener | None) -> Iterator[t
 
 
 def _load(task: "PathLike | Task", proof_only: bool) -> "Task":
-    from pyemot.lean.formats import load_task
+    from pyemot.lean.tasks.formats import load_task
 
     return load_task(Path(task), proof_only=proof_only) if isinstance(task, str | os.PathLike) else task

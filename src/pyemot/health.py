@@ -11,7 +11,7 @@ from pathlib import Path
 from pyemot import paths
 from pyemot.budget import Budget
 from pyemot.errors import EmotError, InputError, UnavailableError
-from pyemot.lean.toolchain import find_project, find_toolchain, installed_toolchain
+from pyemot.lean.runtime.toolchain import find_project, find_toolchain, installed_toolchain
 from pyemot.memory import Memory
 from pyemot.models import Message, Request, open_model, runtime, weights
 from pyemot.models.local import LocalModel

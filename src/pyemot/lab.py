@@ -6,10 +6,10 @@ import sys
 from pyemot.budget import Budget
 from pyemot.engine import Engine, prover_of, shared_engine
 from pyemot.errors import InputError, OutOfTime, UnavailableError
-from pyemot.lean import formats, lexer
-from pyemot.lean.process import ProcessLimit
-from pyemot.lean.result import ProofResult
-from pyemot.lean.task import Task
+from pyemot.lean.runtime.process import ProcessLimit
+from pyemot.lean.solve.result import ProofResult
+from pyemot.lean.tasks import formats, lexer
+from pyemot.lean.tasks.task import Task
 
 __all__ = ["execute_lean_code", "main_workflow"]
 

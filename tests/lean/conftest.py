@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from pyemot.budget import Budget
-from pyemot.lean import prover as prover_module
-from pyemot.lean import tidy
-from pyemot.lean.formats import load_task
-from pyemot.lean.prover import Prover
-from pyemot.lean.symbolic import Symbolic
-from pyemot.lean.toolchain import find_toolchain
-from pyemot.lean.verdict import Checker
-from pyemot.lean.worker import Workers
+from pyemot.lean.runtime.toolchain import find_toolchain
+from pyemot.lean.runtime.verdict import Checker
+from pyemot.lean.runtime.worker import Workers
+from pyemot.lean.solve import prover as prover_module
+from pyemot.lean.solve.prover import Prover
+from pyemot.lean.solve.symbolic import Symbolic
+from pyemot.lean.tasks import tidy
+from pyemot.lean.tasks.formats import load_task
 from pyemot.trace import Trace
 
 DATA = Path(__file__).with_name("data")

@@ -10,10 +10,10 @@ from pyemot import Engine, UnavailableError
 from pyemot.budget import Budget
 from pyemot.engine import parts, prover_of
 from pyemot.errors import Cancelled
-from pyemot.lean import prover as prover_module
-from pyemot.lean.agents import team
-from pyemot.lean.symbolic import Found, Symbolic
-from pyemot.lean.task import Submission
+from pyemot.lean.solve import prover as prover_module
+from pyemot.lean.solve.agents import team
+from pyemot.lean.solve.symbolic import Found, Symbolic
+from pyemot.lean.tasks.task import Submission
 from pyemot.trace import Trace
 
 TOTAL = """

@@ -4,10 +4,10 @@ import pytest
 
 from pyemot.budget import Budget
 from pyemot.errors import InputError
-from pyemot.lean import fold, inplace
-from pyemot.lean.formats import load_task
-from pyemot.lean.task import Submission
-from pyemot.lean.verdict import Checker
+from pyemot.lean.runtime.verdict import Checker
+from pyemot.lean.tasks import fold, inplace
+from pyemot.lean.tasks.formats import load_task
+from pyemot.lean.tasks.task import Submission
 
 PLAIN = """def double (n : Nat) : Nat := sorry
 

@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from pyemot.lean import tidy
-from pyemot.lean.agents import replies, rules
-from pyemot.lean.formats import parse_task
-from pyemot.lean.retrieval import passages
-from pyemot.lean.task import Submission
+from pyemot.lean.solve.agents import replies, rules
+from pyemot.lean.solve.retrieval import passages
+from pyemot.lean.tasks import tidy
+from pyemot.lean.tasks.formats import parse_task
+from pyemot.lean.tasks.task import Submission
 
 CODE, PROOF = "if a ≤ b then b else a", "split\n· omega\n· omega"
 WHOLE = f"""import Mathlib

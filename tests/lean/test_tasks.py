@@ -6,10 +6,10 @@ import random
 import pytest
 
 from pyemot.errors import InputError
-from pyemot.lean import formats, imports, lexer, tidy
-from pyemot.lean.formats import find_tasks, load_task, parse_task
-from pyemot.lean.recollection import Shape
-from pyemot.lean.task import Submission
+from pyemot.lean.solve.recollection import Shape
+from pyemot.lean.tasks import formats, imports, lexer, tidy
+from pyemot.lean.tasks.formats import find_tasks, load_task, parse_task
+from pyemot.lean.tasks.task import Submission
 
 MARKED = """\
 -- !benchmark @start import type=solution

@@ -6,9 +6,9 @@ import pytest
 
 from pyemot import InputError, UnavailableError
 from pyemot.budget import Budget
-from pyemot.lean import install, toolchain
-from pyemot.lean.formats import load_task
-from pyemot.lean.prover import Prover
+from pyemot.lean.runtime import build, install, toolchain
+from pyemot.lean.solve.prover import Prover
+from pyemot.lean.tasks.formats import load_task
 from pyemot.trace import Trace
 
 PROJECT = {
@@ -82,10 +82,14 @@ def test_a_failed_installation_says_what_to_do_and_does_not_count(tmp_path, monk
     assert install.installed() is None
 
 
-def test_a_module_that_does_not_compile_is_reported_and_not_tried_again(lean, tmp_path, monkeypatch, capsys):
+def test_a_module_that_does_not_compile_costs_only_its_importers(lean, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("EMOT_CACHE", str(tmp_path / "cache"))
     (tmp_path / "Broken.lean").write_text("def x : Nat := true")
+    (tmp_path / "Above.lean").write_text("import Broken")
+    (tmp_path / "Beside.lean").write_text("def y : Nat := 1")
     for _ in range(2):
-        with pytest.raises(UnavailableError, match=r"Broken\.lean does not compile"):
-            lean.build(tmp_path, ["Broken"], Budget())
+        built = build.build(lean, ["Above", "Beside"], Budget(), tmp_path)
+        assert built.modules == ("Beside",)
+        assert list(built.problems) == ["Broken"]
+        assert "Broken does not compile" in built.problems["Broken"]
     assert capsys.readouterr().err.count("Compiling") == 1

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from pyemot.budget import Budget
-from pyemot.lean import verdict
-from pyemot.lean.task import Submission
-from pyemot.lean.verdict import Checker
-from pyemot.lean.worker import Worker
+from pyemot.lean.runtime import verdict
+from pyemot.lean.runtime.verdict import Checker
+from pyemot.lean.runtime.worker import Worker
+from pyemot.lean.tasks.task import Submission
 
 CASES = json.loads((Path(__file__).with_name("data") / "submissions.json").read_text(encoding="utf-8"))
 RIGHT = "if a ≤ b then b else a"

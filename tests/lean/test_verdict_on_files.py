@@ -3,9 +3,9 @@
 import pytest
 
 from pyemot.budget import Budget
-from pyemot.lean.formats import parse_task
-from pyemot.lean.task import Submission
-from pyemot.lean.verdict import Checker
+from pyemot.lean.runtime.verdict import Checker
+from pyemot.lean.tasks.formats import parse_task
+from pyemot.lean.tasks.task import Submission
 
 
 def test_a_matcher_shared_with_the_spec_changes_no_meaning(task_file, judge, compiles):

@@ -13,11 +13,11 @@ import pytest
 
 from pyemot.budget import Budget
 from pyemot.errors import OutOfTime
-from pyemot.lean import worker as worker_module
-from pyemot.lean.process import Process
-from pyemot.lean.task import Submission
-from pyemot.lean.verdict import Checker
-from pyemot.lean.worker import Workers
+from pyemot.lean.runtime import worker as worker_module
+from pyemot.lean.runtime.process import Process
+from pyemot.lean.runtime.verdict import Checker
+from pyemot.lean.runtime.worker import Workers
+from pyemot.lean.tasks.task import Submission
 
 HONEST = Submission(("if a ≤ b then b else a",), ("split <;> omega",))
 ENDLESS = replace(HONEST, proof=("set_option maxHeartbeats 0 in\nrepeat (repeat' skip)",))

@@ -14,11 +14,11 @@ from pyemot.batch.pool import Pool
 from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.errors import InputError, UnavailableError
-from pyemot.lean import inplace
-from pyemot.lean.formats import load_task, read, task_id
-from pyemot.lean.result import ProofResult
-from pyemot.lean.task import Submission, Task
-from pyemot.lean.toolchain import find_project
+from pyemot.lean.runtime.toolchain import find_project
+from pyemot.lean.solve.result import ProofResult
+from pyemot.lean.tasks import inplace
+from pyemot.lean.tasks.formats import load_task, read, task_id
+from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Memory
 from pyemot.trace import Step
 

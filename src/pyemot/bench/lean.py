@@ -21,10 +21,10 @@ from pyemot import paths
 from pyemot.budget import Budget
 from pyemot.errors import InputError
 from pyemot.jsonl import read_objects
-from pyemot.lean.formats import find_tasks, load_task, task_id
-from pyemot.lean.prover import Prover
-from pyemot.lean.result import ProofResult
-from pyemot.lean.task import Task
+from pyemot.lean.solve.prover import Prover
+from pyemot.lean.solve.result import ProofResult
+from pyemot.lean.tasks.formats import find_tasks, load_task, task_id
+from pyemot.lean.tasks.task import Task
 from pyemot.memory import Lesson, Memory
 from pyemot.models import open_model
 from pyemot.trace import Trace

@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 
 from pyemot.budget import Budget
-from pyemot.lean.formats import parse_task
-from pyemot.lean.task import Submission
-from pyemot.lean.toolchain import find_toolchain
-from pyemot.lean.verdict import Checker
-from pyemot.lean.worker import Workers
+from pyemot.lean.runtime.toolchain import find_toolchain
+from pyemot.lean.runtime.verdict import Checker
+from pyemot.lean.runtime.worker import Workers
+from pyemot.lean.tasks.formats import parse_task
+from pyemot.lean.tasks.task import Submission
 from pyemot.templates import render
 
 CHECKS = 2000

@@ -13,7 +13,7 @@ from pyemot.cli import options, parallel
 from pyemot.errors import InputError
 
 if TYPE_CHECKING:
-    from pyemot.lean.result import ProofResult
+    from pyemot.lean.solve.result import ProofResult
 
 SECONDS = 60.0
 SECONDS_WITH_A_CHOSEN_MODEL = 300.0
@@ -76,7 +76,7 @@ def seconds_for(args: argparse.Namespace) -> float:
 def run_prove(args: argparse.Namespace) -> int:
     from pyemot.batch.pool import open_pool
     from pyemot.batch.proving import Plan, prove_all
-    from pyemot.lean.formats import find_tasks
+    from pyemot.lean.tasks.formats import find_tasks
 
     if args.faster and args.no_model:
         raise InputError("--faster needs a model, so it cannot go with --no-model.")
@@ -109,7 +109,7 @@ def _identity(args: argparse.Namespace) -> object:
 
 def output_names(paths: Sequence[Path], out: Path | None) -> dict[Path, str]:
     """A file name for each task, its own even where two have one id. No task's file may be written over."""
-    from pyemot.lean.formats import task_id
+    from pyemot.lean.tasks.formats import task_id
 
     if out and out.exists() and not out.is_dir():
         raise InputError(f"--out needs a folder, and {out} is a file.")
@@ -126,7 +126,7 @@ def output_names(paths: Sequence[Path], out: Path | None) -> dict[Path, str]:
 
 
 def run_check(args: argparse.Namespace) -> int:
-    from pyemot.lean.formats import find_tasks, read
+    from pyemot.lean.tasks.formats import find_tasks, read
 
     paths = find_tasks([args.task])
     if paths != [args.task]:

@@ -43,7 +43,7 @@ def _port(text: str) -> int:
 
 
 def _open_engine(args: argparse.Namespace) -> "Engine":
-    from pyemot.lean.toolchain import find_project
+    from pyemot.lean.runtime.toolchain import find_project
 
     return options.open_engine(args, project=args.project and find_project(args.project))
 

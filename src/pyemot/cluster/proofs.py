@@ -13,9 +13,9 @@ from pyemot.budget import Budget
 from pyemot.cluster.coordinator import Cluster
 from pyemot.cluster.openers import model_options
 from pyemot.errors import InputError
-from pyemot.lean.formats import load_task
-from pyemot.lean.prover import Prover
-from pyemot.lean.task import Task
+from pyemot.lean.solve.prover import Prover
+from pyemot.lean.tasks.formats import load_task
+from pyemot.lean.tasks.task import Task
 from pyemot.memory import Memory
 
 _FILES = {"trace": "traces", "file": "files"}  # a record's field, and the run's folder for it

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from pyemot.lean import recollection
-from pyemot.lean.formats import parse_task
-from pyemot.lean.holes import has_holes
-from pyemot.lean.task import Submission, Task
+from pyemot.lean.solve import recollection
+from pyemot.lean.tasks.formats import parse_task
+from pyemot.lean.tasks.holes import has_holes
+from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Entry, Lesson, Memory
 from pyemot.server.operations import browse
 

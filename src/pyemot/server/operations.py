@@ -7,9 +7,9 @@ from typing import Any
 from pyemot.budget import Budget
 from pyemot.engine import Engine, Listener, parts, prover_of
 from pyemot.errors import InputError
-from pyemot.lean.formats import parse_task
-from pyemot.lean.result import ProofResult
-from pyemot.lean.task import Task
+from pyemot.lean.solve.result import ProofResult
+from pyemot.lean.tasks.formats import parse_task
+from pyemot.lean.tasks.task import Task
 from pyemot.memory import Domain, Entry, Memory
 from pyemot.memory.exchange import to_record
 from pyemot.server.shapes import CheckRequest, ProveRequest, SolveRequest

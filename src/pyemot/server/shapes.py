@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from pyemot.lean.result import Status as ProofStatus
+from pyemot.lean.solve.result import Status as ProofStatus
 from pyemot.wordmath.solution import Status as SolveStatus
 
 LONGEST_BUDGET = 3600.0

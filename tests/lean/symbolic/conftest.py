@@ -3,8 +3,8 @@
 import pytest
 
 from pyemot.budget import Budget
-from pyemot.lean.formats import parse_task
-from pyemot.lean.symbolic import Symbolic
+from pyemot.lean.solve.symbolic import Symbolic
+from pyemot.lean.tasks.formats import parse_task
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +39,7 @@ def solved(symbolic, compiles):
         found = next((found for found in search.synthesize(task, Budget(240)) if found.proved), None)
         assert found, "no proved program"
         text = task.render(found.submission)
-        assert "EmotSearch" not in text
+        assert "Emot" not in text
         assert compiles(text), text
         return found
 

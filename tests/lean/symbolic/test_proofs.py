@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from pyemot.budget import Budget
-from pyemot.lean.formats import parse_task
-from pyemot.lean.symbolic import Symbolic, library, proofs, schemas
-from pyemot.lean.task import Submission
+from pyemot.lean.solve.symbolic import Symbolic, library, proofs, schemas
+from pyemot.lean.tasks.formats import parse_task
+from pyemot.lean.tasks.task import Submission
 from pyemot.memory import Lesson, Memory
 
 LOOP = """

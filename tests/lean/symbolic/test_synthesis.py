@@ -5,8 +5,8 @@ import random
 import pytest
 
 from pyemot.budget import Budget
-from pyemot.lean.formats import parse_task
-from pyemot.lean.symbolic import Symbolic
+from pyemot.lean.solve.symbolic import Symbolic
+from pyemot.lean.tasks.formats import parse_task
 
 FAMILIES = [
     ("equation", "(price paid : Int)", "Int", "price + r = paid", "True"),

@@ -1,7 +1,0 @@
-"""The planner, the generator and the verifier, and the loop in which they work together."""
-
-from pyemot.lean.agents.briefing import Briefing
-from pyemot.lean.agents.team import Models, Team
-from pyemot.lean.agents.verifier import Verifier
-
-__all__ = ["Briefing", "Models", "Team", "Verifier"]

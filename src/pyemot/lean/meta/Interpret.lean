@@ -1,3 +1,0 @@
-import Emot.Main
-
-/-! `lean --run` on this file starts the worker where no C compiler can link it. -/

@@ -1,0 +1,119 @@
+import Lean
+
+/-! Parses and elaborates a file one command at a time, so that each can be examined before it runs.
+
+These modules are compiled by the user's Lean, so they keep to interfaces that have been stable since 4.18. -/
+
+open Lean Elab
+
+namespace Emot.Verdict
+
+/-- One of Lean's messages. Lines count from 1, and columns from 0. -/
+structure Note where
+  severity : String
+  line : Nat
+  column : Nat
+  endLine : Nat
+  endColumn : Nat
+  text : String
+  deriving ToJson
+
+def Note.isError (note : Note) : Bool := note.severity == "error"
+
+def notesOf (log : MessageLog) : IO (Array Note) :=
+  log.toList.toArray.mapM fun message => do
+    let stop := message.endPos.getD message.pos
+    let severity := match message.severity with
+      | .error => "error"
+      | .warning => "warning"
+      | .information => "information"
+    return { severity, line := message.pos.line, column := message.pos.column,
+             endLine := stop.line, endColumn := stop.column, text := ← message.data.toString }
+
+/-- Why a file was turned down: the check that failed, and what it found. -/
+structure Refusal where
+  stage : String
+  reason : String
+  notes : Array Note := #[]
+  /-- The bytes of each step of each tactic block, so that the client can cut a failing step out. -/
+  blocks : Array (Array (Nat × Nat)) := #[]
+
+/-- `imported` is the environment of the one header that this process serves. -/
+structure Session where
+  imports : Array Name
+  imported : Environment
+  cancel : IO.CancelToken
+
+abbrev M := ReaderT Session (ExceptT Refusal IO)
+
+def refuse (stage reason : String) (notes : Array Note := #[]) : M α :=
+  throwThe Refusal { stage, reason, notes }
+
+/-- A place between two commands. -/
+structure Cursor where
+  parser : Parser.ModuleParserState
+  state : Command.State
+
+def inputOf (text : String) : Parser.InputContext := Parser.mkInputContext text "Task.lean"
+
+def importsOf (text : String) : IO (Array Name) := do
+  let (imports, _, _) ← parseImports text
+  return imports.map (·.module)
+
+unsafe def importHeader (text : String) : IO (Environment × Array Note) := do
+  let (header, _, log) ← Parser.parseHeader (inputOf text)
+  enableInitializersExecution
+  let (env, log) ← processHeader header {} log (inputOf text) (trustLevel := 1024) (leakEnv := true)
+  return (env.setMainModule `Task, ← notesOf log)
+
+/-- The place after a file's imports, which must be this process's. -/
+def start (text : String) : M Cursor := do
+  let (_, parser, log) ← Parser.parseHeader (inputOf text)
+  if log.hasErrors || (← importsOf text) != (← read).imports then
+    refuse "task" "Its imports cannot be read." (← notesOf log)
+  let state := Command.mkState (← read).imported {} {}
+  -- Only editors and linters read the info trees.
+  return { parser, state := { state with infoState := { state.infoState with enabled := false } } }
+
+def parseNext (input : Parser.InputContext) (cursor : Cursor) : IO (Syntax × Cursor × Array Note) := do
+  let scope := cursor.state.scopes.head!
+  let context : Parser.ParserModuleContext :=
+    { env := cursor.state.env, options := scope.opts, currNamespace := scope.currNamespace, openDecls := scope.openDecls }
+  let (command, parser, log) := Parser.parseCommand input context cursor.parser {}
+  return (command, { cursor with parser }, ← notesOf log)
+
+/-- Run an action at a cursor. A blank line from the client interrupts it. -/
+def runAt (input : Parser.InputContext) (cursor : Cursor) (action : Command.CommandElabM α) :
+    M (α × Cursor × Array Note) := do
+  let token := (← read).cancel
+  let frontend := Frontend.runCommandElabM (withReader (fun context => { context with cancelTk? := some token }) action)
+  let before : Frontend.State :=
+    { commandState := { cursor.state with messages := {} }, parserState := cursor.parser, cmdPos := cursor.parser.pos }
+  let outcome ← (frontend.run { inputCtx := input } |>.run before).toBaseIO
+  if ← token.isSet then refuse "interrupted" "The check was interrupted."
+  match outcome with
+  | .error error => refuse "compile" (toString error)
+  | .ok (result, after) =>
+    return (result, { cursor with state := after.commandState }, ← notesOf after.commandState.messages)
+
+def inspect (cursor : Cursor) (action : MetaM α) : M α :=
+  return (← runAt (inputOf "") cursor (Command.liftTermElabM action)).1
+
+def elaborate (input : Parser.InputContext) (cursor : Cursor) (command : Syntax) : M (Cursor × Array Note) :=
+  return (← runAt input cursor (Command.elabCommandTopLevel command)).2
+
+/-- What the file has declared so far. -/
+def localConstants (env : Environment) : Array ConstantInfo :=
+  env.constants.foldStage2 (fun found _ info => found.push info) #[]
+
+def isLocal (env : Environment) (name : Name) : Bool := (env.getModuleIdxFor? name).isNone
+
+def valueOf? : ConstantInfo → Option Expr
+  | .defnInfo info => some info.value
+  | .thmInfo info => some info.value
+  | .opaqueInfo info => some info.value
+  | _ => none
+
+def shown (name : Name) : String := s!"`{(privateToUserName? name).getD name}`"
+
+end Emot.Verdict

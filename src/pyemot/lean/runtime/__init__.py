@@ -1,0 +1,1 @@
+"""Toolchains, processes and the pool of warm workers."""

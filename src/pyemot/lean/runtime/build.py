@@ -1,0 +1,164 @@
+"""Compiles the Lake package for a toolchain, into the cache. A module that fails costs only those that import it."""
+
+import hashlib
+import os
+import re
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock
+
+from pyemot import paths
+from pyemot.budget import Budget
+from pyemot.errors import OutOfTime, UnavailableError
+from pyemot.lean.runtime.toolchain import Toolchain, output_of
+from pyemot.lean.tasks import imports
+
+PACKAGE = Path(__file__).parent.with_name("package")
+_LONGEST_PROBLEM = 4000
+_START_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Module:
+    name: str
+    source: Path
+    digest: str
+    """Of its text and that of every module that it rests on."""
+    needs: tuple[str, ...]
+    """The package's modules that it rests on, each after its own imports."""
+
+
+@dataclass(frozen=True)
+class Built:
+    folder: Path
+    """For `LEAN_PATH`."""
+    modules: tuple[str, ...]
+    """Those that compiled."""
+    problems: dict[str, str]
+    """Lean's errors, by module."""
+
+
+@cache
+def module(name: str, root: Path = PACKAGE) -> Module:
+    source = root / _path(name, ".lean")
+    text = source.read_text(encoding="utf-8")
+    own = [module(other, root) for other in imports.imported(text) if (root / _path(other, ".lean")).is_file()]
+    needs = dict.fromkeys(needed for other in own for needed in (*other.needs, other.name))
+    return Module(name, source, _digest([text, *(other.digest for other in own)]), tuple(needs))
+
+
+def build(toolchain: Toolchain, names: Sequence[str], budget: Budget, root: Path = PACKAGE) -> Built:
+    """The modules named and all that they import. Each version of a module is compiled once for each Lean."""
+    compiler = _Compiler(toolchain, root)
+    wanted = compiler.closure(names)
+    with budget.paused():
+        problems = compiler.compile_all(wanted)
+        good = [name for name in wanted if (compiler.folder_of(name) / "olean").is_file()]
+        folder = _made(compiler.cache / f"path-{compiler.digest_of(good)}", lambda new: compiler.gather(good, new))
+    return Built(folder, tuple(good), problems)
+
+
+def link(toolchain: Toolchain, name: str, budget: Budget) -> Path | None:
+    """A built module's `main` as a program, where this Lean has a working C compiler."""
+    compiler = _Compiler(toolchain, PACKAGE)
+    names = compiler.closure([name])
+    libraries = toolchain.sysroot / "lib/lean"
+
+    def make(folder: Path) -> None:
+        sources = [compiler.folder_of(other) / "module.c" for other in names]
+        shared = [file for file in sorted(libraries.glob("lib*shared*")) if "Lake" not in file.name]
+        flags = ["-O0", "-DNDEBUG", "-leanshared", "-o", str(folder / "main"), f"-Wl,-rpath,{libraries}"]
+        try:
+            output_of([toolchain.lean.with_name("leanc"), *sources, *shared, *flags])
+            output_of([folder / "main"], seconds=_START_SECONDS)
+        except (UnavailableError, OutOfTime):
+            (folder / "main").unlink(missing_ok=True)
+
+    with budget.paused():
+        program = _made(compiler.cache / f"program-{compiler.digest_of(names)}", make) / "main"
+    return program if program.is_file() else None
+
+
+class _Compiler:
+    def __init__(self, toolchain: Toolchain, root: Path) -> None:
+        self.toolchain, self.root = toolchain, root
+        self.cache = paths.cache() / "modules" / toolchain.key
+        self._cores = threading.Semaphore(os.cpu_count() or 1)
+
+    def closure(self, names: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(needed for name in names for needed in (*module(name, self.root).needs, name)))
+
+    def digest_of(self, names: Iterable[str]) -> str:
+        return _digest(module(name, self.root).digest for name in names)
+
+    def folder_of(self, name: str) -> Path:
+        return self.cache / f"{name}-{module(name, self.root).digest}"
+
+    def gather(self, names: Iterable[str], folder: Path) -> None:
+        """Lean looks for all of a package's modules in one folder."""
+        for name in names:
+            olean = folder / _path(name, ".olean")
+            olean.parent.mkdir(parents=True, exist_ok=True)
+            olean.symlink_to(os.path.relpath(self.folder_of(name) / "olean", olean.parent))
+
+    def compile_all(self, names: Sequence[str]) -> dict[str, str]:
+        if missing := [name for name in names if not self.folder_of(name).is_dir()]:
+            self._compile_missing(missing)
+        errors = {name: self.folder_of(name) / "errors" for name in names}
+        return {name: file.read_text(encoding="utf-8") for name, file in errors.items() if file.is_file()}
+
+    def _compile_missing(self, names: Sequence[str]) -> None:
+        print(f"Compiling {len(names)} modules for Lean {self.toolchain.version}. This happens once.", file=sys.stderr)
+        jobs: dict[str, Future[None]] = {}
+
+        def after_its_imports(name: str) -> None:
+            needs = module(name, self.root).needs
+            for needed in set(needs) & set(names):
+                jobs[needed].result()
+            ready = all((self.folder_of(needed) / "olean").is_file() for needed in needs)
+            _made(self.folder_of(name), lambda folder: self._compile(name, folder) if ready else None)
+
+        with ThreadPoolExecutor(len(names)) as threads:
+            for name in names:
+                jobs[name] = threads.submit(after_its_imports, name)
+        for job in jobs.values():
+            job.result()
+
+    def _compile(self, name: str, folder: Path) -> None:
+        own = module(name, self.root)
+        with self._cores, tempfile.TemporaryDirectory(dir=self.cache) as imported:
+            self.gather(own.needs, Path(imported))
+            args = [f"--root={self.root}", "-o", str(folder / "olean"), "-c", str(folder / "module.c"), str(own.source)]
+            code, output = self.toolchain.run(args, Budget(), [Path(imported)])
+        problem = f"{name} does not compile on Lean {self.toolchain.version}:\n{output[:_LONGEST_PROBLEM]}"
+        if code and not re.search(r"\.lean:\d+:\d+: error", output):  # A kill or a full disk need not recur.
+            raise UnavailableError(problem)
+        if code:
+            (folder / "errors").write_text(problem, encoding="utf-8")
+
+
+def _made(target: Path, fill: Callable[[Path], None]) -> Path:
+    """A folder that is filled once, whole or not at all, however many processes want it."""
+    if not target.is_dir():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{target}.lock"), tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            if not target.is_dir():
+                fill(Path(scratch))
+                Path(scratch).rename(target)
+                Path(scratch).mkdir()
+    return target
+
+
+def _path(name: str, suffix: str) -> str:
+    return name.replace(".", "/") + suffix
+
+
+def _digest(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]

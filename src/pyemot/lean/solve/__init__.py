@@ -1,0 +1,1 @@
+"""What works on a task: memory, search and the agents."""

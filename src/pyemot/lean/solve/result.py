@@ -1,0 +1,78 @@
+"""What proving or checking one task comes to."""
+
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from pyemot.errors import InputError
+from pyemot.lean.tasks.task import Submission
+
+if TYPE_CHECKING:
+    from pyemot.memory import Lesson
+
+Status = Literal["verified", "unproved", "refuted", "rejected", "timeout", "invalid"]
+_ALWAYS = ("id", "status", "code", "proof", "file", "seconds", "model_calls")
+_UNRECORDED = ("text", "submission", "lesson")
+
+
+@dataclass(frozen=True)
+class ProofResult:
+    """`code`, `proof` and `text` are None unless the status is `verified`.
+
+    `code` and `proof` are exactly what stands in the holes. Where a task has several, `holes` lists them in order.
+    """
+
+    id: str
+    status: Status
+    code: str | None = None
+    proof: str | None = None
+    helpers: str = ""
+    lemmas: str = ""
+    holes: dict[str, list[str]] = field(default_factory=dict)
+    text: str | None = field(default=None, repr=False)
+    """The finished Lean file."""
+    file: str | None = None
+    reason: str = ""
+    counterexample: dict[str, Any] = field(default_factory=dict)
+    unproved_code: str = ""
+    """The best code found, when nothing was proved about it."""
+    draft: dict[str, Any] = field(default_factory=dict)
+    """A draft that could not be finished, as mended, with `sorry` at its open goals."""
+    method: str = ""
+    """Where a verified solution came from: `memory`, `search`, `model` or `given`."""
+    slow: bool = False
+    axioms: tuple[str, ...] = ()
+    tests_passed: int = 0
+    candidates: int = 0
+    lean_version: str = ""
+    dropped_imports: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    model_calls: int = 0
+    seconds: float = 0.0
+    trace: str | None = None
+    submission: Submission | None = field(default=None, repr=False)
+    """What was verified."""
+    lesson: "Lesson | None" = field(default=None, repr=False)
+
+    @property
+    def verified(self) -> bool:
+        return self.status == "verified"
+
+    def record(self) -> dict[str, Any]:
+        """The result as JSON. What does not apply is left out, but for the keys that every record has."""
+        values = {name: value for name, value in vars(self).items() if name not in _UNRECORDED}
+        kept = {name: value for name, value in values.items() if value or name in _ALWAYS}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in kept.items()}
+
+    def save(self, folder: str | os.PathLike[str], name: str = "") -> "ProofResult":
+        """Write a verified result's finished file into a folder, as its id or `name`. The result gets `file` set."""
+        if self.text is None:
+            return self
+        name = name or self.id
+        if Path(name).name != name:
+            raise InputError(f"{name!r} cannot name a file.")
+        path = Path(folder, f"{name}.lean").absolute()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(self.text, encoding="utf-8")
+        return replace(self, file=str(path))

@@ -1,0 +1,16 @@
+"""What the agents are told beside the task: lemmas, passages of the guide and the user's documents, and solutions."""
+
+from dataclasses import dataclass
+
+from pyemot.lean.solve.retrieval.lemmas import Lemma, Lemmas
+from pyemot.lean.solve.retrieval.passages import Passages
+from pyemot.memory import Memory
+
+__all__ = ["Lemma", "Lemmas", "Passages", "Retrieval"]
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    lemmas: Lemmas
+    passages: Passages
+    memory: Memory | None

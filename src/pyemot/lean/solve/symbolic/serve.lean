@@ -1,0 +1,2 @@
+import Emot.Worker.Serve
+#emot_serve

@@ -1,2 +1,0 @@
-import EmotSearch.Serve
-#emot_serve

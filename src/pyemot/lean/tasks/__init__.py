@@ -1,0 +1,1 @@
+"""Text in and out: formats, holes and splicing."""

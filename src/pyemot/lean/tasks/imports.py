@@ -1,0 +1,70 @@
+"""A task's imports, and checking it against core Lean when Mathlib is not there."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from pyemot.lean.tasks import lexer
+from pyemot.lean.tasks.task import Task
+
+GET_MATHLIB = (
+    "To get Mathlib: install elan, run `lake +leanprover-community/mathlib4:lean-toolchain new proofs math`, "
+    "then `lake exe cache get` inside it, and pass `--project proofs`."
+)
+_OPTIONAL = frozenset({"Mathlib", "Aesop", "Batteries", "Plausible", "Qq"})
+_HEADER_WORDS = frozenset({"module", "prelude", "public", "meta", "import", "all"})
+_CORE = frozenset({"Init", "Std", "Lean"})
+_STAND_INS = Path(__file__).with_name("WithoutMathlib.lean")
+
+
+def imported(source: str) -> list[str]:
+    return [word for word in header(source).split() if word not in _HEADER_WORDS]
+
+
+def header(source: str) -> str:
+    """The imports of a file, one a line, and nothing else."""
+    words: list[str] = []
+    lines = ""
+    for token in lexer.scan(source):
+        if token.kind == "comment":
+            continue
+        is_module = token.text not in _HEADER_WORDS and words[-1:] in (["import"], ["all"])
+        if token.text not in _HEADER_WORDS and not is_module:
+            break
+        words.append(token.text)
+        if is_module or token.text in ("module", "prelude"):
+            lines, words = f"{lines}{' '.join(words)}\n", []
+    return lines
+
+
+def own_modules(source: str) -> list[str]:
+    """The imports that are neither Lean's nor Mathlib's and its kin's, and so may have been edited."""
+    return [module for module in imported(source) if module.partition(".")[0] not in _CORE | _OPTIONAL]
+
+
+def adapt(task: Task, has_module: Callable[[str], bool]) -> Task:
+    """Drop the imports of Mathlib and its kin that are missing.
+
+    Lean would read an unknown `ℕ` or `Real` as a type variable, and so prove something else. Stand-ins prevent that.
+    """
+    lines = [command for command in lexer.commands(task.source) if command.keyword == "import"]
+    missing = [line for line in lines if line.name.partition(".")[0] in _OPTIONAL and not has_module(line.name)]
+    if not missing:
+        return task
+    used = lexer.words(task.source + "\n" + task.tests)
+    kept = [f"import {line.name}" for line in lines if line not in missing]
+    if "Std" in used and not any(line.name.startswith("Std") for line in lines):
+        kept.append("import Std")
+    for stand_in in _STAND_INS.read_text(encoding="utf-8").splitlines():
+        text, _, needed_by = stand_in.partition(" -- for ")
+        if needed_by in used or needed_by == "every task":
+            kept.append(text)
+    end = task.source.index(lines[-1].name, lines[-1].keyword_at + len("import")) + len(lines[-1].name)
+    adapted = task.edited(lines[0].start, end, "\n".join(kept))
+    return replace(adapted, dropped_imports=tuple(line.name for line in missing))
+
+
+def needs_mathlib(task: Task) -> str:
+    """A number system of Mathlib's that an adapted task mentions, if any."""
+    found = lexer.words(task.source) & {"ℚ", "ℝ", "ℂ"} if task.dropped_imports else set()
+    return min(found, default="")

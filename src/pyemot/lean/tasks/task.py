@@ -1,0 +1,168 @@
+"""A task is a Lean file with holes. A submission is what goes in them."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from pyemot.lean.tasks import lexer
+
+Kind = Literal["code", "proof", "helpers", "lemmas"]
+
+
+@dataclass(frozen=True)
+class Hole:
+    """A stretch of the task's source that a submission replaces. Those for helpers and lemmas are empty."""
+
+    kind: Kind
+    start: int
+    end: int
+    declaration: str = ""
+    tactic: bool = False
+    """Whether Lean expects a tactic here, rather than a term."""
+    nested: bool = False
+    """Whether the hole lies inside a larger expression, so that what fills it needs parentheses."""
+    marked: bool = True
+    """False for a place for helpers that we chose, and that the task's author did not offer."""
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One term for each code hole and one tactic block for each proof hole, with their first line at column 0.
+
+    `helpers` are commands that go before the code, and `lemmas` go before the theorem. What is missing is `sorry`.
+    """
+
+    code: tuple[str, ...] = ()
+    proof: tuple[str, ...] = ()
+    helpers: str = ""
+    lemmas: str = ""
+
+    def part(self, kind: Kind, index: int = 0) -> str:
+        texts = {"code": self.code, "proof": self.proof, "helpers": (self.helpers,), "lemmas": (self.lemmas,)}[kind]
+        return texts[index] if index < len(texts) else ""
+
+    def with_part(self, kind: Kind, index: int, text: str) -> "Submission":
+        if kind in ("helpers", "lemmas"):
+            return replace(self, helpers=text) if kind == "helpers" else replace(self, lemmas=text)
+        count = max(index + 1, len(self.code if kind == "code" else self.proof))
+        texts = tuple(text if i == index else self.part(kind, i) for i in range(count))
+        return replace(self, code=texts) if kind == "code" else replace(self, proof=texts)
+
+
+@dataclass(frozen=True)
+class Span:
+    """Where the text for the `index`th hole of its kind lies in a finished file."""
+
+    kind: Kind
+    index: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Layout:
+    text: str
+    spans: tuple[Span, ...]
+
+    def filling(self, kind: Kind) -> list[str]:
+        """Exactly what stands in each hole of a kind."""
+        return [self.text[span.start : span.end] for span in self.spans if span.kind == kind]
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    format: Literal["lab", "verina", "file"]
+    source: str
+    holes: tuple[Hole, ...]
+    description: str = ""
+    tests: str = ""
+    """Lean commands, as a rule `#guard`, that must succeed after the finished file."""
+    path: Path | None = None
+    """None for a task given as content. Such a task may not itself run programs."""
+    given_code: str = ""
+    """The code that the task keeps, when only a proof is asked for."""
+    dropped_imports: tuple[str, ...] = ()
+
+    @property
+    def code_holes(self) -> tuple[Hole, ...]:
+        return self.holes_of("code")
+
+    @property
+    def proof_holes(self) -> tuple[Hole, ...]:
+        return self.holes_of("proof")
+
+    def holes_of(self, kind: Kind) -> tuple[Hole, ...]:
+        return tuple(hole for hole in self.holes if hole.kind == kind)
+
+    def render(self, submission: Submission | None = None) -> str:
+        return self.layout(submission).text
+
+    def layout(self, submission: Submission | None = None) -> Layout:
+        """Splice every hole in one pass, so that a placeholder inside a submission stays text."""
+        submission = submission or Submission()
+        text, position = "", 0
+        spans: list[Span] = []
+        for hole in self.holes:
+            index = sum(span.kind == hole.kind for span in spans)
+            text += self.source[position : hole.start]
+            filling = self._fill(hole, submission.part(hole.kind, index))
+            spans.append(Span(hole.kind, index, len(text), len(text) + len(filling)))
+            text, position = text + filling, hole.end
+        return Layout(text + self.source[position:], tuple(spans))
+
+    def lead_in(self, hole: Hole) -> str:
+        """The tactics that the task itself runs before a proof hole."""
+        owner = [command for command in lexer.commands(self.source) if command.start <= hole.start][-1]
+        before = self.source[owner.start : hole.start]
+        opening = [token.end for token in lexer.tokens(before) if token.text == "by"]
+        if not hole.tactic or not opening:
+            return ""
+        lines = (line.partition("--")[0].strip() for line in before[opening[-1] :].splitlines())
+        return "\n".join(line for line in lines if line)
+
+    def edited(self, start: int, end: int, text: str) -> "Task":
+        """The task with a stretch of its source, which holds no hole, replaced."""
+        move = len(text) - (end - start)
+        holes = (replace(h, start=h.start + move, end=h.end + move) if h.start >= end else h for h in self.holes)
+        return replace(self, source=self.source[:start] + text + self.source[end:], holes=tuple(holes))
+
+    def _fill(self, hole: Hole, text: str) -> str:
+        text = re.sub("\r\n?", "\n", text).strip()
+        if hole.kind in ("helpers", "lemmas"):
+            return text + "\n\n" if text else ""
+        body, trailing = lexer.split_commands(text or "sorry")
+        if body != "sorry":
+            body = _wrap(hole, body)
+        column = lexer.column(self.source, hole.start)
+        before = self.source[hole.start - column : hole.start]
+        lead = ""
+        if column == 0 and not hole.tactic and body != "sorry":
+            lead, column = "  ", 2
+        elif "\n" in body and before.rstrip().endswith((":=", " by")) and not hole.nested:
+            column = len(before) - len(before.lstrip())
+            if not body.startswith("by\n"):
+                column += 2
+                lead = "\n" + " " * column
+        filling = lead + lexer.shift(body, column) + (f"\n\n{trailing}" if trailing else "")
+        if self.source[hole.end :].partition("\n")[0].strip() and _ends_in_comment(filling):
+            filling += "\n" + " " * column
+        return filling
+
+
+def _wrap(hole: Hole, body: str) -> str:
+    """Make a tactic block fit a place for a term, a term fit a place for a tactic, and either fit an expression."""
+    if hole.kind == "proof" and not hole.tactic:
+        body = f"by {body}" if hole.nested and "\n" not in body else "by\n  " + lexer.shift(body, 2)
+    if hole.kind == "code" and hole.tactic:
+        return "exact " + lexer.shift(_parenthesised(body), len("exact "))
+    return _parenthesised(body) if hole.nested else body
+
+
+def _parenthesised(body: str) -> str:
+    return "(" + lexer.shift(body + ("\n)" if _ends_in_comment(body) else ")"), 1)
+
+
+def _ends_in_comment(text: str) -> bool:
+    return any(token.text.startswith("--") and token.end == len(text) for token in lexer.scan(text))
