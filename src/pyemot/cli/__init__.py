@@ -13,6 +13,7 @@ from pyemot.redaction import redact
 _COMMANDS: tuple[str, ...] = (
     "solve",
     "prove",
+    "check",
     "memory",
     "bench",
     "serve",

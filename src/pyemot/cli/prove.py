@@ -1,7 +1,6 @@
-"""`emot prove` and `emot check`."""
+"""`emot prove`."""
 
 import argparse
-import json
 import os
 import sys
 import textwrap
@@ -28,22 +27,15 @@ def register(subparsers: options.Subparsers) -> None:
     prove.add_argument("--hide-tests", action="store_true", help="work from the spec alone, and run no tests")
     prove.add_argument("--faster", action="store_true", help="have the model improve on code read off the spec")
     prove.add_argument("--in-place", action="store_true", help="fill the holes of the task's own file")
-    _add_output_options(prove)
+    add_output_options(prove)
     options.add_memory_option(prove)
     parallel.add_options(prove, "tasks at once; default: 1")
     prove.set_defaults(run=run_prove)
 
-    check = subparsers.add_parser("check", help="give the verdict on a solution to a Lean task")
-    check.add_argument("task", type=Path, metavar="TASK", help="a task folder or a .lean file")
-    check.add_argument("--solution", type=Path, required=True, metavar="F.json", help='{"code": ..., "proof": ...}')
-    _add_task_options(check)
-    _add_output_options(check)
-    check.set_defaults(run=run_check)
-
 
 def add_proving_options(parser: argparse.ArgumentParser) -> None:
     """The flags that `prove` shares with the Lean benchmarks."""
-    _add_task_options(parser)
+    add_task_options(parser)
     parser.add_argument("--no-model", action="store_true", help="use memory and symbolic search alone")
     options.add_model_options(parser)
     for role in ("planner", "verifier"):
@@ -55,7 +47,7 @@ def add_proving_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_task_options(parser: argparse.ArgumentParser) -> None:
+def add_task_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--proof-only", action="store_true", help="keep the task's code, and write only the proof")
     parser.add_argument(
         "--budget", type=options.seconds, metavar="SECONDS", help="for each task; default: 60, or 300 with --model"
@@ -63,7 +55,7 @@ def _add_task_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--project", type=Path, metavar="DIR", help="the Lake project whose Lean and libraries to use")
 
 
-def _add_output_options(parser: argparse.ArgumentParser) -> None:
+def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="DIR", help="where to write each finished Lean file")
     options.add_json_option(parser)
 
@@ -123,23 +115,6 @@ def output_names(paths: Sequence[Path], out: Path | None) -> dict[Path, str]:
         if out and (out / f"{names[path]}.lean").resolve() in sources:
             raise InputError(f"--out {out} would write over {path}. Choose another folder, or use --in-place.")
     return names
-
-
-def run_check(args: argparse.Namespace) -> int:
-    from pyemot.lean.tasks.formats import find_tasks, read
-
-    paths = find_tasks([args.task])
-    if paths != [args.task]:
-        raise InputError(f"{args.task} is a folder of tasks. Name the one to check.")
-    name = output_names(paths, args.out)[args.task]
-    try:
-        solution = json.loads(read(args.solution))
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{args.solution} is not JSON: {error}.") from None
-    with options.open_engine(args, project=args.project) as engine:
-        result = engine.check(args.task, solution, proof_only=args.proof_only, budget=args.budget or SECONDS)
-    show(result.save(args.out, name) if args.out else result, as_json=args.json)
-    return 0 if result.verified else 1
 
 
 def show(result: "ProofResult", *, as_json: bool) -> None:
