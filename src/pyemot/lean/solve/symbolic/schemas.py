@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pyemot.lean.solve.symbolic.host import Report
 from pyemot.lean.solve.symbolic.results import Found
 from pyemot.lean.tasks import lexer
 from pyemot.memory import Lesson, Memory, Schema
@@ -59,6 +60,14 @@ class Recalled:
         active = [entry.schema for entry in scripts if not entry.archived][:_MOST_SCRIPTS]
         self.scripts = [{"shape": str(script.data.get("shape")), "text": script.program} for script in active]
 
+    def for_search(self) -> Report:
+        """The memory's fields of an `emot_search` request."""
+        return {"order": self.rules(), "scripts": self.scripts}
+
+    def for_synthesis(self) -> Report:
+        """The memory's fields of an `#emot_synthesize` request."""
+        return {"order": self.families()}
+
     def families(self) -> list[str]:
         """Families that read the answer off the spec always go first, and the broadest guesses last."""
         names = [*READINGS, *self._by_activation(list(PATTERNS)), *FALLBACKS]
@@ -76,6 +85,18 @@ def script(proof: str, shape: str, names: Sequence[str]) -> Schema:
     general = lexer.rename(proof, {name: f"«#{number}»" for number, name in enumerate(names)})
     description = f"A proof script for goals of shape {shape}"
     return Schema("lean", description, kind="script", program=general, key=_SCRIPTS_KEY, data={"shape": shape})
+
+
+def learned(report: Report) -> list[Schema]:
+    """The schemas behind a report of search or of synthesis that found something."""
+    names = report["rules"] if "rules" in report else [report["family"]]
+    scripts = [script(report["proof"], report["shape"], report["names"])] if report.get("proof") else []
+    return [*(_STEPS[name] for name in names if name in _STEPS), *scripts]
+
+
+def lesson_of(used: Sequence[Schema]) -> Lesson:
+    """Reinforce and keep what was `learned`, once the verdict has verified it."""
+    return Lesson("lean", recalled=[schema.id for schema in used], success=True, learned=list(used))
 
 
 def lesson(found: Found) -> Lesson:

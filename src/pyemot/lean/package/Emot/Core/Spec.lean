@@ -1,4 +1,4 @@
-import Emot.Core.Terms
+import Emot.Core.Source
 /- A theorem about a function, read as a problem: inputs, what they satisfy, and what the result must. -/
 namespace Emot
 open Lean Meta Elab

@@ -1,4 +1,4 @@
-import Emot.Core.Terms
+import Emot.Core
 /- Goals and the moves between them. A move is source text, so a path of moves is already a proof. -/
 namespace Emot
 open Lean Meta Elab
@@ -18,29 +18,6 @@ structure Move where
   deriving Inhabited
 
 def Move.of (text : String) : Move := { text }
-
-def lines (texts : Array String) : String := "\n".intercalate (texts.filter (· != "")).toList
-def commas (texts : Array String) : String := ", ".intercalate texts.toList
-def spaces (texts : Array String) : String := " ".intercalate texts.toList
-def indented (text : String) : String := text.replace "\n" "\n  "
-
-/-- The goals that `text` leaves, run on a copy of `goal`. A tactic this Lean lacks just fails. -/
-def runText (goal : MVarId) (text : String) (heartbeats := 8000) : SearchM (Option (List MVarId)) := do
-  if text == "" then return [goal]
-  if ← outOfTime then return none
-  (← read).tried.modify (· + 1)
-  let started ← IO.monoMsNow
-  let goals ← guarded heartbeats <| goal.withContext do
-    let tactic ← parse `tactic s!"(\n  {indented text})"
-    let copy ← mkFreshExprSyntheticOpaqueMVar (← goal.getType)
-    let goals ← Tactic.run copy.mvarId! (Tactic.withoutRecover (Tactic.evalTactic tactic))
-    guard !(← instantiateMVars copy).hasSorry
-    for g in goals do g.withContext do
-      let statement ← instantiateMVars (← mkForallFVars (← getLCtx).getFVars (← g.getType))
-      guard (!statement.hasExprMVar && (← isProp (← g.getType)))
-    return goals
-  debug m!"{(← IO.monoMsNow) - started} ms {goals.map (·.length)}: {text}"
-  return goals
 
 /-- A goal as the moves see it. -/
 structure View where
@@ -69,26 +46,6 @@ def View.dependsOn (view : View) (name : String) : MetaM Bool :=
 
 def location (places : Array String) : String := if places == #["⊢"] then "" else s!" at {spaces places}"
 
-def nameOf (x : Expr) : MetaM String := return toString (← x.fvarId!.getUserName)
-
-/-- Names that are not in use, one for each stem. -/
-def freshNames (stems : Array String) : MetaM (Array String) := do
-  let context ← getLCtx
-  return stems.foldl (init := #[]) fun chosen stem =>
-    let options := stem :: (List.range 99).map (s!"{stem}{· + 1}")
-    chosen.push ((options.find? fun n => !chosen.contains n && !context.usesUserName (.mkSimple n)).getD stem)
-
-def freshName (stem : String) : MetaM String := return (← freshNames #[stem])[0]!
-
-/-- Source for `e` as an argument. -/
-def argument (e : Expr) : TermElabM String := do
-  let text ← source e
-  return if e.isFVar || e.nat?.isSome then text else s!"({indented text})"
-
-def written (name : Name) : MetaM String := do
-  if (`Emot.Library).isPrefixOf name then return name.getString!
-  return toString (← unresolveNameGlobal name)
-
 /-- `simp only` with just the rules that fire, at just the places where they do. -/
 def rewriting (view : View) (rules : Simp.Context) : MetaM (Option String) := do
   let mut used := #[]
@@ -104,14 +61,5 @@ def rewriting (view : View) (rules : Simp.Context) : MetaM (Option String) := do
   if places.isEmpty then return none
   let listed := Format.fill (Format.joinSep (distinct used).toList ("," ++ .line))
   return (f!"simp only [{Format.nest 2 listed}]{location places}").pretty 96
-
-def recursiveDefinitions (e : Expr) : MetaM (Array Name) := do
-  (← ownDefinitions e).filterM (isRecursiveDefinition ·)
-
-/-- Calls in `e` of the task's recursive functions, with all their arguments. -/
-def recursiveCalls (e : Expr) : MetaM (Array Expr) :=
-  (subterms e).filterM fun t => do
-    let some name := t.getAppFn.constName? | return false
-    isOwn name <&&> isRecursiveDefinition name <&&> return !(← whnfR (← inferType t)).isForall
 
 end Emot

@@ -1,4 +1,4 @@
-import Emot.Proof.Induction
+import Emot.Proof.Conjectures
 /-
 Loop invariants, inferred by running the loop.
 

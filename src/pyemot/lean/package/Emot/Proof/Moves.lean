@@ -7,10 +7,6 @@ abbrev Moves := View → SearchM (Array Move)
 
 def closers (texts : Array String) : Array Move := texts.map ({ text := ·, closes := true })
 
-def bracketed (names : Array Name) : MetaM String := do
-  if names.isEmpty then return ""
-  return s!" [{commas (← names.mapM (written ·))}]"
-
 /-- The task's definitions that unfolding `e` meets, callers first. Recursive ones and types stay folded. -/
 partial def unfoldable (e : Expr) : MetaM (Array Name) := do
   let mut found := #[]

@@ -102,6 +102,7 @@ elab "#emot_synthesize " text:str : command => Command.liftTermElabM do
       let (code, helpers) ← programSource function program
       return Json.mkObj [("code", toJson code), ("helpers", toJson helpers),
         ("slow", toJson (nesting program ≥ 2 || !helpers.isEmpty || (← (← ownDefinitions program).anyM (isRecursiveDefinition ·))))]
-    report [("family", toJson family), ("candidates", toJson candidates), ("tried", toJson (← (← read).tried.get))]
+    let skip := firstFew (asked.order.idxOf family + 1) asked.order
+    report [("family", toJson family), ("skip", toJson skip), ("candidates", toJson candidates), ("tried", toJson (← (← read).tried.get))]
 
 end Emot

@@ -1,8 +1,10 @@
 import Emot.Library.Lemmas
 import Emot.Library.Rewrites
+import Emot.Library.Standard
 import Emot.Synthesis.Synthesize
 import Emot.Testing.Refute
-import Emot.Proof.Search
+import Emot.Proof.Deepening
+import Emot.Proof.Request
 /- The `#emot_serve` command. Importing takes longer than most searches, so one process reads many files. -/
 namespace Emot
 open Lean Elab

@@ -1,0 +1,2 @@
+import Emot.Core.Strategy
+/- All that a strategy, a move or a family needs of the core. -/

@@ -1,0 +1,17 @@
+"""The Lake package's own tests, which `lake test` also runs: each passes by compiling."""
+
+import pytest
+
+from pyemot.budget import Budget
+from pyemot.lean.runtime import build
+
+TESTS = sorted(
+    ".".join(file.relative_to(build.PACKAGE).with_suffix("").parts) for file in build.PACKAGE.glob("EmotTest/**/*.lean")
+)
+
+
+@pytest.mark.parametrize("module", TESTS)
+def test_a_lean_test_compiles(lean, module):
+    built = build.build(lean, [module], Budget())
+    assert not built.problems, "\n".join(built.problems.values())
+    assert module in built.modules
