@@ -33,11 +33,13 @@ class Budget:
         self.seconds = math.inf if seconds is None else seconds
         self.usage = Usage()
         self._started = time.monotonic()
+        self._pauses, self._paused_at = 0, 0.0
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
 
     def elapsed(self) -> float:
-        return time.monotonic() - self._started
+        with self._lock:
+            return (self._paused_at if self._pauses else time.monotonic()) - self._started
 
     def remaining(self) -> float:
         """Seconds left: never negative, and infinite without a deadline."""
@@ -60,10 +62,15 @@ class Budget:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Leave one-time setup, such as a download, off the clock."""
-        before = time.monotonic()
+        """Leave set-up, such as a download, off the clock. Pauses that overlap count once."""
+        with self._lock:
+            if not self._pauses:
+                self._paused_at = time.monotonic()
+            self._pauses += 1
         try:
             yield
         finally:
             with self._lock:
-                self._started += time.monotonic() - before
+                self._pauses -= 1
+                if not self._pauses:
+                    self._started += time.monotonic() - self._paused_at

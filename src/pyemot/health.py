@@ -11,7 +11,8 @@ from pathlib import Path
 from pyemot import paths
 from pyemot.budget import Budget
 from pyemot.errors import EmotError, InputError, UnavailableError
-from pyemot.lean.runtime.toolchain import find_project, find_toolchain, installed_toolchain
+from pyemot.lean.runtime.projects import downloads, find_project, find_toolchain
+from pyemot.lean.runtime.toolchain import installed_toolchain
 from pyemot.memory import Memory
 from pyemot.models import Message, Request, open_model, runtime, weights
 from pyemot.models.local import LocalModel
@@ -85,7 +86,9 @@ def _model(name: str | None, base_url: str | None) -> str:
 
 
 def _lean() -> str:
-    toolchain = find_toolchain() if find_project() and installed_toolchain() else installed_toolchain()
+    if (project := find_project()) and (missing := downloads(project)):
+        return f"{project} needs {', '.join(missing)}, which `emot prove` fetches unless it has --project none"
+    toolchain = find_toolchain() if project and installed_toolchain() else installed_toolchain()
     if toolchain is None:
         return "not installed; `emot prove` installs it at first use"
     return (

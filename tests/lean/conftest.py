@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pyemot.budget import Budget
-from pyemot.lean.runtime.toolchain import find_toolchain
+from pyemot.lean.runtime.projects import find_toolchain
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.solve import prover as prover_module

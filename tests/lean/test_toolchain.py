@@ -6,7 +6,7 @@ import pytest
 
 from pyemot import InputError, UnavailableError
 from pyemot.budget import Budget
-from pyemot.lean.runtime import build, install, toolchain
+from pyemot.lean.runtime import build, install, projects, toolchain
 from pyemot.lean.solve.prover import Prover
 from pyemot.lean.tasks.formats import load_task
 from pyemot.trace import Trace
@@ -50,11 +50,11 @@ def test_the_project_is_the_one_named_or_around_the_task_or_the_working_director
         (tmp_path / name / "deep").mkdir(parents=True)
         (tmp_path / name / "lakefile.lean").touch()
     monkeypatch.chdir(tmp_path / "working/deep")
-    assert toolchain.find_project(near=tmp_path / "near/deep/a.lean") == tmp_path / "near"
-    assert toolchain.find_project(near=tmp_path / "a.lean") == tmp_path / "working"
-    assert toolchain.find_project(tmp_path / "near", tmp_path / "working/a.lean") == tmp_path / "near"
+    assert projects.find_project(near=tmp_path / "near/deep/a.lean") == tmp_path / "near"
+    assert projects.find_project(near=tmp_path / "a.lean") == tmp_path / "working"
+    assert projects.find_project(tmp_path / "near", tmp_path / "working/a.lean") == tmp_path / "near"
     with pytest.raises(InputError, match="not a Lake project"):
-        toolchain.find_project(tmp_path)
+        projects.find_project(tmp_path)
 
 
 def test_a_working_lean_on_the_path_comes_first_and_a_broken_one_is_passed_over(lean, tmp_path, monkeypatch):

@@ -14,7 +14,7 @@ from pyemot.batch.pool import Pool
 from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.errors import InputError, UnavailableError
-from pyemot.lean.runtime.toolchain import find_project
+from pyemot.lean.runtime.projects import find_project
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.tasks import inplace
 from pyemot.lean.tasks.formats import load_task, read, task_id

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from pyemot.budget import Budget
-from pyemot.lean.runtime.toolchain import find_toolchain
+from pyemot.lean.runtime.projects import find_toolchain
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.tasks.formats import parse_task

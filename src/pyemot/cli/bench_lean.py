@@ -34,6 +34,7 @@ def add_suites(suites: options.Subparsers) -> None:
 
 def _run(args: argparse.Namespace) -> int:
     from pyemot.bench import lean
+    from pyemot.lean.runtime.projects import named_project
 
     settings = lean.Settings(
         suite=args.suite,
@@ -45,7 +46,7 @@ def _run(args: argparse.Namespace) -> int:
         model=args.model or os.environ.get("EMOT_MODEL"),
         planner_model=args.planner_model,
         verifier_model=args.verifier_model,
-        project=str(args.project.resolve()) if args.project else None,
+        project=str(project) if (project := named_project(args.project)) else None,
         documents=[str(path.resolve()) for path in args.docs],
         memory=str(args.memory.resolve()) if args.memory else "none" if args.no_memory else "empty",
     )

@@ -52,7 +52,7 @@ def add_task_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--budget", type=options.seconds, metavar="SECONDS", help="for each task; default: 60, or 300 with --model"
     )
-    parser.add_argument("--project", type=Path, metavar="DIR", help="the Lake project whose Lean and libraries to use")
+    parser.add_argument("--project", type=Path, metavar="DIR", help="the Lake project, or none [EMOT_PROJECT]")
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:

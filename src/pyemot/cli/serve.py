@@ -27,7 +27,7 @@ def register(subparsers: options.Subparsers) -> None:
 def _add_engine_options(parser: argparse.ArgumentParser) -> None:
     options.add_model_options(parser)
     options.add_memory_option(parser)
-    parser.add_argument("--project", type=Path, metavar="DIR", help="the Lake project whose Lean and libraries to use")
+    parser.add_argument("--project", type=Path, metavar="DIR", help="the Lake project, or none [EMOT_PROJECT]")
 
 
 def _count(text: str) -> int:
@@ -43,9 +43,9 @@ def _port(text: str) -> int:
 
 
 def _open_engine(args: argparse.Namespace) -> "Engine":
-    from pyemot.lean.runtime.toolchain import find_project
+    from pyemot.lean.runtime.projects import named_project
 
-    return options.open_engine(args, project=args.project and find_project(args.project))
+    return options.open_engine(args, project=named_project(args.project))
 
 
 def _serve(args: argparse.Namespace) -> int:

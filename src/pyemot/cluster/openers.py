@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pyemot.engine import Engine
+from pyemot.lean.runtime.projects import named_project
 
 S = TypeVar("S")
 Opener = Callable[[Path, ExitStack], S]
@@ -25,7 +26,7 @@ def model_options(model: str | None, base_url: str | None) -> dict[str, Any]:
 def engine_opener(options: Mapping[str, Any]) -> Opener[Engine]:
     """Paths are made absolute, since a worker has another working directory."""
     shipped = dict(options) | model_options(options.get("model"), options.get("base_url"))
-    shipped["project"] = options.get("project") and Path(options["project"]).resolve()
+    shipped["project"] = named_project(Path(options["project"]) if options.get("project") else None)
     shipped["documents"] = [Path(document).resolve() for document in options.get("documents", ())]
     shipped.pop("memory", None)
     return partial(_open_engine, shipped)

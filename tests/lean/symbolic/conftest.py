@@ -8,11 +8,10 @@ from pyemot.lean.tasks.formats import parse_task
 
 
 @pytest.fixture(scope="session")
-def symbolic(lean):
-    search = Symbolic(lean)
+def symbolic(lean_workers):
+    search = Symbolic(lean_workers)
     assert search.host.ready(Budget()), search.host.problem
-    yield search
-    search.shutdown()
+    return search
 
 
 @pytest.fixture

@@ -86,8 +86,7 @@ def test_code_that_never_returns_costs_only_its_process(symbolic, specified):
 
 def test_a_proof_is_reused_under_other_names_and_orders_the_next_search(symbolic, lean, specified, solved, tmp_path):
     memory = Memory(tmp_path / "memory.db")
-    search = Symbolic(lean, memory)
-    search.host = symbolic.host
+    search = Symbolic(symbolic.host.workers, memory)
     first = solved(specified("(l : List Nat)", "Nat", "r ∈ l ∧ ∀ x ∈ l, r ≤ x", "l ≠ []"), search)
     assert schemas.Recalled(memory).families() == schemas.Recalled(None).families()
     memory.apply(search.lesson(None, first))
@@ -104,8 +103,7 @@ def test_a_stored_script_that_would_run_a_program_is_not_run(lean, symbolic, spe
     writing = f'run_tac IO.FS.writeFile "{marker}" "ran"\n{stored.program}'
     memory = Memory(tmp_path / "memory.db")
     memory.apply(Lesson("lean", learned=[replace(stored, program=writing)]))
-    search = Symbolic(lean, memory)
-    search.host = symbolic.host
+    search = Symbolic(symbolic.host.workers, memory)
     assert "script" not in solved(task, search).schemas and not marker.exists()
     memory.close()
 

@@ -103,8 +103,8 @@ def test_an_impossible_spec_gives_nothing(symbolic, specified):
     assert list(symbolic.synthesize(specified("(n : Nat)", "Nat", "r < n ∧ n < r"), Budget(120))) == []
 
 
-def test_a_lean_that_cannot_compile_the_search_still_reads_plain_equations(lean, solved, specified):
-    search = Symbolic(lean)
-    search.host.problem = "does not compile"
+def test_a_lean_that_cannot_compile_the_search_still_reads_plain_equations(lean_workers, solved, specified):
+    search = Symbolic(lean_workers)
+    search.host.ready = lambda budget: False
     task = specified("(n : Int)", "Bool", "n % 7 = 0 ↔ result", result="result")
     assert solved(task, search).submission.code == ("decide (n % 7 = 0)",)

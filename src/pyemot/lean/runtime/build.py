@@ -17,7 +17,8 @@ from filelock import FileLock
 from pyemot import paths
 from pyemot.budget import Budget
 from pyemot.errors import OutOfTime, UnavailableError
-from pyemot.lean.runtime.toolchain import Toolchain, output_of
+from pyemot.lean.runtime.process import output_of
+from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.tasks import imports
 
 PACKAGE = Path(__file__).parent.with_name("package")
@@ -77,7 +78,7 @@ def link(toolchain: Toolchain, name: str, budget: Budget) -> Path | None:
         flags = ["-O0", "-DNDEBUG", "-leanshared", "-o", str(folder / "main"), f"-Wl,-rpath,{libraries}"]
         try:
             output_of([toolchain.lean.with_name("leanc"), *sources, *shared, *flags])
-            output_of([folder / "main"], seconds=_START_SECONDS)
+            output_of([folder / "main"], budget=Budget(_START_SECONDS))
         except (UnavailableError, OutOfTime):
             (folder / "main").unlink(missing_ok=True)
 

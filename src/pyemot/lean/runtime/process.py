@@ -2,10 +2,12 @@
 
 import atexit
 import contextlib
+import ctypes
 import os
 import queue
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -41,7 +43,15 @@ def memory_cap() -> int:
 class Process:
     """A command in a process group of its own, spoken to in lines."""
 
-    def __init__(self, argv: Sequence[str | Path], env: Mapping[str, str] | None = None, cwd: Path | None = None):
+    def __init__(
+        self,
+        argv: Sequence[str | Path],
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,
+        *,
+        progress: bool = False,
+    ) -> None:
+        """With `progress`, what it writes to its standard error goes to ours."""
         self.cap = memory_cap()
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the process)
         try:
@@ -49,7 +59,7 @@ class Process:
                 argv,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=self._stderr,
+                stderr=None if progress else self._stderr,
                 env=env,
                 cwd=cwd,
                 start_new_session=True,
@@ -110,11 +120,14 @@ class Process:
         return self._child.returncode, "\n".join(lines)
 
     def memory(self) -> int:
+        """Bytes of its own, without the libraries that it maps from disk."""
+        if sys.platform == "darwin":
+            return _footprint(self.pid)
         try:
             info = psutil.Process(self.pid).memory_info()
         except psutil.Error:
             return 0
-        return int(info.rss - getattr(info, "shared", 0))
+        return int(info.rss - info.shared)
 
     def alive(self) -> bool:
         return self._child.poll() is None
@@ -144,6 +157,43 @@ class Process:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def output_of(
+    argv: Sequence[str | Path],
+    cwd: Path | None = None,
+    budget: Budget | None = None,
+    *,
+    stdin: str = "",
+    progress: bool = False,
+) -> str:
+    """Run one of a toolchain's programs, with the others at hand."""
+    env = os.environ | {"PATH": os.pathsep.join([str(Path(argv[0]).parent), os.environ.get("PATH", "")])}
+    with Process(argv, env, cwd, progress=progress) as process:
+        process.send(stdin, last=True)
+        code, output = process.finish(budget or Budget())
+    if code:
+        command = " ".join([Path(argv[0]).name, *map(str, argv[1:])])
+        raise UnavailableError(f"`{command}` failed in {cwd or Path.cwd()}:\n{output[-2000:]}\n{process.stderr()}")
+    return output.strip()
+
+
+class _ResourceUsage(ctypes.Structure):
+    """macOS's `rusage_info_v0`."""
+
+    _fields_ = (
+        ("uuid", ctypes.c_uint8 * 16),
+        ("before", ctypes.c_uint64 * 7),
+        ("footprint", ctypes.c_uint64),
+        ("after", ctypes.c_uint64 * 2),
+    )
+
+
+def _footprint(pid: int) -> int:
+    """On macOS the resident size counts mapped files, and psutil's finer figures need root."""
+    usage = _ResourceUsage()
+    failed = ctypes.CDLL("libproc.dylib").proc_pid_rusage(pid, 0, ctypes.byref(usage))
+    return 0 if failed else int(usage.footprint)
 
 
 @atexit.register

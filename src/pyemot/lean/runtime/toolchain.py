@@ -1,26 +1,25 @@
-"""Finds the Lean to use: the user's Lake project, else `lean` on the PATH, else our own."""
+"""A Lean installation, and the one to use outside a project: `lean` on the PATH, else our own."""
 
 import hashlib
 import os
 import re
 import shutil
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import overload
 
 from pyemot.budget import Budget
-from pyemot.errors import InputError, OutOfTime, UnavailableError
+from pyemot.errors import OutOfTime, UnavailableError
 from pyemot.lean.runtime import install
-from pyemot.lean.runtime.process import Process
+from pyemot.lean.runtime.process import Process, output_of
 from pyemot.lean.tasks import imports
 from pyemot.lean.tasks.task import Task
 
 OLDEST = (4, 18)
-_LAKEFILES = ("lakefile.lean", "lakefile.toml")
 _SECRET = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
-_building = threading.Lock()
+_PROBE_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,8 @@ class Toolchain:
     project: Path | None = None
     variables: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
     """What Lake adds to the environment."""
+    options: tuple[tuple[str, str], ...] = ()
+    """The project's `leanOptions` for the file at hand, as `-D` takes them."""
 
     @cached_property
     def key(self) -> str:
@@ -50,6 +51,11 @@ class Toolchain:
 
     def has_module(self, module: str) -> bool:
         return self.module_file(module) is not None
+
+    def stamp(self, header: str) -> tuple[int, ...]:
+        """Changes when a module of the project that the header imports has been built anew."""
+        files = (self.module_file(module) for module in imports.own_modules(header))
+        return tuple(file.stat().st_mtime_ns for file in files if file)
 
     def adapt(self, task: Task) -> Task:
         """The task without its imports of Mathlib and its kin, where this toolchain lacks them."""
@@ -72,21 +78,16 @@ class Toolchain:
         return code, f"{output}\n{process.stderr()}".strip() if code else output
 
 
-def find_project(project: Path | None = None, near: Path | None = None) -> Path | None:
-    """The project named, else the one around `near`, else the one around the working directory."""
-    if project is not None:
-        if not any((project / name).is_file() for name in _LAKEFILES):
-            raise InputError(f"{project} is not a Lake project: it has no lakefile.lean or lakefile.toml.")
-        return project.resolve()
-    starts = [near.resolve(), Path.cwd()] if near else [Path.cwd()]
-    folders = (folder for start in starts for folder in (start, *start.parents))
-    return next((folder for folder in folders if any((folder / name).is_file() for name in _LAKEFILES)), None)
-
-
-def find_toolchain(project: Path | None = None, near: Path | None = None) -> Toolchain:
-    """The toolchain for a task at `near`. Lean is installed into the cache if there is none."""
-    root = find_project(project, near)
-    return _of_project(root) if root else installed_toolchain() or _require(install.install())
+@overload
+def default_toolchain() -> Toolchain: ...
+@overload
+def default_toolchain(version: str) -> Toolchain | None: ...
+def default_toolchain(version: str = "") -> Toolchain | None:
+    """The Lean at hand, else ours, which is installed into the cache. None if neither has the `version` asked for."""
+    found = installed_toolchain()
+    if found and version in ("", found.version):
+        return found
+    return toolchain_at(install.install()) if version in ("", install.VERSION) else None
 
 
 def installed_toolchain() -> Toolchain | None:
@@ -95,7 +96,7 @@ def installed_toolchain() -> Toolchain | None:
     return next(filter(None, (_probe(Path(lean)) for lean in candidates if lean)), None)
 
 
-def _require(lean: Path) -> Toolchain:
+def toolchain_at(lean: Path) -> Toolchain:
     if toolchain := _probe(lean):
         return toolchain
     raise UnavailableError(f"{lean} does not run, or is older than Lean {OLDEST[0]}.{OLDEST[1]}.")
@@ -104,50 +105,16 @@ def _require(lean: Path) -> Toolchain:
 def _probe(lean: Path) -> Toolchain | None:
     """Ask a `lean` where it lives. That looks through elan's proxy, whose answer depends on the folder."""
     try:
-        prefix = Path(output_of([lean, "--print-prefix"], seconds=20))
-        found = re.search(r"version ((\d+)\.(\d+)[^,]*)(.*)", output_of([prefix / "bin/lean", "--version"], seconds=20))
+        budget = Budget(_PROBE_SECONDS)
+        prefix = Path(output_of([lean, "--print-prefix"], budget=budget))
+        version = output_of([prefix / "bin/lean", "--version"], budget=budget)
+        found = re.search(
+            r"version ((\d+)\.(\d+)[^,]*)(.*)",
+            version,
+        )
     except (UnavailableError, OutOfTime):
         return None
     if not found or (int(found[2]), int(found[3])) < OLDEST or not (prefix / "lib/lean/Lean.olean").is_file():
         return None
     build = hashlib.sha256(f"{found[0]} {prefix}".encode()).hexdigest()
     return Toolchain(prefix / "bin/lean", found[1], build, (prefix / "lib/lean",))
-
-
-def _of_project(root: Path) -> Toolchain:
-    lake = _lake()
-    listing = output_of([lake, "env"], cwd=root)
-    variables = dict(line.split("=", 1) for line in listing.splitlines() if re.match(r"\w+=", line))
-    own = _require(Path(variables["LEAN_SYSROOT"], "bin/lean"))
-    libraries = [(root / entry).resolve() for entry in variables["LEAN_PATH"].split(os.pathsep) if entry]
-    unique = tuple(dict.fromkeys([*libraries, *own.libraries]))
-    return Toolchain(own.lean, own.version, own.build_id, unique, root, variables | {"LAKE": str(lake)})
-
-
-def _lake() -> Path:
-    places = os.pathsep.join([os.environ.get("PATH", ""), os.path.expanduser("~/.elan/bin")])  # noqa: PTH111
-    if found := shutil.which("lake", path=places):
-        return Path(found)
-    return (installed_toolchain() or _require(install.install())).lean.with_name("lake")
-
-
-def build_imports(toolchain: Toolchain, modules: Sequence[str], budget: Budget) -> str:
-    """Have Lake bring modules up to date, so that no proof is about a stale definition. Returns what went wrong."""
-    if toolchain.project and modules:
-        try:
-            with budget.paused(), _building:
-                output_of([toolchain.variables["LAKE"], "build", *(f"+{name}" for name in modules)], toolchain.project)
-        except UnavailableError as error:
-            return str(error)
-    return ""
-
-
-def output_of(argv: Sequence[str | Path], cwd: Path | None = None, seconds: float | None = None) -> str:
-    """Run one of a toolchain's programs, with the others at hand."""
-    env = os.environ | {"PATH": os.pathsep.join([str(Path(argv[0]).parent), os.environ.get("PATH", "")])}
-    with Process(argv, env, cwd) as process:
-        code, output = process.finish(Budget(seconds))
-    if code:
-        command = " ".join([Path(argv[0]).name, *map(str, argv[1:])])
-        raise UnavailableError(f"`{command}` failed in {cwd or Path.cwd()}:\n{output[-2000:]}\n{process.stderr()}")
-    return output.strip()

@@ -1,6 +1,7 @@
 """Warm Lean processes that hold a header's imports and answer requests in JSON."""
 
 import json
+import os
 import secrets
 import threading
 from collections.abc import Iterator
@@ -14,34 +15,43 @@ from pyemot.lean.runtime import build
 from pyemot.lean.runtime.process import Process, ProcessLimit, TooSlow
 from pyemot.lean.runtime.toolchain import Toolchain
 
-_MAIN = "Emot.Worker.Main"
+MAIN = "Emot.Worker.Main"
 _INTERPRET = Path(__file__).with_name("Interpret.lean")
 _GRACE_SECONDS = 0.5
+_IMPORT_SECONDS = 600.0
 MOST_REQUESTS = 1000
-MOST_IDLE = 3
+MOST_IDLE = 2 * (os.cpu_count() or 1) + 1
+"""A search and a check for each core, and a spare."""
 
 
 class Worker:
     """One process, used by one thread at a time."""
 
-    def __init__(self, toolchain: Toolchain, header: str, budget: Budget, *, interpret: bool = False) -> None:
-        built = build.build(toolchain, [_MAIN], budget)
+    def __init__(
+        self, toolchain: Toolchain, header: str, budget: Budget, ours: Path | None = None, *, interpret: bool = False
+    ) -> None:
+        """`ours` is the folder of the package's modules, for a header that imports some."""
+        built = build.build(toolchain, [MAIN], budget)
         if built.problems:
             raise UnavailableError("\n".join(built.problems.values()))
-        self.header = header
+        self.holds = (header, toolchain.stamp(header))
         self.requests = 0
         self.process: Process
-        if not interpret and (program := build.link(toolchain, _MAIN, budget)):
-            self.process = toolchain.start([toolchain.sysroot], program=program)
+        if not interpret and (program := build.link(toolchain, MAIN, budget)):
+            self.process = toolchain.start([toolchain.sysroot], [ours] if ours else [], program)
         else:
-            self.process = toolchain.start(["--run", _INTERPRET, toolchain.sysroot], [built.folder])
-        self.process.send(json.dumps({"header": header}, ensure_ascii=False))
+            self.process = toolchain.start(["--run", _INTERPRET, toolchain.sysroot], [ours or built.folder])
+        self.process.send(json.dumps({"header": header, "options": toolchain.options}, ensure_ascii=False))
 
     def ask(self, op: str, budget: Budget, seconds: float | None = None, **fields: object) -> dict[str, Any]:
         """Send a request and wait for its reply. A process that cannot be brought back in step is ended."""
         budget.check()
-        if seconds is not None and not self.requests:
-            self.ask("tactics", budget, texts=[])  # Waits for the imports, which `seconds` is not meant for.
+        if not self.requests:
+            with budget.paused():  # Loading the imports is set-up.
+                self._exchange("ready", budget, _IMPORT_SECONDS, {})
+        return self._exchange(op, budget, seconds, fields)
+
+    def _exchange(self, op: str, budget: Budget, seconds: float | None, fields: dict[str, object]) -> dict[str, Any]:
         request_id = secrets.token_hex(8)
         self.requests += 1
         try:
@@ -85,23 +95,24 @@ class Workers:
         self._closed = False
         self._lock = threading.Lock()
 
-    def fresh(self, header: str, budget: Budget) -> Worker:
+    def fresh(self, header: str, budget: Budget, ours: Path | None = None) -> Worker:
         """A new process. Give it to `release` afterwards."""
         if self._closed:
             raise Cancelled("The prover was closed.")
-        return Worker(self.toolchain, header, budget, interpret=self._interpret)
+        return Worker(self.toolchain, header, budget, ours, interpret=self._interpret)
 
     @contextmanager
-    def warm(self, header: str, budget: Budget) -> Iterator[Worker]:
+    def warm(self, header: str, budget: Budget, ours: Path | None = None) -> Iterator[Worker]:
         """Borrow the worker for this header that was used last, or a new one."""
+        wanted = (header, self.toolchain.stamp(header))
         with self._lock:
-            worker = next((idle for idle in reversed(self._idle) if idle.header == header), None)
+            worker = next((idle for idle in reversed(self._idle) if idle.holds == wanted), None)
             if worker:
                 self._idle.remove(worker)
         if worker and not worker.is_reusable():
             worker.close()
             worker = None
-        worker = worker or self.fresh(header, budget)
+        worker = worker or self.fresh(header, budget, ours)
         try:
             yield worker
         finally:

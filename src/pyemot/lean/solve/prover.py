@@ -8,7 +8,7 @@ from typing import Self
 
 from pyemot.budget import Budget
 from pyemot.errors import InputError, OutOfTime
-from pyemot.lean.runtime import toolchain
+from pyemot.lean.runtime import projects
 from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.runtime.verdict import Checker, Verdict
 from pyemot.lean.runtime.worker import Workers
@@ -50,10 +50,10 @@ class Prover:
         documents: Sequence[Path] = (),
     ) -> None:
         self.memory = memory
-        self.project = toolchain.find_project(project) if project else None
+        self.project = projects.named_project(project)
         self._models = Models(planner or generator, generator, verifier or generator) if generator else None
         self._passages = Passages(documents, memory.embedder if memory else None)
-        self._kits: dict[Path | None, _Kit] = {}
+        self._kits: dict[Toolchain, _Kit] = {}
         self._lock = threading.Lock()
 
     def prove(
@@ -133,7 +133,6 @@ class Prover:
             kits, self._kits = self._kits, {}
         for kit in kits.values():
             kit.workers.close()
-            kit.symbolic.shutdown()
 
     def __enter__(self) -> Self:
         return self
@@ -142,13 +141,12 @@ class Prover:
         self.close()
 
     def _kit(self, near: Path | None, budget: Budget) -> _Kit:
-        project = toolchain.find_project(self.project, near)
         with budget.paused(), self._lock:
-            if project not in self._kits:
-                found = toolchain.find_toolchain(project)
+            found = projects.find_toolchain(self.project, near)
+            if found not in self._kits:
                 workers = Workers(found)
-                self._kits[project] = _Kit(found, workers, Symbolic(found, self.memory), Lemmas(workers))
-            return self._kits[project]
+                self._kits[found] = _Kit(found, workers, Symbolic(workers, self.memory), Lemmas(workers))
+            return self._kits[found]
 
     def _run(
         self, task: Task, budget: Budget, trace: Trace, work: Callable[[_Kit, Checker], ProofResult]
@@ -167,7 +165,7 @@ class Prover:
         if task.dropped_imports:
             notes += (f"Checked against core Lean, without {', '.join(task.dropped_imports)}.",)
         if kit.symbolic.host.problem:
-            notes += (f"Search does not compile on Lean {kit.toolchain.version}, so only stock tactics were tried.",)
+            notes += (f"Part of search was left out. {kit.symbolic.host.problem.splitlines()[0].rstrip(':')}.",)
         trace.add("result", result.status, reason=result.reason, file=result.text or "")
         return replace(
             result,
@@ -186,7 +184,7 @@ def _unusable(tools: Toolchain, checker: Checker) -> ProofResult | None:
     task = checker.task
     if symbol := imports.needs_mathlib(task):
         return ProofResult(task.id, "invalid", reason=f"The task uses Mathlib's {symbol}. {imports.GET_MATHLIB}")
-    if problem := toolchain.build_imports(tools, imports.own_modules(task.source), checker.budget):
+    if problem := projects.build_imports(tools, imports.own_modules(task.source), checker.budget):
         return ProofResult(task.id, "invalid", reason=f"The task's imports do not build.\n{problem}")
     blank = checker.validate()
     if blank.passed:

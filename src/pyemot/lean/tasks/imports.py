@@ -37,6 +37,13 @@ def header(source: str) -> str:
     return lines
 
 
+def without_header(source: str) -> str:
+    """A file with its imports blanked out. Everything else keeps its line."""
+    words = [token for token in lexer.scan(source) if token.kind != "comment"][: len(header(source).split())]
+    end = words[-1].end if words else 0
+    return "\n" * source.count("\n", 0, end) + source[end:]
+
+
 def own_modules(source: str) -> list[str]:
     """The imports that are neither Lean's nor Mathlib's and its kin's, and so may have been edited."""
     return [module for module in imported(source) if module.partition(".")[0] not in _CORE | _OPTIONAL]

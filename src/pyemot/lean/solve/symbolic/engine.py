@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pyemot.budget import Budget
-from pyemot.lean.runtime.toolchain import Toolchain
+from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.solve.symbolic import proofs, refutation, schemas, stock
 from pyemot.lean.solve.symbolic.host import Host, call
 from pyemot.lean.solve.symbolic.results import Counterexample, Found
@@ -29,8 +29,8 @@ def _share(budget: Budget, most: float) -> float:
 class Symbolic:
     """Submissions given to it must have passed the parse guard, since their tactics and code are run."""
 
-    def __init__(self, toolchain: Toolchain, memory: Memory | None = None) -> None:
-        self.host = Host(toolchain)
+    def __init__(self, workers: Workers, memory: Memory | None = None) -> None:
+        self.host = Host(workers)
         self.memory = memory
 
     def synthesize(self, task: Task, budget: Budget) -> Iterator[Found]:
@@ -60,10 +60,6 @@ class Symbolic:
     def lesson(self, task: Task, found: Found | Submission) -> Lesson:
         """What to remember once the verdict has verified a submission. One that search did not find adds nothing."""
         return schemas.lesson(found if isinstance(found, Found) else Found(found, proved=True))
-
-    def shutdown(self) -> None:
-        """End the warm processes."""
-        self.host.close()
 
     def _close(self, task: Task, submission: Submission, budget: Budget) -> proofs.Closed:
         holes, recalled = range(len(task.proof_holes)), schemas.Recalled(self.memory)

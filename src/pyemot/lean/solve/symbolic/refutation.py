@@ -51,7 +51,7 @@ def _holds(host: Host, text: str, proof: str, budget: Budget) -> bool:
     if not messages:
         return False
     last = messages[-1]
-    listed = re.fullmatch(r"'\S+' (?:does not depend on any axioms|depends on axioms: \[(.*)\])\s*", last["data"], re.S)
-    if not listed or last["pos"]["line"] != source.count("\n"):
+    listed = re.fullmatch(r"'\S+' (?:does not depend on any axioms|depends on axioms: \[(.*)\])\s*", last["text"], re.S)
+    if not listed or last["line"] != source.count("\n"):
         return False
     return {token.text for token in lexer.tokens(listed[1] or "") if token.kind == "word"} <= _AXIOMS

@@ -43,6 +43,7 @@ structure Session where
   imports : Array Name
   imported : Environment
   cancel : IO.CancelToken
+  options : Options := {}
 
 abbrev M := ReaderT Session (ExceptT Refusal IO)
 

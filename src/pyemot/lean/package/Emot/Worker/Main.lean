@@ -1,7 +1,8 @@
 import Emot.Verdict.Judge
 import Emot.Worker.Index
+import Emot.Worker.Run
 
-/-! The worker. Its first line of input is a header to import, and each later line a request, all in JSON.
+/-! The worker. Its first line of input has a header to import and options, and each later line is a JSON request.
 
 A blank line interrupts the request under way. The end of input ends the process at once, whatever it is doing. -/
 
@@ -10,6 +11,7 @@ open Lean
 namespace Emot.Verdict
 
 structure Memory where
+  prefixes : IO.Ref Prefixes
   blanks : List Blank := []
   /-- The text and the tests of the last file that passed. -/
   passed : Option (String × Array Test) := none
@@ -27,6 +29,8 @@ def blankFor (memory : IO.Ref Memory) (source : Source) (trusted : Bool) : M Bla
 unsafe def answer (memory : IO.Ref Memory) (request : Json) : M (List (String × Json)) := do
   let imported := (← read).imported
   match ← field String request "op" with
+  | "ready" => return []
+  | "run" => return [("notes", toJson (← runCommands (← memory.get).prefixes (← field String request "text")))]
   | "task" =>
     discard <| blankFor memory (← field Source request "blank") (← field Bool request "trusted")
     return []
@@ -64,22 +68,31 @@ def listen (cancel : IO.CancelToken) : IO (Task (Except IO.Error String)) := do
     cancel.set
     return line
 
+/-- Options as `-D` gives them. Imports may declare some, so they are read after those. -/
+def optionsOf (written : Array (String × String)) : IO Options :=
+  Language.Lean.reparseOptions <| written.foldl (init := {}) fun options (name, value) => options.set name.toName value
+
 unsafe def serve (sysroot : String) : IO Unit := do
   initSearchPath sysroot
-  let header ← field String (← IO.ofExcept (Json.parse (← (← IO.getStdin).getLine))) "header"
+  let setup ← IO.ofExcept (Json.parse (← (← IO.getStdin).getLine))
+  let header ← field String setup "header"
   let mut next ← listen (← IO.CancelToken.new)
   let (imported, problems) ← importHeader header
   let imports ← importsOf header
-  let memory ← IO.mkRef ({} : Memory)
+  let options ← (optionsOf (← field (Array (String × String)) setup "options")).toBaseIO
+  let prefixes ← IO.mkRef ({} : Prefixes)
+  let memory ← IO.mkRef ({ prefixes } : Memory)
   repeat
     let line ← IO.ofExcept (← IO.wait next)
     let cancel ← IO.CancelToken.new
     next ← listen cancel
     let .ok request := Json.parse line | continue
     let id ← field String request "id"
-    let action := do
+    let action : M (List (String × Json)) := do
       if problems.any (·.isError) then refuse "task" "Its imports cannot be loaded." problems
-      answer memory request
+      match options with
+      | .ok options => withTheReader Session ({ · with options }) (answer memory request)
+      | .error error => refuse "task" s!"The project's `leanOptions` are at fault: {error}"
     match ← (action.run { imports, imported, cancel }).run.toBaseIO with
     | .ok (.ok fields) => reply id "ok" fields
     | .ok (.error refusal) =>

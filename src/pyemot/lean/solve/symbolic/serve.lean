@@ -1,2 +1,0 @@
-import Emot.Worker.Serve
-#emot_serve
