@@ -17,6 +17,7 @@ from pyemot.lean.runtime import worker as worker_module
 from pyemot.lean.runtime.process import Process
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.runtime.worker import Workers
+from pyemot.lean.solve.symbolic.host import Host
 from pyemot.lean.tasks.task import Submission
 
 HONEST = Submission(("if a ≤ b then b else a",), ("split <;> omega",))
@@ -136,3 +137,12 @@ def test_no_lean_outlives_the_command(how, larger, tmp_path, lean_workers):
         emot.send_signal(how)
     assert emot.returncode == (130 if how == signal.SIGINT else -how)
     until(lambda: all(map(is_gone, children)))
+
+
+def test_texts_that_begin_alike_do_not_see_each_others_ends(workers):
+    host, shared = Host(workers), "def a := 1\n"
+    assert host.plain_messages(f"{shared}def b := 2\n#eval a + b", Budget(120), 60)[0]["text"] == "3"
+    assert host.plain_messages(f"{shared}#eval a + b", Budget(120), 60) is None
+    longer = host.plain_messages(f"import Std\n{shared}  + 4\n#eval a", Budget(120), 60)
+    assert [(note["line"], note["text"]) for note in longer] == [(4, "5")]
+    assert host.plain_messages(f"{shared}  + 4\n#eval a", Budget(120), 60)[0]["text"] == "5"

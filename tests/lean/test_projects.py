@@ -1,0 +1,94 @@
+"""Other people's Lake projects: their options, their Lean, and what they have yet to fetch."""
+
+import json
+import subprocess
+
+import pytest
+
+from pyemot import UnavailableError, health
+from pyemot.budget import Budget
+from pyemot.lean.runtime import projects
+from pyemot.lean.runtime.worker import Workers
+from pyemot.lean.solve.symbolic.host import Host
+
+LAKEFILE = 'name = "shop"\n[[lean_lib]]\nname = "Shop"\n'
+
+
+@pytest.fixture
+def project(tmp_path):
+    def write(files, name="shop"):
+        for file, text in files.items():
+            (tmp_path / name / file).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name / file).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def requiring(url):
+    return f'name = "shop"\n[[require]]\nname = "units"\ngit = "{url}"\n'
+
+
+@pytest.mark.parametrize(
+    "lakefile",
+    [
+        {"lakefile.toml": LAKEFILE + "leanOptions = {autoImplicit = false, weak.not.declared = 3}\n"},
+        {"lakefile.toml": "leanOptions = {autoImplicit = false}\n" + LAKEFILE},
+        {
+            "lakefile.lean": "import Lake\nopen Lake DSL\npackage shop\n"
+            "lean_lib Shop where\n  leanOptions := #[⟨`autoImplicit, false⟩]\n"
+        },
+    ],
+)
+def test_a_file_gets_the_options_that_lake_would_give_it(project, lakefile):
+    root = project(lakefile | {"Shop.lean": ""})
+    workers = Workers(projects.find_toolchain(near=root / "Shop.lean"))
+    assert Host(workers).plain_messages("theorem same (n : Nat) : n = n := rfl", Budget(120), 60) == []
+    assert Host(workers).plain_messages("theorem same : n = n := rfl", Budget(120), 60) is None
+    workers.close()
+
+
+def test_a_warm_worker_never_serves_an_import_that_was_built_anew(project):
+    root = project({"lakefile.toml": LAKEFILE})
+    workers = Workers(projects.find_toolchain(root))
+    for size in ("12", "13"):
+        project({"Shop.lean": f"def size := {size}\n"})
+        assert not projects.build_imports(workers.toolchain, ["Shop"], Budget())
+        assert Host(workers).plain_messages("import Shop\n#eval size", Budget(120), 60)[0]["text"] == size
+    workers.close()
+
+
+def test_another_lean_is_never_used_in_place_of_the_projects(project, lean, tmp_path, monkeypatch):
+    monkeypatch.setenv("ELAN_HOME", str(tmp_path / "elan"))
+    monkeypatch.setenv("PATH", str(lean.lean.parent))
+    root = project({"lakefile.toml": LAKEFILE, "lean-toolchain": "leanprover/lean4:v4.18.0\n"})
+    with pytest.raises(UnavailableError, match=r"asks for Lean 4\.18\.0.*elan.*--project none"):
+        projects.find_toolchain(root)
+    assert projects.find_toolchain(projects.NO_PROJECT, root / "Shop.lean").project is None
+    monkeypatch.setenv("EMOT_PROJECT", "none")
+    assert projects.find_project(near=root / "Shop.lean") is None
+    project({"lean-toolchain": f"leanprover/lean4:v{lean.version}\n"})
+    assert projects.find_toolchain(root).project == root
+
+
+def test_a_fetch_is_announced_and_then_not_repeated(project, capfd):
+    units = project({"lakefile.toml": 'name = "units"\n'}, "units")
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for args in (["init", "-qb", "master"], ["add", "."], ["commit", "-qm", "Start"]):
+        subprocess.run([*git, *args], cwd=units, check=True)
+    root = project({"lakefile.toml": requiring(units.as_uri())})
+    assert projects.find_toolchain(root).project == root
+    assert "needs its dependencies. Fetching now." in capfd.readouterr().err
+    assert projects.downloads(root) == []
+
+
+def test_the_doctor_fetches_nothing_and_a_failed_fetch_says_what_to_do(project, tmp_path, monkeypatch):
+    url = (tmp_path / "gone").as_uri()
+    package = {"name": "units", "type": "git", "url": url, "rev": "0" * 40, "inherited": False}
+    manifest = {"version": "1.1.0", "name": "shop", "packagesDir": ".lake/packages", "packages": [package]}
+    root = project({"lakefile.toml": requiring(url), "lake-manifest.json": json.dumps(manifest)})
+    monkeypatch.chdir(root)
+    assert "needs units" in health._lean()
+    assert not (root / ".lake").exists()
+    with pytest.raises(UnavailableError, match=r"could not fetch units.*--project none"):
+        projects.find_toolchain()
