@@ -37,11 +37,11 @@ class Endpoint:
     """`script` is a function of the request's body, or a list that is used up in order and repeats its last item.
 
     Each reply is a `Raw`, or a text that is sent as one choice whatever `n` was. `requests` keeps the bodies and
-    `headers` their headers.
+    `headers` their headers, and `paths` has the addresses that were posted to.
     """
 
     def __init__(self, script):
-        self.requests, self.headers = [], []
+        self.requests, self.headers, self.paths = [], [], []
         self._script = script if callable(script) else list(script)
         self._lock = threading.Lock()
         endpoint = self
@@ -52,6 +52,7 @@ class Endpoint:
 
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                endpoint.paths.append(self.path)
                 reply = endpoint._next(body, self.headers)
                 self.send(completion(reply) if isinstance(reply, str) else reply)
 

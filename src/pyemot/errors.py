@@ -19,6 +19,18 @@ class UnavailableError(EmotError):
     exit_code = 3
 
 
+class PromptError(EmotError):
+    """The model works, but not on this prompt. Only the task that sent it fails."""
+
+
+class TooLong(PromptError, InputError):
+    """The prompt does not fit the model's context."""
+
+
+class Declined(PromptError, UnavailableError):
+    """The server refuses the prompt, as a content filter does."""
+
+
 class OutOfTime(EmotError):
     """The task's deadline has passed."""
 

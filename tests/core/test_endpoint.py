@@ -10,7 +10,7 @@ from pyemot import Engine, InputError, UnavailableError
 from pyemot.budget import Budget
 from pyemot.errors import Cancelled, OutOfTime
 from pyemot.models import Message, Reply, Request, open_model
-from pyemot.models.replies import split_thinking
+from pyemot.models.thinking import split_thinking
 
 MESSAGES = [Message("system", "Be brief."), Message("user", "Hello")]
 SOON = {"retry-after-ms": "1"}

@@ -8,7 +8,7 @@ from pyemot.batch.journal import Record
 from pyemot.batch.table import Row, plain
 from pyemot.budget import Budget
 from pyemot.engine import Engine
-from pyemot.errors import EmotError, InputError, UnavailableError
+from pyemot.errors import EmotError, InputError, PromptError, UnavailableError
 from pyemot.redaction import redact
 from pyemot.wordmath.distil import distil
 from pyemot.wordmath.puzzles import recognise
@@ -56,6 +56,8 @@ def answer(question: str, method: str, engine: Engine, budget: Budget) -> Done:
         try:
             solution = engine.solve(question, method=method, budget=budget, remember=False)
             return solution.record(), solution.lesson
+        except PromptError as error:
+            return failure(question, method, str(error)), None
         except (InputError, UnavailableError) as error:
             if not _answers_others(engine, method, budget):
                 raise

@@ -3,8 +3,9 @@
 import os
 
 from pyemot.models.base import Completion, Message, Model, Reply, Request, ask
+from pyemot.models.quirks import is_small
 
-__all__ = ["DEFAULT_MODEL", "Completion", "Message", "Model", "Reply", "Request", "ask", "open_model"]
+__all__ = ["DEFAULT_MODEL", "Completion", "Message", "Model", "Reply", "Request", "ask", "is_small", "open_model"]
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct:Q8_0"
 

@@ -1,11 +1,14 @@
 """The Model protocol, and the one way to call a model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from pyemot.budget import Budget, Usage
 from pyemot.trace import Trace
+
+OnText = Callable[[str], None]
+"""Is given a reply's whole visible text so far, each time in place of the last: a new try starts it again."""
 
 
 @dataclass(frozen=True)
@@ -34,17 +37,32 @@ class Request:
 
 @dataclass(frozen=True)
 class Reply:
-    """`text` holds no thinking. A `cut` reply stopped before its end: never read a result from it."""
+    """`text` holds no thinking. A `cut` reply stopped before its end: never read a result from it.
+
+    `fault` says why it stopped, where the token limit is not the reason.
+    """
 
     text: str
     thinking: str = ""
     cut: bool = False
+    fault: str = ""
+
+    @property
+    def at_limit(self) -> bool:
+        return self.cut and not self.fault
+
+    @property
+    def why_cut(self) -> str:
+        return self.fault or "the reply was cut at the token limit"
 
 
 @dataclass(frozen=True)
 class Completion:
+    """`thought` says that tokens went into thinking, seen or unseen."""
+
     replies: Sequence[Reply]
     usage: Usage
+    thought: bool = False
 
 
 class Model(Protocol):
@@ -53,16 +71,18 @@ class Model(Protocol):
     @property
     def name(self) -> str: ...
 
-    def complete(self, request: Request, budget: Budget) -> Completion:
+    def complete(self, request: Request, budget: Budget, on_text: OnText | None = None) -> Completion:
         """Return exactly `request.n` replies, and stop as soon as `budget.check` raises."""
 
     def close(self) -> None: ...
 
 
-def ask(model: Model, request: Request, budget: Budget, trace: Trace, step: str) -> Sequence[Reply]:
+def ask(
+    model: Model, request: Request, budget: Budget, trace: Trace, step: str, on_text: OnText | None = None
+) -> Sequence[Reply]:
     """Call a model within the budget, count the cost and record the exchange as the step named."""
     budget.check()
-    completion = model.complete(request, budget)
+    completion = model.complete(request, budget, on_text) if on_text else model.complete(request, budget)
     usage = completion.usage
     budget.spend(usage)
 
@@ -70,8 +90,8 @@ def ask(model: Model, request: Request, budget: Budget, trace: Trace, step: str)
         f"{model.name}, seed {request.seed}, temperature {request.temperature:g}: "
         f"{usage.prompt_tokens} tokens read, {usage.completion_tokens} written"
     )
-    if any(reply.cut for reply in completion.replies):
-        summary += "; a reply was cut at the token limit and is not used"
+    for why in dict.fromkeys(reply.why_cut for reply in completion.replies if reply.cut):
+        summary += f"; {why}, so it is not used"
     details = {"prompt": "\n\n".join(f"[{message.role}]\n{message.content}" for message in request.messages)}
     for number, reply in enumerate(completion.replies, 1):
         suffix = f"_{number}" if request.n > 1 else ""

@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from pyemot.budget import Budget, Usage
-from pyemot.models.base import Completion, Model, Reply, Request
+from pyemot.models.base import Completion, Model, OnText, Reply, Request
 
 
 class CachedModel:
@@ -25,15 +25,20 @@ class CachedModel:
     def name(self) -> str:
         return self._model.name
 
-    def complete(self, request: Request, budget: Budget) -> Completion:
+    def complete(self, request: Request, budget: Budget, on_text: OnText | None = None) -> Completion:
         key = hashlib.sha256(json.dumps([self._identity, asdict(request)]).encode()).hexdigest()
         with self._lock:
             row = self._connection.execute("SELECT completion FROM replies WHERE key = ?", (key,)).fetchone()
         if row:
             stored = json.loads(row[0])
             usage = replace(Usage(**stored["usage"]), cached_calls=stored["usage"]["calls"], seconds=0.0)
-            return Completion([Reply(**reply) for reply in stored["replies"]], usage)
-        completion = self._model.complete(request, budget)
+            replies = [Reply(**reply) for reply in stored["replies"]]
+            if on_text:
+                on_text(replies[0].text)
+            return Completion(replies, usage)
+        completion = (
+            self._model.complete(request, budget, on_text) if on_text else self._model.complete(request, budget)
+        )
         with self._lock:
             self._connection.execute("REPLACE INTO replies VALUES (?, ?)", (key, json.dumps(asdict(completion))))
         return completion

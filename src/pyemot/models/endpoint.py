@@ -1,4 +1,4 @@
-"""A model behind an OpenAI-compatible endpoint: OpenAI, Ollama, vLLM, llama-server."""
+"""A model behind an OpenAI-compatible endpoint: OpenAI, Azure, Gemini, OpenRouter, Ollama, vLLM, llama-server."""
 
 import re
 import time
@@ -6,103 +6,93 @@ from dataclasses import replace
 from typing import Any
 
 from pyemot.budget import Budget, Usage
-from pyemot.errors import UnavailableError
-from pyemot.models.base import Completion, Reply, Request
+from pyemot.errors import Declined, PromptError, TooLong, UnavailableError
+from pyemot.models import quirks
+from pyemot.models.base import Completion, Message, OnText, Reply, Request
+from pyemot.models.chat import Sampler, chat_body, exchange
+from pyemot.models.failures import Interrupted, OutputLimit, Refused
 from pyemot.models.replies import read_completion
-from pyemot.models.transport import Refused, TooLong, Transport
+from pyemot.models.transport import Transport
+from pyemot.models.truncation import check_read_whole
 
-_THINKING_TOKENS = 16_000
-_GARBLED_TRIES = 4
-
-# A quirk is something to leave out of a request or to say in another way.
-_KNOWN_QUIRKS = {r"(.*/)?(o\d|gpt-5)\b": {"max_tokens", "temperature", "thinks"}}
-# Other models' quirks are learnt from the wording of a refusal.
-_REFUSALS = {
-    "max_tokens": r"max_completion_tokens|(unsupported|not supported).*max_tokens|max_tokens.*not supported",
-    "temperature": r"temperature",
-    "seed": r"\bseed\b",
-    "n": r"\bn\b|n_cmpl|one completion choice|multiple candidates",
-    "system": r"\b(system|developer)\b",
-}
+_TRIES = 4
+_PAUSE_SECONDS = 0.25  # after a reply that broke off; it doubles each time
+_HARMLESS = "Say yes."
+_AZURE_DEPLOYMENT = re.compile(r"/openai/deployments/([^/]+)$")
 
 
 class EndpointModel:
     """Without a name, the server's first model is used."""
 
     def __init__(self, name: str | None, base_url: str | None) -> None:
-        self._name = name
         self._transport = Transport(base_url)
-        self._quirks = frozenset(
-            quirk for pattern, quirks in _KNOWN_QUIRKS.items() if re.match(pattern, name or "") for quirk in quirks
-        )
+        deployment = _AZURE_DEPLOYMENT.search(self._transport.address)
+        self._name = name or (deployment[1] if deployment else None)
+        self._quirks = quirks.known(self._name or "")
+        self._sampler = Sampler("thinks" in self._quirks)
 
     @property
     def name(self) -> str:
         return self._name or self._transport.address
 
-    def complete(self, request: Request, budget: Budget) -> Completion:
-        started = time.monotonic()
-        replies: list[Reply] = []
-        usage = Usage()
-        while len(replies) < request.n:  # a server may ignore `n`
-            thinks = "thinks" in self._quirks
-            rest = replace(request, n=request.n - len(replies), seed=request.seed + len(replies))
-            completion = self._call(rest, budget)
-            usage += completion.usage
-            if any(reply.thinking or (reply.cut and not reply.text) for reply in completion.replies):
-                self._quirks |= {"thinks"}
-                if not thinks and any(reply.cut for reply in completion.replies):
-                    continue  # it ran out while thinking: ask again, with room for that
-            replies += completion.replies
-        return Completion(replies[: request.n], replace(usage, seconds=time.monotonic() - started))
+    def complete(self, request: Request, budget: Budget, on_text: OnText | None = None) -> Completion:
+        self._find_name(budget)
+        try:
+            return self._sampler.gather(request, lambda rest: self._call(rest, budget, on_text))
+        except Refused as refusal:
+            if self._takes_another_prompt(request, budget):
+                raise Declined(f"{refusal} (it does answer other prompts)") from None
+            raise
 
     def close(self) -> None:
         self._transport.close()
 
-    def _call(self, request: Request, budget: Budget) -> Completion:
-        garbled = 0
-        while garbled < _GARBLED_TRIES:
-            quirks = self._quirks
-            body = chat_body(self._served_name(budget), request, quirks)
+    def _call(self, request: Request, budget: Budget, on_text: OnText | None) -> Completion:
+        address, limit, failures = self._transport.address, True, 0
+        request = replace(request, n=1) if on_text else request
+        while True:
+            known = self._quirks
+            watcher = None if "stream" in known else on_text
             try:
-                completion = read_completion(self._transport.call("/chat/completions", body, budget))
+                payload = exchange(self._transport, chat_body(self.name, request, known, limit), budget, watcher)
+                if completion := read_completion(payload):
+                    break
+                if not watcher:
+                    raise Interrupted(f"The server at {address} does not answer with chat completions.")
+                self._quirks |= {"stream"}
+            except OutputLimit:
+                return Completion([Reply("", cut=True)], Usage(1, 0, request.max_tokens), thought=True)
             except TooLong:
-                if "small_context" in quirks:
+                if not limit:
                     raise
-                self._quirks |= {"small_context"}
-                continue
+                limit = False  # with none given, a server allows what still fits
             except Refused as refusal:
-                cause = str(refusal).removeprefix(f"The model at {self._transport.address}")
-                named = [quirk for quirk, pattern in _REFUSALS.items() if re.search(pattern, cause, re.IGNORECASE)]
-                if not (new := [quirk for quirk in named if quirk not in quirks]):
+                if not (new := [quirk for quirk in quirks.named_in(refusal.cause) if quirk not in known]):
                     raise
                 self._quirks |= {new[0]}
-                continue
-            if completion:
-                return completion
-            garbled += 1
-        raise UnavailableError(f"The server at {self._transport.address} does not answer with chat completions.")
+            except Interrupted:
+                if (failures := failures + 1) == _TRIES:
+                    raise
+                time.sleep(min(_PAUSE_SECONDS * 2 ** (failures - 1), budget.remaining()))
+                budget.check()
+        check_read_whole(address, request, payload, completion.usage.prompt_tokens)
+        if on_text and not watcher:
+            on_text(completion.replies[0].text)
+        return completion
 
-    def _served_name(self, budget: Budget) -> str:
+    def _takes_another_prompt(self, request: Request, budget: Budget) -> bool:
+        """Tells a refusal of this prompt, which fails one task, from one that every task would meet."""
+        other = replace(request, messages=[Message(message.role, _HARMLESS) for message in request.messages], n=1)
+        try:
+            budget.spend(self._call(other, budget, None).usage)
+        except (UnavailableError, PromptError):
+            return False
+        return True
+
+    def _find_name(self, budget: Budget) -> None:
         if self._name is None:
             listing: Any = self._transport.call("/models", None, budget)
             try:
                 self._name = str(listing["data"][0]["id"])
             except (LookupError, TypeError):
                 raise UnavailableError(f"{self._transport.address} lists no model. Name one with --model.") from None
-        return self._name
-
-
-def chat_body(name: str, request: Request, quirks: frozenset[str] = frozenset()) -> dict[str, Any]:
-    messages = [{"role": message.role, "content": message.content} for message in request.messages]
-    if "system" in quirks and len(messages) > 1 and messages[0]["role"] == "system":
-        instructions = messages.pop(0)["content"]
-        messages[0]["content"] = f"{instructions}\n\n{messages[0]['content']}"
-    optional: dict[str, Any] = {"temperature": request.temperature, "seed": request.seed}
-    if request.n > 1:
-        optional["n"] = request.n
-    body = {"model": name, "messages": messages} | {key: optional[key] for key in optional.keys() - quirks}
-    if "small_context" not in quirks:  # with no limit given, a server allows what still fits
-        limit = "max_completion_tokens" if "max_tokens" in quirks else "max_tokens"
-        body[limit] = request.max_tokens + (_THINKING_TOKENS if "thinks" in quirks else 0)
-    return body

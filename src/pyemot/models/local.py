@@ -6,16 +6,15 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 
 from pyemot import paths
-from pyemot.budget import Budget, Usage
+from pyemot.budget import Budget
 from pyemot.errors import UnavailableError
-from pyemot.models.base import Completion, Reply, Request
-from pyemot.models.endpoint import chat_body
+from pyemot.models.base import Completion, OnText, Request
+from pyemot.models.chat import Sampler, chat_body, exchange
 from pyemot.models.replies import read_completion
 from pyemot.models.slots import Slots
 from pyemot.models.transport import Transport
@@ -35,23 +34,22 @@ class LocalModel:
     def __init__(self, name: str) -> None:
         self.name = name
         self._lock = threading.Lock()
+        self._sampler = Sampler()
         self._runtime: _Runtime | None = None
 
-    def complete(self, request: Request, budget: Budget) -> Completion:
+    def complete(self, request: Request, budget: Budget, on_text: OnText | None = None) -> Completion:
         runtime = self._start(budget)
-        started = time.monotonic()
-        replies: list[Reply] = []
-        usage = Usage()
-        with runtime.slots.take(request, budget) as slot:
-            hints = {"id_slot": slot, "stop": list(request.stop), "grammar": request.grammar}
-            for sample in range(request.n):
-                body = chat_body(self.name, replace(request, n=1, seed=request.seed + sample)) | hints
-                completion = read_completion(runtime.transport.call("/v1/chat/completions", body, budget))
-                if completion is None:
-                    raise UnavailableError(f"The local model {self.name} gave no reply.")
-                replies += completion.replies
-                usage += completion.usage
-        return Completion(replies, replace(usage, seconds=time.monotonic() - started))
+
+        def call(rest: Request) -> Completion:
+            with runtime.slots.take(rest, budget) as slot:
+                hints = {"id_slot": slot, "stop": list(rest.stop), "grammar": rest.grammar}
+                body = chat_body(self.name, replace(rest, n=1)) | hints
+                completion = read_completion(exchange(runtime.transport, body, budget, on_text))
+            if completion is None:
+                raise UnavailableError(f"The local model {self.name} gave no reply.")
+            return completion
+
+        return self._sampler.gather(request, call)
 
     def close(self) -> None:
         if runtime := self._runtime:

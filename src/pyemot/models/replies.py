@@ -1,13 +1,21 @@
 """Reads a chat completion as servers really send it."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from pyemot.budget import Usage
 from pyemot.models.base import Completion, Reply
+from pyemot.models.thinking import split_thinking
 from pyemot.redaction import redact
 
-_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning|thought)>|\[(/?)THINK\]", re.IGNORECASE)
+# Values of `finish_reason`.
+_AT_LIMIT = re.compile(r"length|max_?tokens", re.IGNORECASE)
+_FILTERED = re.compile(r"filter|safety|recitation|refusal|prohibited", re.IGNORECASE)
+_BROKEN = re.compile(r"error|abort|insufficient", re.IGNORECASE)
+
+_MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
+_MARKUP_TOKENS = 16  # that a server may count beyond the visible text
 
 
 def read_completion(payload: Any) -> Completion | None:
@@ -15,35 +23,73 @@ def read_completion(payload: Any) -> Completion | None:
     try:
         replies = [_reply(choice) for choice in payload["choices"]]
         counts = payload.get("usage") or {}
-        usage = Usage(1, int(counts.get("prompt_tokens") or 0), int(counts.get("completion_tokens") or 0))
-    except (AttributeError, KeyError, TypeError, ValueError):
+        read, written, total = (int(counts.get(f"{kind}_tokens") or 0) for kind in ("prompt", "completion", "total"))
+        reasoned = bool((counts.get("completion_tokens_details") or {}).get("reasoning_tokens"))
+    except _MALFORMED:
         return None
-    return Completion(replies, usage) if replies else None
+    uncounted = max(0, total - read - written) if read else 0  # Gemini counts thinking in the total alone
+    most_visible = sum(len(reply.text.encode()) + _MARKUP_TOKENS for reply in replies)
+    unseen = reasoned or uncounted > _MARKUP_TOKENS or written > most_visible
+    thought = unseen or any(reply.thinking or (reply.at_limit and not reply.text) for reply in replies)
+    return Completion(replies, Usage(1, read, written + uncounted), thought) if replies else None
 
 
-def split_thinking(content: str) -> Reply:
-    """Set thinking aside. Some chat templates open it in the prompt, so a closing tag may stand alone."""
-    text: list[str] = []
-    thinking: list[str] = []
-    inside, position = False, 0
-    for tag in _TAG.finditer(content):
-        closes = bool(tag[1] or tag[2])
-        (thinking if inside else text).append(content[position : tag.start()])
-        if closes and not inside:
-            thinking, text = thinking + text, []
-        inside, position = not closes, tag.end()
-    (thinking if inside else text).append(content[position:])
-    return Reply("".join(text).strip(), "".join(thinking).strip(), cut=inside)
+def error_inside(payload: Any) -> object:
+    """The error that a reply with the status 200 reports, or None."""
+    try:
+        if payload.get("error"):
+            return payload["error"]
+        for choice in payload["choices"]:
+            if choice.get("error") or _BROKEN.search(_ending(choice)):
+                return choice.get("error") or f"the reply broke off with finish_reason {_ending(choice)!r}"
+    except _MALFORMED:
+        pass
+    return None
+
+
+def joined(chunks: Sequence[Any]) -> dict[str, Any] | None:
+    """The chat completion that a stream's chunks make up so far. Without a `finish_reason` it has broken off."""
+    message = {"content": "", "reasoning_content": "", "reasoning": "", "refusal": ""}
+    choice: dict[str, Any] = {"message": message, "finish_reason": "error"}
+    whole: dict[str, Any] = {}
+    try:
+        for chunk in chunks:
+            whole |= {key: value for key, value in chunk.items() if value}
+            for part in (chunk.get("choices") or [])[:1]:
+                choice |= {key: part[key] for key in ("finish_reason", "error") if part.get(key)}
+                for key in message:
+                    message[key] += _text((part.get("delta") or {}).get(key))
+    except _MALFORMED:
+        return None
+    return whole | {"choices": [choice]} if chunks else None
 
 
 def _reply(choice: Any) -> Reply:
-    message = choice["message"]
-    content = message.get("content") or ""
-    if isinstance(content, list):
-        content = "".join(part["text"] for part in content if part.get("type") == "text")
-    reply = split_thinking(_clean(content))
+    ending = _ending(choice)
+    # Gemini sends no message where thinking or a filter left nothing.
+    message = choice.get("message") or {} if _AT_LIMIT.search(ending) or _FILTERED.search(ending) else choice["message"]
+    reply = split_thinking(_clean(_text(message.get("content"))))
     thinking = _clean(str(message.get("reasoning_content") or message.get("reasoning") or "")) + reply.thinking
-    return Reply(reply.text, thinking, reply.cut or choice.get("finish_reason") in ("length", "content_filter"))
+    fault = ""
+    if message.get("refusal"):
+        fault = f"the model refused: {_clean(str(message['refusal']))}"
+    elif _FILTERED.search(ending):
+        fault = "the server's content filter stopped the reply"
+    elif _AT_LIMIT.search(ending):
+        return Reply(reply.text, thinking, cut=True)
+    elif reply.cut or (thinking and not reply.text):
+        fault = "the model sent only its reasoning, and no reply after it"
+    return Reply(reply.text, thinking, bool(fault), fault)
+
+
+def _ending(choice: Any) -> str:
+    return str(choice.get("finish_reason") or "")
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part.get("type") == "text")
+    return content or ""
 
 
 def _clean(text: str) -> str:

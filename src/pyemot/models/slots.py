@@ -14,9 +14,9 @@ from itertools import takewhile
 from pathlib import Path
 
 from pyemot.budget import Budget
-from pyemot.errors import UnavailableError
+from pyemot.errors import PromptError, UnavailableError
 from pyemot.models.base import Request
-from pyemot.models.endpoint import chat_body
+from pyemot.models.chat import chat_body
 from pyemot.models.runtime import CONTEXT_TOKENS, SLOTS
 from pyemot.models.transport import Transport
 
@@ -64,13 +64,13 @@ class Slots:
 
     def _open(self, slot: int, request: Request, name: str, budget: Budget) -> None:
         """Bring a slot to the end of the fixed opening. If the disk fails us, the call only reads more."""
-        with self._reading, suppress(UnavailableError, OSError):
+        with self._reading, suppress(UnavailableError, PromptError, OSError):
             if (self._folder / name).is_file():
                 self._transport.call(f"/slots/{slot}?action=restore", {"filename": name}, budget)
                 return
             asked = [*request.messages[: request.fixed], replace(request.messages[-1], content="")]
             body = chat_body("local", Request(asked, max_tokens=1)) | {"id_slot": slot}
-            self._transport.call("/v1/chat/completions", body, budget)
+            self._transport.call("/chat/completions", body, budget)
             partial = f"{uuid.uuid4().hex}.partial"
             self._transport.call(f"/slots/{slot}?action=save", {"filename": partial}, budget)
             (self._folder / partial).replace(self._folder / name)

@@ -7,55 +7,55 @@ work on it; a blocking client could not be interrupted.
 import asyncio
 import concurrent.futures
 import os
-import re
 import threading
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from pyemot.budget import Budget
 from pyemot.errors import InputError, UnavailableError
+from pyemot.models.failures import Interrupted, failure, failure_inside
 from pyemot.redaction import protect, redact
 
 if TYPE_CHECKING:
     import openai
 
 OPENAI_URL = "https://api.openai.com/v1"
-_CONTEXT = re.compile(r"context (length|size|window)|max_(completion_)?tokens.*(too large|less than|at most)", re.I)
 _RETRIES = 3
 _POLL_SECONDS = 0.05
 _DEFAULT_TIMEOUT = 600.0
-
-
-class Refused(UnavailableError):
-    """The server understood the request and will not take it as it is."""
-
-
-class TooLong(InputError):
-    """The request does not fit the model's context."""
 
 
 class Transport:
     """`own_key` marks the local runtime: it is reached directly and never sees the user's key."""
 
     def __init__(self, base_url: str | None, own_key: str | None = None) -> None:
-        self._url = _checked_url(base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL)
+        self._url, self._query = _checked_url(base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL)
         self._own_key = own_key
         self._lock = threading.Lock()
         self._running: tuple[openai.AsyncOpenAI, asyncio.AbstractEventLoop] | None = None
-        self.address = redact(self._url.partition("?")[0])
+        self.address = redact(self._url)
 
     def call(self, path: str, body: dict[str, Any] | None, budget: Budget) -> object:
         """POST the body, or GET without one. Returns parsed JSON, or None where the reply is not JSON."""
-        client, loop = self._start()
-        future = asyncio.run_coroutine_threadsafe(self._send(client, path, body), loop)
-        try:
-            while not concurrent.futures.wait([future], _POLL_SECONDS).done:
-                budget.check()
-                if self._running is None:
-                    raise UnavailableError("The model was closed during a call.")
-            return future.result()
-        finally:
-            future.cancel()
+        return self._wait(path, body, budget, None)
+
+    def stream(
+        self, path: str, body: dict[str, Any], budget: Budget, on_chunks: Callable[[Sequence[object]], None]
+    ) -> Sequence[object]:
+        """POST the body and return the events of the reply. `on_chunks` sees them so far, in the caller's thread."""
+        chunks: list[object] = []
+        shown = 0
+
+        def show() -> None:
+            nonlocal shown
+            if len(so_far := chunks.copy()) > shown:
+                shown = len(so_far)
+                on_chunks(so_far)
+
+        self._wait(path, body, budget, chunks, show)
+        show()
+        return chunks
 
     def close(self) -> None:
         with self._lock:
@@ -65,29 +65,57 @@ class Transport:
             asyncio.run_coroutine_threadsafe(client.close(), loop).result()
             loop.call_soon_threadsafe(loop.stop)
 
-    async def _send(self, client: "openai.AsyncOpenAI", path: str, body: dict[str, Any] | None) -> object:
+    def _wait(
+        self,
+        path: str,
+        body: dict[str, Any] | None,
+        budget: Budget,
+        chunks: list[object] | None,
+        meanwhile: Callable[[], None] = lambda: None,
+    ) -> object:
+        client, loop = self._start()
+        future = asyncio.run_coroutine_threadsafe(self._send(client, path, body, chunks), loop)
+        try:
+            while not concurrent.futures.wait([future], _POLL_SECONDS).done:
+                budget.check()
+                if self._running is None:
+                    raise UnavailableError("The model was closed during a call.")
+                meanwhile()
+            return future.result()
+        finally:
+            future.cancel()
+
+    async def _send(
+        self, client: "openai.AsyncOpenAI", path: str, body: dict[str, Any] | None, chunks: list[object] | None
+    ) -> object:
         import openai
 
         try:
-            return await (client.post(path, cast_to=object, body=body) if body else client.get(path, cast_to=object))
+            if body is None:
+                return await client.get(path, cast_to=object)
+            if chunks is None:
+                return await client.post(path, cast_to=object, body=body)
+            events = await client.post(
+                path, cast_to=object, body=body, stream=True, stream_cls=openai.AsyncStream[object]
+            )
+            async with events:
+                async for chunk in events:
+                    chunks.append(chunk)
+            return None
         except ValueError:
             return None
         except openai.APITimeoutError:
             raise UnavailableError(f"The model at {self.address} timed out {_RETRIES + 1} times.") from None
         except openai.APIConnectionError:
+            if chunks:
+                raise Interrupted(f"The connection to {self.address} broke during a reply.") from None
             raise UnavailableError(
                 f"Cannot reach the model at {self.address}. Is the server running, and is the address right?"
             ) from None
         except openai.APIStatusError as error:
-            cause = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-            message = f"The model at {self.address} answered {error.status_code}: {redact(str(cause))[:400]}"
-            if error.status_code in (400, 422) and _CONTEXT.search(str(cause)):
-                raise TooLong(message) from None
-            if error.status_code in (401, 403):
-                message += " (check OPENAI_API_KEY)"
-            if error.status_code == 404:
-                message += " (check the model's name, and that the address ends in /v1)"
-            raise (Refused if error.status_code in (400, 422) else UnavailableError)(message) from None
+            raise failure(self.address, error.status_code, error.body) from None
+        except openai.APIError as error:  # an event of a stream
+            raise failure_inside(self.address, error.body or error.message) from None
 
     def _start(self) -> "tuple[openai.AsyncOpenAI, asyncio.AbstractEventLoop]":
         with self._lock:
@@ -111,6 +139,8 @@ class Transport:
         return openai.AsyncOpenAI(
             base_url=self._url,
             api_key=key or "none",
+            default_query=self._query,
+            default_headers={"api-key": key} if key and "api-version" in self._query else None,  # Azure's way
             max_retries=0 if self._own_key else _RETRIES,
             timeout=openai.Timeout(None if self._own_key else _timeout(), connect=10),
             http_client=openai.DefaultAsyncHttpxClient(trust_env=not loopback),
@@ -130,7 +160,8 @@ def _timeout() -> float:
         raise InputError(f"EMOT_REQUEST_TIMEOUT must be a number of seconds, not {text!r}.") from None
 
 
-def _checked_url(url: str) -> str:
+def _checked_url(url: str) -> tuple[str, dict[str, str]]:
+    """The base address and its query. Portals show the address of the chat route itself, so that is taken too."""
     try:
         parts = urlsplit(url.strip())
         usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
@@ -138,4 +169,5 @@ def _checked_url(url: str) -> str:
         usable = False
     if not usable:
         raise InputError(f"{redact(url)!r} is no server address. It should look like http://localhost:11434/v1.")
-    return url.strip().rstrip("/")
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    return f"{parts.scheme}://{parts.netloc}{path}", dict(parse_qsl(parts.query))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pyemot.budget import Budget
 from pyemot.memory.schema import Schema
-from pyemot.models import Message, Model, Reply, Request, ask
+from pyemot.models import Message, Model, Reply, Request, ask, is_small
 from pyemot.templates import render
 from pyemot.trace import Trace
 from pyemot.wordmath.answers import Answer, find_answer, own_part
@@ -17,12 +17,10 @@ from pyemot.wordmath.sandbox.programs import find_program, objection
 from pyemot.wordmath.settings import Settings
 
 _TURN = re.compile(r"^<\|(system|user|assistant)\|>\n", re.MULTILINE)
-_SMALL_MODEL = re.compile(r"smollm|(?<![\d.])(?:[0-3](?:\.\d+)?b|\d{3}m)\b", re.IGNORECASE)
 _SMALL_TOKENS, _LARGE_TOKENS = 400, 2048
 # Tokens for any reply, and characters of the question that earn one more. SmolLM2 is hardly ever right beyond them.
 _SMOLLM2_TOKENS = {"reason": (140, 3), "program": (90, 4)}
 _SAMPLING_TEMPERATURE = 0.6
-CUT = "the reply was cut at the token limit"
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ class Proposer:
     @property
     def small(self) -> bool:
         """Models of up to about 3B parameters follow examples, but copy a solution that they are asked to review."""
-        return bool(_SMALL_MODEL.search(self.model.name))
+        return is_small(self.model.name)
 
     def reason(self, schemas: Sequence[Schema] = (), sample: int = 0, disputed: Sequence[Candidate] = ()) -> Candidate:
         reply = self.ask("reason", sample, schemas=schemas, disputed=disputed)
@@ -65,7 +63,7 @@ class Proposer:
 
     def read_reasoning(self, reply: Reply) -> Candidate:
         if reply.cut:
-            return Candidate("reasoning", error=CUT)
+            return Candidate("reasoning", error=reply.why_cut)
         answer = find_answer(reply.text, self.problem.form)
         return Candidate("reasoning", own_part(reply.text), answer, "" if answer else "the reply states no answer")
 
@@ -75,7 +73,7 @@ class Proposer:
         for _ in range(1 + (0 if sample else self.settings.repairs)):
             grammar = render("wordmath/prompts/program.gbnf")
             reply = self.ask("program", sample, grammar=grammar, failed=failed, disputed=disputed)
-            candidate = Candidate("program", error=CUT) if reply.cut else self._run(find_program(reply.text))
+            candidate = Candidate("program", error=reply.why_cut) if reply.cut else self._run(find_program(reply.text))
             if candidate.answer or reply.cut:
                 break
             failed = candidate

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from pyemot.errors import OutOfTime, UnavailableError
+from pyemot.errors import OutOfTime, PromptError, UnavailableError
 from pyemot.lean.runtime.slices import at_most
 from pyemot.lean.runtime.verdict import Checker, Verdict
 from pyemot.lean.solve import recollection
@@ -121,6 +121,8 @@ class Attempt:
         try:
             for submission in submissions:
                 yield Candidate(submission, "model", by_model=True, lesson=self.team.lesson(submission))
+        except PromptError as error:  # other tasks' prompts may do, so it must not end a batch
+            self.notes.append(str(error))
         finally:
             self.best_code = self.team.best_code or self.best_code
             self.failure = self.team.last_failure or self.failure

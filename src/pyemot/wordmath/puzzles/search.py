@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from pyemot.memory import Lesson, Memory
 from pyemot.wordmath.answers import Answer
-from pyemot.wordmath.proposer import CUT, Proposer
+from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.puzzles import IMPOSSIBLE, Puzzle
 from pyemot.wordmath.solution import Outcome
 
@@ -42,7 +42,7 @@ def solve_puzzle(puzzle: Puzzle, proposer: Proposer, memory: Memory | None) -> O
         found = "" if reply.cut else _expression(reply.text)
         if not (wrong := puzzle.fault(found)):
             return Outcome("verified", confirmed, Answer(found, Fraction(puzzle.target)), reasoning=reply.text)
-        fault = CUT if reply.cut else f"{found}: {wrong}"
+        fault = reply.why_cut if reply.cut else f"{found}: {wrong}"
         trace.add("check", fault)
     return Outcome("failed", f"No solution passed the check. The last attempt: {fault}.")
 

@@ -22,7 +22,7 @@ class Generator:
         values = {"plan": plan, "report": report, "attempt": attempt, "advice": advice}
         reply = self.briefing.ask(self.model, "generator", _TOKENS, 0.4 if report else 0.0, **values)
         if reply.cut:
-            return "Your reply was cut at the token limit. Write a shorter solution, with no commentary."
+            return f"That failed: {reply.why_cut}. Write a shorter solution, with no commentary."
         submission = replies.read(task, reply.text, previous)
         if submission is None:
             return "Your reply held no Lean declarations of the task."

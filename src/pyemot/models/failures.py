@@ -1,0 +1,73 @@
+"""What a server's error means, whether it comes as a status or inside a reply."""
+
+import re
+from typing import Any
+
+from pyemot.errors import Declined, EmotError, TooLong, UnavailableError
+from pyemot.redaction import redact
+
+_LONGEST_CAUSE = 400  # characters
+_TOO_LARGE = 413
+_REFUSING = (400, 403, 422)
+_HINTS = {
+    401: " (check OPENAI_API_KEY)",
+    403: " (check OPENAI_API_KEY)",
+    404: " (check the model's name, and that the address ends in /v1)",
+}
+
+
+class Refused(UnavailableError):
+    """The server will not take the request as it is. `cause` is the server's own wording."""
+
+    cause = ""
+
+
+class OutputLimit(UnavailableError):
+    """OpenAI's error for a model that thought until its tokens ran out."""
+
+
+class Interrupted(UnavailableError):
+    """The server began a reply and then failed. Another try may work."""
+
+
+_WORDINGS: dict[type[EmotError], str] = {
+    OutputLimit: r"output limit was reached",
+    TooLong: r"context[ _](length|size|window)|(prompt|input) is too long|input token count.*exceeds"
+    r"|max_(completion_|new_)?tokens.*(too large|less than|at most|must be <=)",
+    Declined: r"content[ _](filter|policy|management)|invalid_prompt|moderation|\bflagged\b",
+}
+
+
+def failure(address: str, status: int, body: object) -> EmotError:
+    cause, code = _explained(body)
+    message = f"The model at {address} answered {status}: {redact(cause)[:_LONGEST_CAUSE]}"
+    if status == _TOO_LARGE:
+        return TooLong(message)
+    if status not in _REFUSING:
+        return UnavailableError(message + _HINTS.get(status, ""))
+    for kind, wording in _WORDINGS.items():
+        if re.search(wording, f"{cause} {code}", re.IGNORECASE):
+            return kind(message)
+    refusal = Refused(message + _HINTS.get(status, ""))
+    refusal.cause = cause
+    return refusal
+
+
+def failure_inside(address: str, error: object) -> EmotError:
+    """OpenRouter has sent its 200 before the provider answers, so the real status is the error's `code`."""
+    code = str(error.get("code")) if isinstance(error, dict) else ""
+    status = int(code) if code.isdecimal() else 200
+    found = failure(address, status, error)
+    return found if 400 <= status < 500 and status not in (408, 429) else Interrupted(str(found))
+
+
+def _explained(body: Any) -> tuple[str, str]:
+    """An error's words and its code. Gemini wraps it in a list, and OpenRouter puts the provider's own in `raw`."""
+    if isinstance(body, list) and body:
+        return _explained(body[0])
+    if not isinstance(body, dict):
+        return str(body), ""
+    if body.get("error") and "message" not in body:
+        return _explained(body["error"])
+    raw = body["metadata"].get("raw") if isinstance(body.get("metadata"), dict) else None
+    return f"{body.get('message', body)}{f': {raw}' if raw else ''}", str(body.get("code") or "")
