@@ -78,6 +78,19 @@ def test_a_benchmark_runs_hidden_tests_after_the_verdict_and_resumes(emot, tmp_p
     assert "another budget" in emot(*command, "--budget", 5).stderr
 
 
+def test_a_benchmark_compares_with_try_and_never_resumes_other_source(emot, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/true.lean").write_text("theorem swap (a b : Nat) : a + b = b + a := by\n  sorry\n")
+    (tmp_path / "data/false.lean").write_text("def f (n : Nat) := n\ntheorem low (n : Nat) : f n < 3 := by\n  sorry\n")
+    command = ["bench", "tip", "--data", tmp_path / "data", "--no-model", "--out", tmp_path / "run"]
+    found = records(emot(*command, "--json"))
+    assert [found[name]["baseline"]["solved"] for name in ("true", "false")] == [True, False]
+    assert "try? solves 1 of 2. On the 1 that both solve" in emot(*command).stdout
+    manifest = tmp_path / "run/run.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"source": "edited"}))
+    assert "another source" in emot(*command).stderr
+
+
 def harness(template, solution, tests):
     """The lab's two checks: the code with its tests, then the code with its proof."""
     code = template.replace("{{code}}", solution["code"])

@@ -4,7 +4,6 @@ import fnmatch
 import hashlib
 import json
 import os
-import statistics
 import sys
 from collections import Counter
 from collections.abc import Generator, Sequence
@@ -17,7 +16,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from pyemot import paths
+from pyemot import lean, paths
+from pyemot.bench import baseline
 from pyemot.budget import Budget
 from pyemot.errors import InputError
 from pyemot.jsonl import read_objects
@@ -30,6 +30,7 @@ from pyemot.models import open_model
 from pyemot.trace import Trace
 
 FORMAT = 1
+_SOURCES = (".py", ".lean", ".jinja", ".md")
 Record = dict[str, Any]
 Outcome = tuple[Record, Lesson | None]
 
@@ -50,10 +51,11 @@ class Settings:
     project: str | None
     documents: list[str]
     memory: str
+    baseline: bool = False
 
 
 def select(data: Path, only: str | None, limit: int | None) -> list[Path]:
-    tasks = find_tasks([data])
+    tasks = find_tasks([data / "tasks" if (data / "tasks").is_dir() else data])
     if repeated := [name for name, count in Counter(map(task_id, tasks)).items() if count > 1]:
         raise InputError(f"{data} holds two tasks named {repeated[0]}.")
     if only:
@@ -97,7 +99,16 @@ def measure_task(prover: Prover, task: Task, settings: Settings, folder: Path, b
     if result.verified and settings.hide_tests and task.tests:
         tested = prover.check(task, record, Budget(settings.budget), Trace())
         record |= {"solved": tested.verified, "hidden_tests": "passed" if tested.verified else tested.reason}
+    if settings.baseline and not task.code_holes and result.status != "invalid":
+        record["baseline"] = baseline.attempt(prover.toolchain_for(task.path), task, settings.budget)
     return record, result.lesson
+
+
+def source_digest() -> str:
+    """Of the Lean half as it is installed, so that an edited search never resumes an older run."""
+    root = Path(lean.__file__).parent
+    files = sorted(file for file in root.rglob("*.*") if file.suffix in _SOURCES and ".lake" not in file.parts)
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
 
 class Run:
@@ -105,7 +116,7 @@ class Run:
 
     def __init__(self, settings: Settings, folder: Path | None) -> None:
         self.settings = settings
-        self._manifest = {"format": FORMAT, "pyemot": version("pyemot")} | asdict(settings)
+        self._manifest = {"format": FORMAT, "pyemot": version("pyemot"), "source": source_digest()} | asdict(settings)
         digest = hashlib.sha256(json.dumps(self._manifest).encode()).hexdigest()[:8]
         self.folder = (folder or paths.home() / "runs" / f"{settings.suite}-{digest}").absolute()
         self._results = self.folder / "results.jsonl"
@@ -193,35 +204,3 @@ class Run:
             with closing(Memory(Path(self.settings.memory))) as source:
                 source.snapshot(path)
         return stack.enter_context(closing(Memory(path)))
-
-
-def summarise(records: Sequence[Record]) -> Record:
-    solved = [record for record in records if record["solved"]]
-    return {
-        "tasks": len(records),
-        "solved": len(solved),
-        "statuses": dict(Counter(record["status"] for record in records).most_common()),
-        "failed_hidden_tests": sum(record["status"] == "verified" for record in records) - len(solved),
-        "methods": dict(Counter(record["method"] for record in solved).most_common()),
-        "median_seconds": round(statistics.median(record["seconds"] for record in solved), 2) if solved else None,
-        "slowest_seconds": max((record["seconds"] for record in solved), default=None),
-        "candidates": sum(record.get("candidates", 0) for record in records),
-        "model_calls": sum(record["model_calls"] for record in records),
-        "lean_versions": sorted({record["lean_version"] for record in records if "lean_version" in record}),
-    }
-
-
-def describe(summary: Record) -> str:
-    def counts(name: str) -> str:
-        return ", ".join(f"{count} {label}" for label, count in summary[name].items())
-
-    lines = [
-        f"{summary['suite']}: {summary['solved']} of {summary['tasks']} solved, "
-        f"on Lean {', '.join(summary['lean_versions'])}",
-        f"Statuses: {counts('statuses')}. Verified but failed the hidden tests: {summary['failed_hidden_tests']}.",
-        f"Candidates tried: {summary['candidates']}. Model calls: {summary['model_calls']}.",
-    ]
-    if summary["solved"]:
-        times = f"median {summary['median_seconds']:.1f} s, slowest {summary['slowest_seconds']:.1f} s"
-        lines.append(f"Solved by {counts('methods')}: {times}.")
-    return "\n".join([*lines, f"Run: {summary['run']}"])

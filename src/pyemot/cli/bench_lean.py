@@ -1,4 +1,4 @@
-"""`emot bench lab`, `verina` and `vericoding`."""
+"""`emot bench` on the Lean suites."""
 
 import argparse
 import os
@@ -10,7 +10,10 @@ _SUITES = {
     "lab": "the Berkeley lab's Lean tasks",
     "verina": "Verina's Lean tasks",
     "vericoding": "Lean files from the vericoding benchmark",
+    "tip": "inductive theorems from TIP, beside Lean's try?",
+    "everyday": "programmers' own types and loops, beside Lean's try?",
 }
+_COMPARED = ("tip", "everyday")
 
 
 def add_suites(suites: options.Subparsers) -> None:
@@ -27,13 +30,19 @@ def add_suites(suites: options.Subparsers) -> None:
         memory = parser.add_mutually_exclusive_group()
         memory.add_argument("--memory", type=Path, metavar="FILE", help="start from a copy of this memory")
         memory.add_argument("--no-memory", action="store_true", help="remember nothing from task to task")
+        parser.add_argument(
+            "--baseline",
+            action=argparse.BooleanOptionalAction,
+            default=name in _COMPARED,
+            help="also run Lean's try? on tasks that ask only for proofs",
+        )
         prove.add_proving_options(parser)
         options.add_json_option(parser)
         parser.set_defaults(run=_run)
 
 
 def _run(args: argparse.Namespace) -> int:
-    from pyemot.bench import lean
+    from pyemot.bench import lean, lean_summary
     from pyemot.lean.runtime.projects import named_project
 
     settings = lean.Settings(
@@ -49,14 +58,15 @@ def _run(args: argparse.Namespace) -> int:
         project=str(project) if (project := named_project(args.project)) else None,
         documents=[str(path.resolve()) for path in args.docs],
         memory=str(args.memory.resolve()) if args.memory else "none" if args.no_memory else "empty",
+        baseline=args.baseline,
     )
     paths = lean.select(args.data, args.only, args.limit)
     run = lean.Run(settings, args.out)
     records = run.complete(paths, args.jobs, args.base_url, args.scheduler)
-    summary = lean.summarise(records) | {"suite": args.suite, "run": str(run.folder)}
+    summary = lean_summary.summarise(records) | {"suite": args.suite, "run": str(run.folder)}
     if args.json:
         for record in (*records, summary):
             options.print_json(record)
     else:
-        options.print_text(lean.describe(summary))
+        options.print_text(lean_summary.describe(summary))
     return 0
