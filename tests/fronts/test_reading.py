@@ -142,8 +142,8 @@ def test_broken_json_lines_are_bad_rows(read):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("q.csv", f"question\n{B}".encode("cp1252"), "not UTF-8"),
-        ("q.txt", B.encode("utf-16"), "not UTF-8"),
+        ("q.csv", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "--encoding"),
+        ("q.txt", B.encode("utf-16")[:-1], "--encoding"),
         ("q.xlsx", b"PK and no more", "not a readable .xlsx"),
         ("q.xls", b"", "Save it as .xlsx"),
         ("q.json", f"[\n{JA},\n{JB[:-5]}", "not JSON at line 3"),

@@ -4,31 +4,30 @@ import csv
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
 
-from pyemot.batch.lines import read_lines
+from pyemot.batch.lines import TextFile, read_lines
 from pyemot.batch.table import HEAD, Header, Line, Row, choose_column, find_header, is_blank, table_rows
 
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"  # a separator that is not there: in a list of questions, commas are text
 
 
-def read(path: Path, wanted: str | None) -> Iterator[Row]:
-    separator, header = _layout(path, wanted)
+def read(document: TextFile, wanted: str | None) -> Iterator[Row]:
+    separator, header = _layout(document, wanted)
     if header.names:
         column = choose_column(header.names, wanted)
-        yield from table_rows(_parse(read_lines(path), separator), header, column, delimited=True)
+        yield from table_rows(_parse(read_lines(document), separator), header, column, delimited=True)
 
 
-def has_columns(path: Path) -> bool:
+def has_columns(document: TextFile) -> bool:
     """Whether a file that could be plain text is a table with a header."""
-    header = _layout(path, None)[1]
+    header = _layout(document, None)[1]
     return header.rank > 0 and header.width > 1
 
 
-def _layout(path: Path, wanted: str | None) -> tuple[str, Header]:
+def _layout(document: TextFile, wanted: str | None) -> tuple[str, Header]:
     """The separator under which the header names a questions' column, or else the one that makes the rows even."""
-    heads = {mark: list(islice(_parse(read_lines(path), mark), HEAD)) for mark in (*_SEPARATORS, _ONE_COLUMN)}
+    heads = {mark: list(islice(_parse(read_lines(document), mark), HEAD)) for mark in (*_SEPARATORS, _ONE_COLUMN)}
     headers = {mark: find_header(head, wanted) for mark, head in heads.items()}
 
     def merit(mark: str) -> tuple[int, bool, float, int]:

@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import Any, TextIO
 
-from pyemot.batch.lines import FENCE, LONGEST_ROW, read_lines
+from pyemot.batch.lines import FENCE, LONGEST_ROW, TextFile, read_lines
 from pyemot.batch.table import HEAD, Row, choose_column, is_blank, names_questions, plain
 from pyemot.errors import InputError
 
@@ -24,14 +23,14 @@ class _Unreadable:
     reason: str
 
 
-def read(path: Path, wanted: str | None) -> Iterator[Row]:
-    items = _by_line if _is_by_line(path) else _by_value
-    head = (item for _, item in islice(items(path, wanted), HEAD * 20) if isinstance(item, dict))
+def read(document: TextFile, wanted: str | None) -> Iterator[Row]:
+    items = _by_line if _is_by_line(document) else _by_value
+    head = (item for _, item in islice(items(document, wanted), HEAD * 20) if isinstance(item, dict))
     spellings: dict[str, str] = {}
     for name in (name for item in head for name in item):
         spellings.setdefault(plain(name), name)
     column = choose_column(list(spellings.values()), wanted) if spellings else wanted or "question"
-    for place, item in items(path, wanted):
+    for place, item in items(document, wanted):
         if not (item is None or item == "" or (isinstance(item, dict) and is_blank(item.values()))):
             yield _row(place, item, column)
 
@@ -49,21 +48,21 @@ def _row(place: str, item: object, column: str) -> Row:
     return Row(place, item.pop(name).strip(), item)
 
 
-def _is_by_line(path: Path) -> bool:
+def _is_by_line(document: TextFile) -> bool:
     """The content decides, since either kind of file is saved under the other's name."""
-    with path.open(encoding="utf-8-sig") as file:
+    with document.open() as file:
         lines = [line.strip() for line in file.read(_CHUNK).split("\n") if _says_something(line)]
     if not lines or lines[0] == "{" or (lines[0].startswith("[") and not _stands_alone(lines)):
         return False
-    return path.suffix.lower() != ".json" or _stands_alone(lines)
+    return document.path.suffix.lower() != ".json" or _stands_alone(lines)
 
 
 def _stands_alone(lines: list[str]) -> bool:
     return len(lines) > 1 and not isinstance(_parse(lines[0]), _Unreadable)
 
 
-def _by_line(path: Path, wanted: str | None) -> Iterator[tuple[str, Any]]:
-    for number, line in enumerate(read_lines(path), 1):
+def _by_line(document: TextFile, wanted: str | None) -> Iterator[tuple[str, Any]]:
+    for number, line in enumerate(read_lines(document), 1):
         if _says_something(text := line.lstrip("\ufeff")):
             yield f"line {number}", _parse(text.strip())
 
@@ -79,8 +78,8 @@ def _parse(text: str) -> Any:
         return _Unreadable(f"It is not JSON: {getattr(error, 'msg', error)}.")
 
 
-def _by_value(path: Path, wanted: str | None) -> Iterator[tuple[str, Any]]:
-    with path.open(encoding="utf-8-sig") as file:
+def _by_value(document: TextFile, wanted: str | None) -> Iterator[tuple[str, Any]]:
+    with document.open() as file:
         for number, item in enumerate(_items(_Values(file), wanted), 1):
             yield f"item {number}", item
 

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, groupby, islice
-from pathlib import Path
 
-from pyemot.batch.lines import LONGEST_ROW, read_lines
+from pyemot.batch.lines import LONGEST_ROW, TextFile, read_lines
 from pyemot.batch.table import HEAD, Row, names_questions
 from pyemot.errors import InputError
 from pyemot.wordmath.distil import distil
@@ -18,12 +17,12 @@ _ENDS = (".", "!", "。", *_ASKS)
 Numbered = tuple[int, str]
 
 
-def read(path: Path) -> Iterator[Row]:
-    head = [list(block) for block in _blocks(islice(_numbered(path), HEAD * 5))]
+def read(document: TextFile) -> Iterator[Row]:
+    head = [list(block) for block in _blocks(islice(_numbered(document), HEAD * 5))]
     if _is_in_paragraphs(head[:-1] if len(head) > HEAD // 2 else head):
-        firsts, questions = [block[0] for block in head], map(_joined, _blocks(_numbered(path)))
+        firsts, questions = [block[0] for block in head], map(_joined, _blocks(_numbered(document)))
     else:
-        firsts, questions = [line for block in head for line in block], _numbered(path)  # type: ignore[assignment]
+        firsts, questions = [line for block in head for line in block], _numbered(document)  # type: ignore[assignment]
     is_list = 2 * sum(bool(_MARKER.match(text)) for _, text in firsts) > len(firsts)
     for number, text in questions:
         if text:
@@ -44,9 +43,9 @@ def _is_in_paragraphs(blocks: list[list[Numbered]]) -> bool:
     return len(long) > 1 and all(block[-1].endswith(_ASKS) for block in long)
 
 
-def _numbered(path: Path) -> Iterator[Numbered]:
+def _numbered(document: TextFile) -> Iterator[Numbered]:
     """The lines below the title, with headings and rules as blank ones."""
-    lines = ((number, line.strip()) for number, line in enumerate(read_lines(path), 1))
+    lines = ((number, line.strip()) for number, line in enumerate(read_lines(document), 1))
     texts = ((number, "" if _RULE.fullmatch(text) or names_questions(text) else text) for number, text in lines)
     body = dropwhile(lambda line: not line[1], texts)
     top = list(islice(body, 2))

@@ -38,6 +38,8 @@ class Plan:
 def solve_file(plan: Plan, pool: Pool, memory: Memory, show: Callable[[Record], None] | None) -> Counter[str]:
     """Pass every row's record to `show` and to the results file, once and in order. Returns the statuses' counts."""
     total, names = plan.source.survey()
+    if doubt := plan.source.doubt():
+        _note(doubt)
     layout, journal_path = questions.Layout(names), _journal_path(plan)
     if plan.method == "emot" and plan.settings.get("recall") != "off":
         memory.seed(starters())  # a cluster's workers only copy the memory

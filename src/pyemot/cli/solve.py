@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pyemot.wordmath.solution import Solution
 
 _USUAL_JOBS = 4
-_FOR_BATCHES = ("out", "column", "sheet", "retry_failed", "jobs", "scheduler")
+_FOR_BATCHES = ("out", "column", "sheet", "encoding", "retry_failed", "jobs", "scheduler")
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -28,6 +28,7 @@ def register(subparsers: options.Subparsers) -> None:
     batch.add_argument("--out", type=Path, metavar="FILE", help="results as .jsonl, .csv or .tsv; a rerun resumes")
     batch.add_argument("--column", metavar="NAME", help="the questions' column, by name or number")
     batch.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
+    batch.add_argument("--encoding", metavar="NAME", help="a text file's encoding, such as cp1252; default: detected")
     batch.add_argument("--retry-failed", action="store_true", help="when resuming, ask the failed rows again")
     parallel.add_options(batch, f"questions at once; default: {_USUAL_JOBS}")
     options.add_model_options(parser)
@@ -64,7 +65,7 @@ def _run_file(args: argparse.Namespace) -> int:
     # The address is left out: an endpoint that died may come back at another.
     settings = {"model": args.model or os.environ.get("EMOT_MODEL") or "default", "method": args.method}
     settings |= asdict(configuration["settings"])
-    source = Source(args.file, args.column, args.sheet)
+    source = Source(args.file, args.column, args.sheet, args.encoding)
     plan = Plan(source, args.out, args.method, settings, args.budget, args.retry_failed)
     show = options.print_json if args.json else None if args.out else _print_row
     engine = {"model": args.model, "base_url": args.base_url, "memory": args.memory} | configuration
