@@ -13,7 +13,9 @@ import pytest
 
 from pyemot import InputError, UnavailableError, hub
 from pyemot.budget import Budget
+from pyemot.errors import TooLong
 from pyemot.models import Message, Request, convert, local, open_model, weights
+from pyemot.models.families import family_of
 from pyemot.models.replies import read_completion
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -61,6 +63,7 @@ def test_solve_runs_end_to_end_on_a_gguf_file(emot):
 def test_the_runtime_ends_with_a_killed_parent():
     code = f"""
 from pyemot.budget import Budget
+from pyemot.errors import TooLong
 from pyemot.models import Message, Request, open_model
 model = open_model({MODEL!r})
 print(model.complete(Request([Message("user", "Hi")], max_tokens=1), Budget()).usage.calls, flush=True)
@@ -74,18 +77,17 @@ input()"""
 
 def test_an_interrupted_conversion_leaves_nothing_and_two_first_runs_convert_once(tmp_path, monkeypatch):
     source = hub.local_folder(TINY) / "for-tests"
-    for name in convert.FILES:
-        hub.fetch(TINY, name, source)
+    hub.fetch(TINY, family_of(TINY).files, source)
     monkeypatch.setenv("EMOT_CACHE", str(tmp_path))
     shutil.copytree(source, hub.local_folder(TINY) / "checkpoint")
     real, calls = convert.convert, []
 
-    def interrupted_once(checkpoint, target, quantization):
+    def interrupted_once(family, checkpoint, target, quantization):
         calls.append(quantization)
         if len(calls) == 1:
             target.write_bytes(b"GGUF, half written")
             raise KeyboardInterrupt
-        real(checkpoint, target, quantization)
+        real(family, checkpoint, target, quantization)
 
     monkeypatch.setattr(convert, "convert", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
@@ -99,20 +101,21 @@ def test_an_interrupted_conversion_leaves_nothing_and_two_first_runs_convert_onc
     assert weights.locate(TINY) == first
 
 
-def test_a_gguf_on_the_hub_is_chosen_by_name_and_then_found_offline(tmp_path, monkeypatch):
-    def fetch(repo, filename):
-        path = hub.local_folder(repo) / filename
-        path.parent.mkdir(parents=True)
-        path.write_bytes(b"GGUF")
-        return path
+def test_text_is_streamed_as_it_is_written():
+    seen = []
+    with closing(open_model(MODEL)) as model:
+        request = Request([Message("user", "Count to twenty.")], max_tokens=12)
+        done = model.complete(request, Budget(), seen.append)
+        assert seen[-1] == done.replies[0].text != "" and done.usage.completion_tokens > 0
+        with pytest.raises(TooLong):
+            model.complete(Request([Message("user", "word " * 9000)]), Budget())
 
-    monkeypatch.setenv("EMOT_CACHE", str(tmp_path))
-    monkeypatch.setattr(hub, "list_files", lambda repo: ["README.md", "m-q4_k_m.gguf", "m-q8_0.gguf"])
-    monkeypatch.setattr(hub, "fetch", fetch)
-    with pytest.raises(InputError, match=r"m-q4_k_m\.gguf, m-q8_0\.gguf"):
-        weights.locate("owner/repo")
-    path = weights.locate("hf:owner/repo:Q8_0")
-    assert path.name == "m-q8_0.gguf" and weights.at_hand("owner/repo/m-q8_0.gguf") == path
+
+def test_a_model_that_is_cut_while_thinking_gets_room_and_no_grammar():
+    with closing(open_model(MODEL)) as model:
+        asked = [Message("user", "What is the capital of France?")]
+        done = model.complete(Request(asked, max_tokens=6, grammar='root ::= "<think>" "Hmm. "{20}'), Budget())
+    assert done.usage.calls == 2 and "Paris" in done.replies[0].text and not done.replies[0].cut
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Sequence
+from importlib.util import find_spec
 from typing import Any, Protocol
 
 import numpy as np
@@ -42,37 +43,49 @@ class LocalEmbedder:
     def __init__(self, name: str) -> None:
         self.name = name
         self._lock = threading.Lock()
-        self._loaded: tuple[Any, Any] | None = None
+        self._loaded: tuple[Any, Any, list[str]] | None = None
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        tokenizer, session = self._load()
+        tokenizer, session, inputs = self._load()
         rows = []
         for text in texts:  # on a CPU, padding a batch costs more than batching saves
             ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
             feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            states = session.run(None, {given.name: feed[given.name] for given in session.get_inputs()})[0]
+            states = session.run(None, {name: feed[name] for name in inputs})[0]
             rows.append(states[0].mean(axis=0))
         return _unit(rows)
 
     def close(self) -> None:
         self._loaded = None
 
-    def _load(self) -> tuple[Any, Any]:
+    def _load(self) -> tuple[Any, Any, list[str]]:
         with self._lock:
             if self._loaded is None:
-                os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-                import onnxruntime
                 from tokenizers import Tokenizer, Truncation
 
-                tokenizer = Tokenizer.from_file(str(hub.fetch(self.name, "tokenizer.json")))
+                vocabulary, weights = hub.fetch(self.name, ["tokenizer.json", "onnx/model.onnx"])
+                tokenizer = Tokenizer.from_file(str(vocabulary))
                 tokenizer.truncation, tokenizer.padding = Truncation(max_length=_LONGEST_TEXT), None
-                options = onnxruntime.SessionOptions()
-                options.intra_op_num_threads = 1  # the cores belong to the language model and to Lean
-                options.log_severity_level = 3
-                weights = str(hub.fetch(self.name, "onnx/model.onnx"))
-                session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-                self._loaded = tokenizer.compile(), session
+                self._loaded = tokenizer.compile(), *_session(str(weights))
             return self._loaded
+
+
+def _session(weights: str) -> tuple[Any, list[str]]:
+    """What runs the model, and the names of its inputs."""
+    if not find_spec("onnxruntime"):  # it has no wheel for some platforms; ONNX's own evaluator is slower
+        from onnx.reference import ReferenceEvaluator
+
+        evaluator = ReferenceEvaluator(weights)
+        return evaluator, evaluator.input_names
+
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # the cores belong to the language model and to Lean
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    return session, [given.name for given in session.get_inputs()]
 
 
 class EndpointEmbedder:

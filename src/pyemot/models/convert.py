@@ -1,6 +1,8 @@
-"""Converts a SmolLM2 checkpoint from safetensors to GGUF, without torch."""
+"""Converts a checkpoint from safetensors to GGUF, without torch and with one quantized tensor in memory at a time."""
 
 import json
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +13,43 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tqdm import tqdm
 
-FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+from pyemot.models.families import Family
+
+_ROWS_AT_ONCE = 1024
 
 
-def convert(source: Path, target: Path, quantization: str) -> None:
-    """`source` holds `FILES`. `quantization` is Q4_0 or Q8_0."""
+@dataclass(frozen=True)
+class _Tensor:
+    """`kind` is how it is to be stored. `heads` is set where its rows must be interleaved."""
+
+    shard: Path
+    key: str
+    shape: list[int]
+    kind: Any
+    heads: int | None
+
+
+def convert(family: Family, source: Path, target: Path, quantization: str) -> None:
+    """`source` holds the family's files. `quantization` is Q4_0 or Q8_0."""
     config = _json(source / "config.json")
-    writer = gguf.GGUFWriter(target, "llama")
+    tensors = [tensor for shard in family.shards for tensor in _listed(source / shard, config, quantization)]
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    writer = gguf.GGUFWriter(target, family.architecture)
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization}"])
     _add_shape(writer, config)
-    _add_tokenizer(writer, source, config)
-    _add_tensors(writer, source, config, gguf.GGMLQuantizationType[quantization])
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
+    _add_tokenizer(writer, family, source, config)
+    for tensor in tensors:
+        name = names.get_name(tensor.key, try_suffixes=(".weight",))
+        size = int(np.prod(gguf.quant_shape_to_byte_shape(tensor.shape, tensor.kind)))
+        writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), size, tensor.kind)
+    try:
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_ti_data_to_file()
+        for tensor in tqdm(tensors, desc="Converting the model (once)", unit="tensor", mininterval=1):
+            writer.write_tensor_data(_stored(tensor))
+    finally:
+        writer.close()
 
 
 def _add_shape(writer: Any, config: dict[str, Any]) -> None:
@@ -41,40 +65,56 @@ def _add_shape(writer: Any, config: dict[str, Any]) -> None:
     writer.add_vocab_size(config["vocab_size"])
 
 
-def _add_tokenizer(writer: Any, source: Path, config: dict[str, Any]) -> None:
+def _add_tokenizer(writer: Any, family: Family, source: Path, config: dict[str, Any]) -> None:
     tokenizer = _json(source / "tokenizer.json")
-    vocabulary, merges = tokenizer["model"]["vocab"], tokenizer["model"]["merges"]
+    added = tokenizer["added_tokens"]
+    vocabulary = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
     tokens = sorted(vocabulary, key=vocabulary.get)
-    special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
+    kinds = {token["content"]: "CONTROL" if token["special"] else "USER_DEFINED" for token in added}
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(family.pre_tokenizer)
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
-    writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in merges])
+    writer.add_token_types([gguf.TokenType[kinds.get(token, "NORMAL")] for token in tokens])
+    writer.add_token_merges(
+        [pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]]
+    )
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_json(source / "tokenizer_config.json")["chat_template"])
+    if family.template:
+        writer.add_chat_template(Path(__file__).with_name(family.template).read_text(encoding="utf-8"))
+    else:
+        writer.add_chat_template(_json(source / "tokenizer_config.json")["chat_template"])
 
 
-def _add_tensors(writer: Any, source: Path, config: dict[str, Any], kind: Any) -> None:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+def _listed(shard: Path, config: dict[str, Any], quantization: str) -> Iterator[_Tensor]:
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    with safe_open(source / "model.safetensors", "numpy") as checkpoint:
-        for key in tqdm(checkpoint.keys(), desc="Converting the model (once)", unit="tensor", mininterval=1):
-            name = names.get_name(key, try_suffixes=(".weight",))
-            tensor = checkpoint.get_tensor(key).astype(np.float32)
-            if (layer := key.split(".")[-2]) in heads:
-                tensor = _interleave(tensor, heads[layer])
-            if tensor.ndim == 1:
-                writer.add_tensor(name, tensor)
-                continue
-            # The token table is also the output layer, where four bits cost the most accuracy.
-            stored = gguf.GGMLQuantizationType.Q8_0 if layer in ("embed_tokens", "lm_head") else kind
-            writer.add_tensor(name, gguf.quantize(tensor, stored), raw_dtype=stored)
+    with safe_open(shard, "numpy") as checkpoint:
+        shapes = {key: checkpoint.get_slice(key).get_shape() for key in checkpoint.keys()}  # noqa: SIM118
+    for key, shape in shapes.items():
+        layer = key.split(".")[-2]
+        # The token table is also the output layer, where four bits cost the most accuracy.
+        kind = "F32" if len(shape) == 1 else "Q8_0" if layer in ("embed_tokens", "lm_head") else quantization
+        yield _Tensor(shard, key, shape, gguf.GGMLQuantizationType[kind], heads.get(layer))
 
 
-def _interleave(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
+def _stored(tensor: _Tensor) -> NDArray[Any]:
+    if len(tensor.shape) == 1:
+        return _rows(tensor, 0, tensor.shape[0])
+    stored = np.empty(gguf.quant_shape_to_byte_shape(tensor.shape, tensor.kind), np.uint8)
+    for start in range(0, len(stored), _ROWS_AT_ONCE):
+        end = min(start + _ROWS_AT_ONCE, len(stored))
+        stored[start:end] = gguf.quantize(_rows(tensor, start, end), tensor.kind)
+    return _interleave(stored, tensor.heads) if tensor.heads else stored
+
+
+def _rows(tensor: _Tensor, start: int, end: int) -> NDArray[np.float32]:
+    """The shard is mapped anew each time, so that what has been read of it does not stay resident."""
+    with safe_open(tensor.shard, "numpy") as checkpoint:
+        return np.asarray(checkpoint.get_slice(tensor.key)[start:end], dtype=np.float32)
+
+
+def _interleave(weights: NDArray[np.uint8], heads: int) -> NDArray[np.uint8]:
     """llama.cpp rotates neighbouring rows of a head; the checkpoint pairs its two halves."""
     return weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
 
