@@ -4,6 +4,8 @@ import pytest
 
 from pyemot.budget import Budget
 from pyemot.lean.runtime import build
+from pyemot.lean.runtime.worker import MAIN
+from pyemot.lean.solve.symbolic.host import search_modules
 
 TESTS = sorted(
     ".".join(file.relative_to(build.PACKAGE).with_suffix("").parts) for file in build.PACKAGE.glob("EmotTest/**/*.lean")
@@ -15,3 +17,9 @@ def test_a_lean_test_compiles(lean, module):
     built = build.build(lean, [module], Budget())
     assert not built.problems, "\n".join(built.problems.values())
     assert module in built.modules
+
+
+def test_the_package_also_compiles_with_the_do_notation_of_older_leans(lean):
+    built = build.build(lean, [MAIN, *search_modules()], Budget(), flags=["-Dbackward.do.legacy=true"])
+    assert not built.problems, "\n".join(built.problems.values())
+    assert MAIN in built.modules

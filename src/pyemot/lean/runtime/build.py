@@ -55,9 +55,11 @@ def module(name: str, root: Path = PACKAGE) -> Module:
     return Module(name, source, _digest([text, *(other.digest for other in own)]), tuple(needs))
 
 
-def build(toolchain: Toolchain, names: Sequence[str], budget: Budget, root: Path = PACKAGE) -> Built:
+def build(
+    toolchain: Toolchain, names: Sequence[str], budget: Budget, root: Path = PACKAGE, flags: Sequence[str] = ()
+) -> Built:
     """The modules named and all that they import. Each version of a module is compiled once for each Lean."""
-    compiler = _Compiler(toolchain, root)
+    compiler = _Compiler(toolchain, root, flags)
     wanted = compiler.closure(names)
     with budget.paused():
         problems = compiler.compile_all(wanted)
@@ -88,9 +90,9 @@ def link(toolchain: Toolchain, name: str, budget: Budget) -> Path | None:
 
 
 class _Compiler:
-    def __init__(self, toolchain: Toolchain, root: Path) -> None:
-        self.toolchain, self.root = toolchain, root
-        self.cache = paths.cache() / "modules" / toolchain.key
+    def __init__(self, toolchain: Toolchain, root: Path, flags: Sequence[str] = ()) -> None:
+        self.toolchain, self.root, self.flags = toolchain, root, flags
+        self.cache = paths.cache() / "modules" / "".join([toolchain.key, *flags])
         self._cores = threading.Semaphore(os.cpu_count() or 1)
 
     def closure(self, names: Iterable[str]) -> list[str]:
@@ -137,7 +139,7 @@ class _Compiler:
         with self._cores, tempfile.TemporaryDirectory(dir=self.cache) as imported:
             self.gather(own.needs, Path(imported))
             args = [f"--root={self.root}", "-o", str(folder / "olean"), "-c", str(folder / "module.c"), str(own.source)]
-            code, output = self.toolchain.run(args, Budget(), [Path(imported)])
+            code, output = self.toolchain.run([*self.flags, *args], Budget(), [Path(imported)])
         problem = f"{name} does not compile on Lean {self.toolchain.version}:\n{output[:_LONGEST_PROBLEM]}"
         if code and not re.search(r"\.lean:\d+:\d+: error", output):  # A kill or a full disk need not recur.
             raise UnavailableError(problem)
