@@ -50,7 +50,9 @@ class Database:
         except OSError as error:
             raise InputError(f"Cannot make the memory's folder {path.parent}: {error.strerror}.") from error
         with self._explained():
-            self._connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(
+                path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
         self._connection.row_factory = sqlite3.Row
         try:
             self._prepare()
