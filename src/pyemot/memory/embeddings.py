@@ -70,13 +70,26 @@ class LocalEmbedder:
             return self._loaded
 
 
+class _Evaluator:
+    """Runs on one thread: on a busy computer, numpy's threads spend their time waiting for each other."""
+
+    def __init__(self, weights: str) -> None:
+        from onnx.reference import ReferenceEvaluator
+        from threadpoolctl import ThreadpoolController
+
+        self._model, self._threads, self._lock = ReferenceEvaluator(weights), ThreadpoolController(), threading.Lock()
+        self.inputs: list[str] = self._model.input_names
+
+    def run(self, outputs: None, feed: dict[str, Any]) -> Any:
+        with self._lock, self._threads.limit(limits=1, user_api="blas"):
+            return self._model.run(outputs, feed)
+
+
 def _session(weights: str) -> tuple[Any, list[str]]:
     """What runs the model, and the names of its inputs."""
     if not find_spec("onnxruntime"):  # it has no wheel for some platforms; ONNX's own evaluator is slower
-        from onnx.reference import ReferenceEvaluator
-
-        evaluator = ReferenceEvaluator(weights)
-        return evaluator, evaluator.input_names
+        evaluator = _Evaluator(weights)
+        return evaluator, evaluator.inputs
 
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
