@@ -1,9 +1,12 @@
 import random
 import socket
+import threading
 from fractions import Fraction
 
 import pytest
 
+from pyemot.budget import Budget
+from pyemot.errors import Cancelled
 from pyemot.wordmath.numerals import write
 from pyemot.wordmath.sandbox import Sandbox
 
@@ -24,7 +27,7 @@ def sandbox():
         ("print(123456789012345678901234567890.5 * 2)", "246913578024691357802469135781"),
         ("print(10 / 3, -7 / 2, 2 ** -2, 1e-3)", "10/3 -3.5 0.25 0.001"),
         ("x = 1\nx /= 3\nx *= 3\nx **= 2\nprint(x)", "1"),
-        ("print(int(4.35 * 100), 7.5 // 2, 7.5 % 2, divmod(9, 2.5))", "435 3 1.5 (3, 1.5)"),
+        ("print(int(4.35 * 100), 7.5 // 2, 7.5 % 2, divmod(9, 2.5))", "435 3 1.5 (3.0, 1.5)"),
         ("print(round(2.675, 2), round(2.5), round(-1 / 3, 1))", "2.68 3 -0.3"),
         (
             "import math\nprint(math.ceil(1.1 * 10), math.floor(-0.5), math.sqrt(6.25), math.pow(10, 25))",
@@ -35,7 +38,7 @@ def sandbox():
         ("print(27 ** (1 / 3), 0 ** 0.5, 1.1 ** 2)", "3 0 1.21"),
         ("print(max(0.5, 1 / 3), min([0.5, 2], key=lambda x: -x), sorted([0.5, 0.25, 1]))", "0.5 2 [0.25, 0.5, 1]"),
         ("xs = [(0.5, 'a'), (1.5, 'b')]\nxs.sort(reverse=True)\nprint(xs[0][1], max(xs)[1])", "b b"),
-        ("print(f'${1234.567:,.2f} {1 / 3:.1%} {10**20 + 1:.0f}')", f"$1234.57 33.3% {10**20 + 1}"),
+        ("print(f'${1234.567:,.2f} {1 / 3:.1%} {10**20 + 1:.0f}')", f"$1,234.57 33.3% {10**20 + 1}"),
         ("from fractions import Fraction as F\nx = F(1, 3) + F('1/6')\nprint(x.denominator, float(x))", "2 0.5"),
         ("from decimal import Decimal\nprint(Decimal('0.1') * 3 / 0.3)", "1"),
         ("import statistics\nprint(statistics.mean([0.1, 0.2]), statistics.median([0.5, 3, 1]))", "0.15 1"),
@@ -109,3 +112,32 @@ def test_limits_end_a_program_and_not_the_sandbox(sandbox, program, cause):
 def test_programs_share_nothing(sandbox):
     sandbox.run("kept = 1")
     assert "NameError" in sandbox.run("print(kept)").error
+
+
+@pytest.mark.parametrize("program", ["answer = 35 * 24", "total: int = 840", "t = 35\nt *= 24", "d = {}\nd['a'] = 840"])
+def test_a_final_assignment_is_the_answer(sandbox, program):
+    assert sandbox.run(program).output == "840\n"
+
+
+def test_a_cancelled_program_stops_and_the_sandbox_goes_on(sandbox):
+    budget = Budget()
+    threading.Timer(0.2, budget.cancel).start()
+    with pytest.raises(Cancelled):
+        sandbox.run("while True: pass", seconds=3600, budget=budget)
+    assert sandbox.run("print(1 + 1)").output == "2\n"
+
+
+@pytest.mark.parametrize(
+    ("program", "cause"),
+    [
+        ("import sympy", "No module named 'sympy'"),
+        ("def f():\n    yield 1", "yield"),
+        ("class A:\n    def __iadd__(self, x): return 1", "does not support __iadd__"),
+        ("print(any((y := x) > 1 for x in [1, 2, 3]), y)", "does not support :="),
+        ("print(range(2.5))", "2.5 cannot be interpreted as an integer"),
+        ("import math\nprint(math.sqrt(-1))", "ValueError"),
+        ("import statistics\nprint(statistics.NormalDist())", "module 'statistics' has no attribute 'NormalDist'"),
+    ],
+)
+def test_what_cannot_be_run_is_a_clear_error(sandbox, program, cause):
+    assert cause in sandbox.run(program).error

@@ -1,22 +1,29 @@
 """Runs a model's program in Monty, a Python interpreter that has no files, processes or sockets to offer."""
 
+import os
 import threading
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from importlib import resources
 
+import psutil
 import pydantic_monty as monty
 
+from pyemot.budget import Budget
+from pyemot.errors import OutOfTime
 from pyemot.wordmath.answers import Answer, read_answer
 from pyemot.wordmath.distil import Form
+from pyemot.wordmath.sandbox import library
 from pyemot.wordmath.sandbox.exact import make_exact
 
 LONGEST_PROGRAM = 20_000  # characters
 SECONDS = 5.0
 MEMORY_BYTES = 256 * 2**20
 OUTPUT_BYTES = 64 * 2**10
-_PRELUDE = resources.files(__package__).joinpath("prelude.monty").read_text(encoding="utf-8")
+_POLL_SECONDS = 0.05
+_WORKERS = os.cpu_count() or 1
 
 warnings.filterwarnings("ignore", category=SyntaxWarning, module="<unknown>")  # from parsing models' programs
 
@@ -40,15 +47,25 @@ class Sandbox:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
+        self._free = threading.Semaphore(_WORKERS)
         self._pool: monty.Monty | None = None
 
-    def run(self, program: str, inputs: Mapping[str, object] | None = None, seconds: float = SECONDS) -> Run:
-        """`inputs` become global variables. Whatever the program does wrong comes back as `error`."""
+    def run(
+        self,
+        program: str,
+        inputs: Mapping[str, object] | None = None,
+        seconds: float = SECONDS,
+        budget: Budget | None = None,
+    ) -> Run:
+        """`inputs` become global variables. Whatever the program does wrong comes back as `error`.
+
+        Raises `Cancelled`, with the program stopped, as soon as the budget is cancelled.
+        """
         if len(program) > LONGEST_PROGRAM:
             return Run(error=f"The program is longer than {LONGEST_PROGRAM:,} characters.")
         try:
             code = make_exact(program)
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        except (SyntaxError, ValueError, NotImplementedError, RecursionError, MemoryError) as error:
             return Run(error=f"{type(error).__name__}: {error}")
 
         limits = monty.ResourceLimits(
@@ -56,11 +73,15 @@ class Sandbox:
         )
         printed = monty.CollectString(max_bytes=OUTPUT_BYTES)
         try:
-            with self._started().checkout(limits=limits) as session:
-                session.feed_run(_PRELUDE)
-                session.feed_run(code, inputs=dict(inputs or {}), print_callback=printed)
+            with self._turn(budget), self._started().checkout(limits=limits) as session:
+                session.feed_run(library.PRELUDE, os=library.serve)
+                _watch(
+                    lambda: session.feed_run(code, inputs=dict(inputs or {}), print_callback=printed, os=library.serve),
+                    session.worker_pid,
+                    budget,
+                )
         except monty.MontyError as error:
-            return Run(printed.output, str(error)[:500] or type(error).__name__)
+            return Run(printed.output, str(error)[:500].replace("exact_", "") or type(error).__name__)
         return Run(printed.output)
 
     def close(self) -> None:
@@ -69,8 +90,40 @@ class Sandbox:
         if pool:
             pool.__exit__(None, None, None)
 
+    @contextmanager
+    def _turn(self, budget: Budget | None) -> Iterator[None]:
+        """The pool's own wait for a free worker cannot be cancelled."""
+        while not self._free.acquire(timeout=_POLL_SECONDS):
+            _check_cancelled(budget)
+        try:
+            yield
+        finally:
+            self._free.release()
+
     def _started(self) -> monty.Monty:
         with self._lock:
             if self._pool is None:
-                self._pool = monty.Monty().__enter__()
+                self._pool = monty.Monty(max_processes=_WORKERS).__enter__()
             return self._pool
+
+
+def _watch(feed: Callable[[], object], worker: int | None, budget: Budget | None) -> None:
+    """A running program cannot be interrupted, so a cancel or Ctrl-C ends its worker, which the pool replaces."""
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(feed)
+        try:
+            while not wait([running], _POLL_SECONDS).done:
+                _check_cancelled(budget)
+        except BaseException:
+            if worker is not None:
+                with suppress(psutil.NoSuchProcess):
+                    psutil.Process(worker).kill()
+            raise
+    running.result()
+
+
+def _check_cancelled(budget: Budget | None) -> None:
+    """A deadline is left to the program's own time limit, so that an answer that came in time is kept."""
+    if budget:
+        with suppress(OutOfTime):
+            budget.check()
