@@ -1,9 +1,12 @@
 import random
+import threading
 
 import pytest
 
 from pyemot import Engine, InputError, Settings
+from pyemot.budget import Budget
 from pyemot.engine import parts
+from pyemot.errors import Cancelled
 from pyemot.memory import Entry, Schema
 from pyemot.wordmath.puzzles import Puzzle, recognise
 
@@ -50,10 +53,63 @@ def test_puzzles_in_plain_words(question, numbers, target, operators):
         "Use 2, 3 and 4 to make 24 or 25.",
         "Make 24 from 2, 3, 4 and 6, each once, with a subtraction somewhere.",
         "Game of 24 with 2 3 4 6, where the 6 comes last.",
+        "Is the arithmetic mean of 2, 4 and 6 equal to 4?",
+        "Game of 24 with 1 1 1 5, squaring is allowed",
+        "Game of 24 with 1 1 1 5, powers are allowed",
+        "Game of 24 with 1 1 1 5, division is allowed",
+        "Is 2, 4, 6 an arithmetic sequence with a total of 12?",
+        "Do 2, 3 and 4 make 9?",
+        "2, 3 and 4 make 10?",
+        "Add 2, 3 and 4 to make 24.",
+        "Is the expression 2 3 4 equal to 24?",
+        "The expression 2, 3, 4 equals 24?",
+        "Use 1, 2, 3 and 4 with + - * exactly once each to make 24.",
+        "Use three numbers from 1, 2, 3, 4 to make 24.",
+        "Make 24 from 2,500, 100 and 1.",
+        "Make 24 from 1, 1, 1 and 4!",
+        "Make 24 from 3, 3, 8, 8 using only addition, using only division.",
+        "Use 4 and 6 to make 24 cookies.",
+        "Solve the equation 2, 3 = 6",
     ],
 )
 def test_other_questions_are_not_taken_for_puzzles(question):
     assert recognise(question) is None
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "24 game: 4 9 10 13",
+        "Game of 24 - 4, 9, 10, 13",
+        "Let's play the 24 game! My numbers are 4, 9, 10 and 13.",
+        "How can I make 24 with 4, 9, 10, and 13?",
+        "Can 4, 9, 10 and 13 make 24?",
+        "Can 24 be made from 4, 9, 10 and 13?",
+        "Make 24: 4 9 10 13",
+        "Use numbers and basic arithmetic operations (+ - * /) to obtain 24. Input: 4 9 10 13",
+        "Given the numbers [4, 9, 10, 13], find an expression that evaluates to 24. Each number must be used once.",
+        "I have a 4, a 9, a 10 and a 13. How do I get to 24 using all four numbers?",
+        "Combine 4, 9, 10, 13 using addition, subtraction, multiplication and division to get exactly 24.",
+        "Using only the numbers 4, 9, 10 and 13, once each, make 24. You may use +, −, ×, ÷ and brackets.",
+        "Is there a way to reach 24 out of 4 9 10 13? Parentheses are allowed. No exponents, please.",
+        "Turn 4, 9, 10 and 13 into 24 — use each number exactly once.",
+        "Use 4, 9, 10, 13 exactly once each, with + - * /, to make 24.",
+    ],
+)
+def test_ways_to_word_the_game(question):
+    assert recognise(question) == Puzzle((4, 9, 10, 13), 24)
+
+
+def test_counted_numbers():
+    assert recognise("Make 24 using two 3s and two eights.") == Puzzle((3, 3, 8, 8), 24)
+
+
+@pytest.mark.parametrize("word", ["squaring", "mean", "not", "twice", "some", "sum", "5", "^", "ou", "平方"])
+def test_one_unknown_word_anywhere_makes_an_ordinary_question(word):
+    parts = ["Game of 24:", "use", "1, 1, 1 and 5", "exactly once each", "with + - * /", "to make 24."]
+    assert recognise(" ".join(parts))
+    for place in range(len(parts) + 1):
+        assert recognise(" ".join([*parts[:place], f"({word})", *parts[place:]])) is None
 
 
 def test_a_puzzle_past_the_limit_is_refused():
@@ -113,3 +169,10 @@ def test_without_memory_the_model_is_asked_and_checked(endpoint):
     with Engine("m", base_url=server.url, settings=Settings(recall="off")) as engine:
         solution = engine.solve("Make 24 from 3 3 8 8")
     assert (solution.status, solution.answer, solution.model_calls) == ("verified", "8 / (3 - 8 / 3)", 2)
+
+
+def test_a_cancelled_search_stops():
+    budget = Budget()
+    threading.Timer(0.1, budget.cancel).start()
+    with pytest.raises(Cancelled):
+        Puzzle((101, 103, 107, 109, 113, 127), 999_999_937).solvable(budget)

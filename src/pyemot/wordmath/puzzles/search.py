@@ -24,7 +24,7 @@ def solve_puzzle(puzzle: Puzzle, proposer: Proposer, memory: Memory | None) -> O
     for entry in recalled:
         schema = entry.schema
         inputs = {"numbers": list(puzzle.numbers), "target": puzzle.target, "operators": puzzle.operators}
-        run = proposer.sandbox.run(schema.program, inputs, min(_SECONDS, budget.remaining()))
+        run = proposer.sandbox.run(schema.program, inputs, min(_SECONDS, budget.remaining()), budget)
         found = run.output.strip()
         trace.add("search", f"Schema {schema.id} gives {run.error or found}", program=schema.program)
         budget.check()
@@ -32,7 +32,7 @@ def solve_puzzle(puzzle: Puzzle, proposer: Proposer, memory: Memory | None) -> O
         lesson = Lesson("math", [schema.id], success=True)
         if not puzzle.fault(found):
             return Outcome("verified", confirmed, Answer(found, Fraction(puzzle.target)), program, lesson=lesson)
-        if found == IMPOSSIBLE and not puzzle.solvable():
+        if found == IMPOSSIBLE and not puzzle.solvable(budget):
             check = f"No expression that uses {rules} equals {puzzle.target}: two exhaustive searches agree."
             return Outcome("verified", check, Answer(IMPOSSIBLE), program, lesson=lesson)
 
