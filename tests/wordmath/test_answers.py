@@ -1,207 +1,284 @@
+"""Which answers are the same, and how each is shown."""
+
 import random
+import subprocess
+import sys
+from datetime import date, timedelta
 from fractions import Fraction
+from itertools import combinations
 
 import pytest
 
-from pyemot.errors import InputError
-from pyemot.wordmath.answers import Answer, find_answer, read_answer
-from pyemot.wordmath.arithmetic import recompute
-from pyemot.wordmath.distil import NotAWordProblem, distil
-from pyemot.wordmath.numerals import numerals, spelled, write
+from pyemot.wordmath.answers import find_answer, read_answer, read_output
+from pyemot.wordmath.distil import distil
+from pyemot.wordmath.numerals import write
+
+GIVEN = "There are 901 and 902 of them. "
+ANYTHING = "What is the result?"
+
+
+def agreed(reasoning, output, goal=ANYTHING):
+    """What is reported when the reasoning ends so and the program prints that."""
+    problem = distil(GIVEN + goal)
+    said, printed = find_answer(f"The answer is {reasoning}.", problem), read_output(output, problem)
+    assert said and printed
+    assert said.matches(printed) == printed.matches(said)
+    return printed.confirmed_by(said, problem) if printed.matches(said) else None
+
+
+# The spellings of a row are one value. No two rows are.
+SPELLINGS = [
+    ["9/4", "2¼", "2 1/4", "2-1/4", "2.25", "2.250", "$\\frac94$", "\\dfrac{9}{4}", "2\\frac{1}{4}", "nine quarters"],
+    ["-9/4", "−2.25", "–2¼", "$-\\frac{9}{4}$", "\\frac{-9}{4}", "minus 2.25", "negative 2 1/4"],
+    ["2.5", "two and a half", "2 and 1/2", "5 halves", "x = 2.5", "≈ 2.5", "Total: 2.5", "10 / 4 = 2.5"],
+    ["2", "two", "2.0", "2nd", "√4", "[2]"],
+    ["1500000", "1.5 million", "1.5M", "1,500,000", "1 500 000", "15 lakh", "1.5e6", "1.5 × 10⁶", "150万"],
+    ["105", "one hundred and five", "**105**"],
+    ["24", "two dozen", "4!", "2^3 * 3", "twenty-four"],
+    ["5√2", "5\\sqrt{2}", "sqrt(50)", "7.0710678118654755"],
+    ["4π", "4\\pi", "4*pi", "12.566370614359172"],
+    ["2024-02-29", "February 29, 2024", "29th of February 2024", "2/29/2024", "29/02/2024", "Thursday, Feb 29, 2024"],
+    ["2024-02-28", "28.02.2024", "2024-02-28 00:00:00"],
+    ["2024-02-28 14:00:00", "February 28, 2024 at 2 pm"],
+    ["2023-02-28"],
+    ["Friday, February 29, 2024"],
+    ["Monday", "Mon", "on Monday"],
+    ["Tuesday"],
+    ["Monday at 3 pm", "Monday 15:00"],
+    ["1:35 pm", "13:35", "1:35 P.M.", "01:35PM", "1.35 pm", "1:35 in the afternoon"],
+    ["1:35 am", "01:35"],
+    ["noon", "12:00", "12 pm"],
+    ["midnight", "00:00", "12:00 am"],
+    ["x < -3", "-3 > x", "x<-3.0", "(-∞, -3)", "x \\in (-\\infty, -3)", "x is less than -3"],
+    ["x <= -3", "x ≤ −3", "$x \\leq -3$", "(-inf, -3]"],
+    ["x > -3"],
+    ["y < -3 or y > 3", "y > 3 or y < -3"],
+    ["2 < x <= 5", "(2, 5]", "5 ≥ x > 2", "x > 2 and x ≤ 5"],
+    ["2 <= x < 5"],
+    ["12-20", "12 to 20", "between 12 and 20", "12–20", "from 12 to 20"],
+    ["at least 2", "2 or more"],
+    ["more than 2"],
+    ["(4, 7)", "(4,7)", "4, 7", "[4, 7]", "x = 4, y = 7", "4 and 7", "(4.0, 7.0)"],
+    ["(7, 4)"],
+    ["(4, 7, 1)", "4 7 1"],
+    ["(100,200)", "(100, 200)"],
+    ["100,200"],
+    ["±7", "7 or -7", "x = -7 or x = 7", "{7, -7}", "\\pm 7"],
+    ["9 remainder 2", "9 R 2", "9r2", "quotient 9, remainder 2", "9 with a remainder of 2"],
+    ["9 R 3"],
+    ["3x - 12", "3(x - 4)", "-12 + 3*x", "y = 3x - 12"],
+    ["3x + 12"],
+    ["3y - 12"],
+    ["2x"],
+    ["x^2 - 1", "(x-1)(x+1)", "x² − 1", "x**2 - 1", "x^{2} - 1"],
+    ["\\frac{x+1}{2}", "(x + 1)/2", "0.5x + 0.5"],
+    ["|x|", "sqrt(x^2)"],
+    ["x"],
+    ["2x + 3y = 2", "2x+3y=2"],
+    ["2x - 3y = 2"],
+    ["2:3", "2 : 3"],
+    ["3:2"],
+    ["yes", "True", "Yes, it does"],
+    ["no", "False", "No."],
+    ["not 2"],
+    ["2 squared"],
+    ["2 or 3"],
+    ["2 + 3i"],
+    ["2 - 3i"],
+    ["Plan A", "plan a"],
+    ["Plan B"],
+]
+QUANTITIES = [
+    ["5 m", "5 metres", "500 cm", "5m", "0.005 km", "5 \\text{ m}", "5 meters long"],
+    ["5 cm", "50 mm"],
+    ["5 m²", "5 square meters", "5 m^2", "5 sq m", "50000 cm^2"],
+    ["5 m³", "5000 litres"],
+    ["5 m/s", "18 km/h", "5 meters per second", "18 kilometres an hour"],
+    ["5 mph", "5 miles per hour"],
+    ["5 miles"],
+    ["5 km north"],
+    ["5 km south"],
+    ["5 kg", "5000 g", "5 kilograms"],
+    ["5 hours", "300 minutes", "5h", "5:00:00", "4 hours and 60 minutes"],
+    ["2h35", "2 hours 35 minutes", "155 min", "2:35:00"],
+    ["5 minutes"],
+    ["18 months", "1.5 years", "1 year and 6 months"],
+    ["5'9\"", "5 feet 9 inches", "69 inches", "5 ft 9 in", "5.75 ft"],
+    ["$5", "5 dollars", "500 cents", "USD 5.00", "\\$5", "5$", "$5 in total"],
+    ["5 cents", "$0.05", "5¢"],
+    ["€5", "5 euros", "5,00 €"],
+    ["a loss of $5", "$5 loss", "Loss: $5", "-$5", "$-5", "$5 (loss)", "He makes a loss of 5 dollars"],
+    ["5%", "5 percent", "5\\%", "a 5% increase"],
+    ["a 5% decrease", "down 5%", "-5%"],
+    ["5 °C", "41°F", "5 degrees Celsius", "5^\\circ C"],
+    ["5 °F"],
+    ["5 degrees below zero", "-5°"],
+    ["5 boxes", "5 box", "five boxes", "5 boxes left", "There are 5 boxes in the van"],
+    ["5 red apples"],
+    ["5 green apples"],
+    ["5 cats and 2 dogs", "Dogs: 2, Cats: 5", "{'cats': 5, 'dogs': 2}"],
+    ["2 cats and 5 dogs", "5 dogs and 2 cats"],
+    ["5 cats and 2 hens"],
+]
+
+
+@pytest.mark.parametrize("table", [SPELLINGS, QUANTITIES])
+def test_spellings_agree_exactly_where_their_values_do(table):
+    problem = distil(GIVEN + ANYTHING)
+    read = [(row, text, find_answer(f"The answer is {text}.", problem)) for row, t in enumerate(table) for text in t]
+    assert [text for _, text, answer in read if not answer] == []
+    wrong = [(a[1], b[1]) for a, b in combinations(read, 2) if a[2].matches(b[2]) != (a[0] == b[0])]
+    assert not wrong, str(wrong)
 
 
 @pytest.mark.parametrize(
-    ("reply", "expected"),
+    ("goal", "reasoning", "output", "shown"),
     [
-        ("The answer is $29.00.", "29"),
-        ("So 3 * 4 = 12.\n#### 1,200", "1200"),
-        ("Therefore, the answer is **60,000 bolts**.", "60000"),
-        ("**Answer:** 17", "17"),
-        ("**Final Answer**: -$5.50", "-5.5"),
-        ("Final answer:\n\n\\[ \\boxed{1{,}250} \\]", "1250"),
-        ("The final answer is $\\boxed{\\frac{3}{4}}$", "0.75"),
-        ("The answer is \\(\\boxed{-\\frac{1}{3}}\\).", "-1/3"),
-        ("The answer is 2 1/2 cups.", "2.5"),
-        ("The answer is 1.5 million.", "1500000"),
-        ("The answer is 25%.", "25"),
-        ("The answer is 12 m².", "12"),
-        ("The answer is seven.", "7"),
-        ("The answer is twenty-five apples.", "25"),
-        ("The answer is 6 * 7 = 42.", "42"),
-        ("The answer is 42 (6 rows of 7).", "42"),
-        ("The answer is x = −3.", "-3"),
-        ("The answer is ৪২", "42"),
-        ("The answer is 5. Wait, I forgot the tax.\nFinal answer: 6", "6"),
-        ("Answer: He has 3 + 4 = 7 pens.\nThen 7 * 2 = 14 pens.", "14"),
-        ("She pays 3 * 4 = 12 dollars.\nSo she has $8 left.", "8"),
-        ("So the cost is $36 for the 3 tickets.", "36"),
-        ("#### 1. Find the cost\n3 * 4 = 12\n#### 2. Add the tip\nIt comes to 12 + 2 = 14", "14"),
-        ("42", "42"),
-        ("The answer is 9.\n```python\nprint(3)\n```", "9"),
-        ("The answer is 123456789012345678901234567890.", "123456789012345678901234567890"),
+        ("How many eggs?", "18 eggs", "18", "18 eggs"),
+        ("How many eggs?", "18", "Eggs left: 18", "18"),
+        ("How many eggs?", "18", "Used: 3\n21\n18", "18"),
+        ("How many eggs?", "18, because 9 * 2 = 18", "18.0", "18"),
+        ("How many eggs?", "$\\boxed{18}$ eggs", "18", "18 eggs"),
+        ("How many eggs?", "18 out of 20", "18", "18"),
+        ("How many more eggs?", "18 more eggs", "18", "18 eggs"),
+        ("How many dozen?", "5 dozen", "5", "5 dozen"),
+        ("How many quarters?", "5 quarters", "5", "5 quarters"),
+        ("How many eggs?", "5 dozen", "5", None),
+        ("How many eggs at least?", "at least 5", "5", "5"),
+        ("How many eggs?", "at least 5", "5", None),
+        ("How much is it?", "$18", "18", "$18"),
+        ("How much is it?", "$3.50", "3.5", "$3.50"),
+        ("How much is it?", "$33.67", "101/3", "$33.67"),
+        ("How much is it?", "$0.004 per sheet", "0.004", "$0.004 per sheet"),
+        ("How much is it?", "$1.20", "120", None),
+        ("How much is it?", "$2.72", f"{1001**1000}/{1000**1000}", "$2.72"),
+        ("How much did he lose?", "a loss of $50", "50", "$50"),
+        ("What is the profit or loss?", "a loss of $50", "50", None),
+        ("What is the profit or loss?", "a loss of $50", "-50", "a loss of $50"),
+        ("What is the profit?", "a loss of $50", "50", None),
+        ("How many hours?", "90 minutes", "1.5", "1.5 hours"),
+        ("How many hours?", "90 minutes", "90", None),
+        ("How many hours?", "90", "90 minutes", None),
+        ("How long is it?", "2 hours 30 minutes", "150", "2 hours 30 minutes"),
+        ("How long is it?", "2 hours 30 minutes", "2", None),
+        ("How long is it?", "2 hours 30 minutes", "2:30", "2:30"),
+        ("What percent is it?", "25%", "0.25", "25%"),
+        ("What percent is it?", "25%", "25", "25%"),
+        ("What percent is it?", "0.25%", "0.25", None),
+        ("What percent is it?", "2500%", "25", None),
+        ("What percent is it, to the nearest whole percent?", "46%", "0.456", "46%"),
+        ("What fraction is it?", "3 out of 8", "0.375", "3/8"),
+        ("What is it? Round to one decimal place.", "3.3", "10/3", "3.3"),
+        ("What is it to the nearest hundred?", "1,200", "1249", "1200"),
+        ("What is it to the nearest 0.5?", "3.5", "10/3", "3.5"),
+        ("What is it to 2 significant figures?", "0.033", "1/30", "0.033"),
+        ("How far is it, to the nearest km?", "3 km", "10/3", "3 km"),
+        ("What is it to the nearest tenth?", "3.4", "10/3", None),
+        ("What is it?", "3.3", "10/3", None),
+        ("What is it?", "33", "100/3", None),
+        ("What is it?", "33.33", "100/3", "100/3"),
+        ("What is it?", "0.00", "0.004", None),
+        ("What is it?", "12.34", "12.35", None),
+        ("What is it?", "2", "2.0000000000000004", "2"),
+        ("If x + y is that, what is y?", "x = 5", "y = 5", None),
+        ("What is the ratio?", "2:3", "4:6", "2:3"),
+        ("What is the score?", "2:3", "4:6", None),
+        ("What time is it?", "3 pm", "15", "3 pm"),
+        ("What time is it?", "3 pm", "3", None),
+        ("What are the roots?", "3 and 2", "2\n3", "3 and 2"),
+        ("What are the roots?", "3", "2\n3", None),
+        ("What is their order?", "3, 2", "[2, 3]", None),
+        ("List the primes.", "101,103,107", "101,103,107", "101,103,107"),
+        ("How many cats and dogs?", "12", "Cats: 23\nDogs: 12", None),
+        ("Is it enough, and how much is left?", "Yes, $4 is left", "True", None),
+        ("Is it enough?", "Yes, $4 is left", "Yes, $5 left", None),
+        ("Who has more?", "the blue team", "Blue team", "Blue team"),
+        ("Who has more?", "Tom has 5", "Ann has 5", None),
+        ("What is it in binary?", "1010", "0b1010", "1010"),
+        ("What is it in hexadecimal?", "1B", "0x1b", "1B"),
+        ("What is its prime factorisation?", "2³ × 3", "2 * 2 * 2 * 3", "2^3 * 3"),
+        ("What is its prime factorisation?", "4 * 6", "2^3 * 3", None),
+        ("Simplify it.", "5m", "5", None),
+        ("What is it in terms of π?", "4π", "12.566370614359172", "4π"),
     ],
 )
-def test_the_stated_value_is_found(reply, expected):
-    assert find_answer(reply).value == Fraction(expected)
+def test_the_question_settles_what_a_spelling_leaves_open(goal, reasoning, output, shown):
+    answer = agreed(reasoning, output, goal)
+    assert (answer and str(answer)) == shown
 
 
-@pytest.mark.parametrize(
-    "run_on",
-    [
-        "\n\nQuestion: A hen lays 3 eggs a day. How many in 4 days?\nThe answer is 12.",
-        "\nQ: What is 3 * 4?\nA: 12\n#### 12",
-        "\n\n**Problem 2:** A hen lays 3 eggs.\nAnswer: 12",
-        "\n\nA hen lays 3 eggs a day. How many does it lay in 4 days?\n3 * 4 = 12\nThe answer is 12.",
-        " Question: A hen lays 3 eggs a day. How many in 4 days? The answer is 12.",
-    ],
-)
-def test_a_question_that_the_model_asks_itself_is_ignored(run_on):
-    assert find_answer(f"2 + 5 = 7.\nThe answer is 7.{run_on}").value == 7
+def number(rng):
+    value = Fraction(rng.randint(-30, 30), rng.choice([1, 1, 2, 4, 5])) * rng.choice([1, 1, 10, 1000, 10**6])
+    sign, size = "-" * (value < 0), abs(value)
+    whole, part = divmod(size, 1)
+    spellings = [write(size), str(size), f"\\frac{{{size.numerator}}}{{{size.denominator}}}", f"{float(size):,.2f}"]
+    spellings += [f"{write(size / 1000)} thousand", f"{float(size):e}", f"{whole} {part}" if part else f"{whole:,}"]
+    return value, rng.choice(["-", "−", "–"]) * len(sign) + rng.choice(spellings)
 
 
-def test_a_restated_question_is_not_a_new_one():
-    assert find_answer("Question: What is 2 + 5?\nThe answer is 7.").value == 7
+def measure(rng):
+    kinds = {"m": 1, "cm": Fraction(1, 100), "km": 1000}, {"hours": 60, "min": 1}, {"dollars": 100, "cents": 1}
+    units, size = rng.choice(kinds), rng.choice([1, 5, 60, 100, 300, 5000])
+    unit = rng.choice(list(units))
+    return (min(units), size * units[unit]), f"{size} {unit}"
 
 
-@pytest.mark.parametrize(
-    "reply",
-    ["", "I cannot tell from what is given.", "The answer is 1/0.", "With 3 of 5 gone, the answer is unknown."],
-)
-def test_no_answer_is_made_up(reply):
-    assert find_answer(reply) is None
+def day(rng):
+    value = date(rng.choice([2023, 2024]), rng.randint(1, 3), 1) + timedelta(rng.randint(0, 3))
+    return value, value.strftime(rng.choice(["%Y-%m-%d", "%B %d, %Y", "%d %b %Y", "%m/%d/%Y", "%A, %d.%m.%Y"]))
 
 
-@pytest.mark.parametrize(
-    ("one", "other", "form", "same"),
-    [
-        ("$29.00", "29", "number", True),
-        ("33.33", "100/3", "number", True),
-        ("33.3", "100/3", "number", False),
-        ("33", "100/3", "number", False),
-        ("0.00", "0.004", "number", False),
-        ("12.34", "12.35", "number", False),
-        ("12.50", "12.504", "number", True),
-        ("-5", "5", "number", False),
-        ("2\\sqrt{3}", "2", "number", False),
-        ("4π", "4", "number", False),
-        ("3 or 4", "3", "number", False),
-        ("3 hours 20 minutes", "3", "number", False),
-        ("3 and 4", "3, 4", "number", True),
-        ("4:30 p.m.", "04:30 PM", "time", True),
-        ("4:30 pm", "4:30 am", "time", False),
-        ("2:3", "2", "ratio", False),
-        ("Yes, it does", "True", "choice", True),
-        ("the blue team", "Blue team", "choice", True),
-        ("Team A", "Team B", "choice", False),
-    ],
-)
-def test_answers_are_compared_by_value(one, other, form, same):
-    assert read_answer(one, form).matches(read_answer(other, form)) is same
+def time_of_day(rng):
+    hour, minute = rng.choice([0, 1, 12, 13]), rng.choice([0, 5, 35])
+    half = f"{hour % 12 or 12}:{minute:02} {'ap'[hour // 12]}"
+    return f"{hour}h{minute}", rng.choice([f"{hour}:{minute:02}", f"{half}m", f"{half}.m.".upper()])
 
 
-def test_any_value_survives_writing_and_reading():
-    rng = random.Random(1)
-    for _ in range(500):
-        value = Fraction(rng.randint(-(10 ** rng.randint(1, 30)), 10**6), rng.choice([1, 1, 3, 7, 8, 100, 625]))
-        assert find_answer(f"The answer is {write(value)}.").value == value
-        assert numerals(f"about {abs(value.numerator):,} of them")[0].value == abs(value.numerator)
+def bound(rng):
+    sign, limit = rng.choice(["<", ">", "<=", ">="]), rng.randint(-2, 2)
+    mirrored = sign.translate(str.maketrans("<>", "><"))
+    return (sign, limit), rng.choice([f"x {sign} {limit}", f"{limit}.0{mirrored}x"])
 
 
-def test_no_text_breaks_the_readers():
-    rng = random.Random(2)
-    pieces = ["answer is", "####", "\\boxed{", "}", "\\frac{1}{0}", "1", "0", "٣", "²", "e9", "\n", "Q:", "?", "what"]
-    pieces += [*" ,./-*=():$%", " x ", "million", "9" * 4500]
-    for _ in range(3000):
-        text = "".join(rng.choices(pieces, k=rng.randint(1, 12)))
-        answer = find_answer(text, rng.choice(["number", "choice", "time"]))
-        assert answer is None or answer.matches(answer)
-        assert recompute(text, Answer.of(Fraction(1)), []) != Answer.of(Fraction(1))
+def line(rng):
+    a, b = rng.choice([-2, 2, 3]), rng.randint(-2, 2)
+    return ("line", a, b), rng.choice([f"{a}x{a * b:+}", f"{a}(x {b:+})", f"{a * b} + {a}*x"])
 
 
-@pytest.mark.parametrize(
-    ("question", "values"),
-    [
-        ("Ein Auto kostet 12.500 Euro und ein Reifen 80,50 Euro. Wie viel kosten beide?", ["12500", "80.5"]),
-        ("Un vélo coûte 1 250 € et un casque 39,9 €. Combien coûtent les deux ?", ["1250", "39.9"]),
-        ("Стол стоит 12\u00a0000 рублей, а стул 900. Сколько стоят оба?", ["12000", "900"]),
-        ("একটি বইয়ের দাম ১,২৫০ টাকা। ৪টির দাম কত?", ["1250", "4"]),
-        ("车价是3万元，税是2,500元。一共多少元？", ["30000", "2500"]),
-        ("หนังสือราคา ๒๕ บาท ซื้อ ๔ เล่ม ราคาเท่าไร", ["25", "4"]),
-        ("A bolt weighs 1.250 kg and a crate 1,250 kg. What is the sum?", ["1.25", "1250"]),
-        ("What is the total of 1,00,000 rupees and .5 of that?", ["100000", "0.5"]),
-    ],
-)
-def test_digits_and_separators_of_any_language(question, values):
-    assert [numeral.value for numeral in distil(question).written] == [Fraction(value) for value in values]
+def point(rng):
+    a, b = rng.randint(-1, 2), rng.randint(-1, 2)
+    return ("point", a, b), rng.choice([f"({a}, {b})", f"({a}.0,{b})", f"x = {a}, y = {b}", f"[{a}, {b}]"])
 
 
-def test_distilling_gives_quantities_constraints_goal_and_form():
-    problem = distil("Mr. Oak has twenty-five pens. He buys 12 more. Who has more, he or a man with a dozen?")
-    assert problem.quantities == [12, 25, 12]
-    assert problem.constraints == ("Mr. Oak has twenty-five pens.", "He buys 12 more.")
-    assert (problem.goal[:12], problem.form) == ("Who has more", "choice")
-    assert spelled("twice two thirds") == [2, 2, 3]
+@pytest.mark.parametrize("seed", range(3))
+def test_two_different_values_never_agree_and_equal_ones_always_do(seed):
+    rng, problem = random.Random(seed), distil(GIVEN + ANYTHING)
+    for kinds in ([number, day, bound, line, point], [measure, day, time_of_day, bound, line, point]):
+        drawn = [rng.choice(kinds)(rng) for _ in range(250)]
+        read = [(value, text, read_answer(text, problem)) for value, text in drawn]
+        pairs = list(combinations(read, 2))
+        assert [(a[1], b[1]) for a, b in pairs if a[2].matches(b[2]) != (a[0] == b[0])] == []
+        assert sum(a[0] == b[0] and a[1] != b[1] for a, b in pairs) > 50
 
 
 @pytest.mark.parametrize(
     "text",
-    [
-        "What is the capital of France?",
-        "hello",
-        "Who won the cup in 1998?",
-        "Write a poem about the sea",
-        "???",
-        "How many moons does Mars have?",
-        "Thanks a lot, see everyone again tomorrow",
-        "Explain photosynthesis to a child using simple words",
-    ],
+    ["9**9**9", "9^9^9^9", "x^x^x^x^99", "99999999!", "1e999999999", "5 m^99999999999", "(" * 400 + "1" + ")" * 400],
 )
-def test_other_questions_are_refused(text):
-    with pytest.raises(NotAWordProblem):
-        distil(text)
+def test_a_huge_formula_is_not_worked_out(text):
+    answer = read_answer(text)
+    assert answer is None or (answer.value is None and not answer.matches(read_answer("9")))
 
 
-@pytest.mark.parametrize(
-    "text", ["2+2", "Is 91 prime?", "How many seconds are in a week?", "What is 20!?", "What is half of nine?"]
-)
-def test_short_mathematics_is_taken(text):
-    assert distil(text).goal == text
+def test_a_formula_runs_no_code(tmp_path):
+    assert read_answer(f"open('{tmp_path}/f1', 'w')").value is None
+    assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(("text", "cause"), [(" \n", "empty"), ("1 + " * 2000, "too long")])
-def test_limits(text, cause):
-    with pytest.raises(InputError, match=cause):
-        distil(text)
-
-
-@pytest.mark.parametrize(
-    ("reasoning", "expected"),
-    [
-        ("It is 17 * 23 = 381.\nThen 381 + 9 = 390.\nThe answer is 390.", 400),
-        ("Cost: 12 boxes x $1,250 = $14,000.\nThe answer is 14,000.", 15000),
-        ("20% * 85 = 16\nThe answer is 16.", 17),
-        ("6 / 1/2 = 3\nThe answer is 3.", 12),
-        ("6 * 7 = 43\nThe answer is 43.", 42),
-        ("She has a total of 5 + 3 = 9 pens.\nThe answer is 9.", 8),
-        ("40% of 85 = 36\nThe answer is 36.", 34),
-        ("3/4 of 48 = 32\nThe answer is 32.", 36),
-        ("120 minutes (bus) + 35 minutes (walk) = 165\nThe answer is 165.", 155),
-        ("40% of 80 + 20 = 40\nThe answer is 40.", None),
-        ("It is 42 * $900 = $<<42*900=38,800>>38,800.\nThe answer is 38,800.", 37800),
-        ("4 * 12 = 42\nShe keeps 42 - (42 / 3) = 42 - 14 = 28.\nThe answer is 28.", 32),
-        ("4 * 12 = 42\nShe keeps x - 42 / 3 = 7 + 7 = 14.\nThe answer is 14.", None),
-        ("x = 27 * 3\nx = 71\nThe answer is 71.", 81),
-        ("x = 27 * 3\ny = 71\nThe answer is 71.", None),
-        ("There are 4 sets (30 / 10 = 4 sets).\nThe answer is 4.", 3),
-        ("17 / 5 = 3 full bags.\nThe answer is 3.", None),
-        ("10 / 3 = 3.33\nThe answer is 3.33.", None),
-        ("2x + 3 * 4 = 20\nThe answer is 20.", None),
-        ("y - 3 * 4 = 20\nThe answer is 20.", None),
-        ("Half of 3 + 5 = 4\nThe answer is 4.", None),
-        ("2 + 3 = 4 + 1 = 5\nThe answer is 5.", None),
-        ("3 + 4 = 8 is unused.\n5 * 5 = 25\nThe answer is 25.", None),
-    ],
-)
-def test_steps_are_recomputed(reasoning, expected):
-    mended = recompute(reasoning, find_answer(reasoning), [])
-    assert (mended and mended.value) == expected
+def test_ordinary_answers_load_no_library_of_units():
+    code = (
+        "import sys; from pyemot.wordmath.answers import read_answer as read\n"
+        "assert read('18 eggs').matches(read('18')) and read('$18').matches(read('18 dollars'))\n"
+        "assert read('5 hours').matches(read('5 hour')) and 'pint' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

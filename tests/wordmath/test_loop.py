@@ -208,4 +208,4 @@ def test_the_library_works_from_threads_and_inside_an_event_loop(endpoint):
 def test_every_starter_example_is_worked_correctly():
     for schema in starters():
         answer = find_answer(schema.solution)
-        assert answer and recompute(schema.solution, answer, []) is None, schema.id
+        assert answer and recompute(schema.solution, answer.value, []) is None, schema.id

@@ -14,7 +14,7 @@ from pyemot.wordmath.distil import distil
 from pyemot.wordmath.puzzles import recognise
 from pyemot.wordmath.solution import Solution
 
-_TABLE_FIELDS = ("answer", "value", "status", "check", "program", "model_calls", "seconds", "trace")
+_TABLE_FIELDS = ("answer", "value", "status", "check", "program", "model_calls", "seconds", "trace", "unit")
 _PROBE = "A connection test sends 2 signals and then 3 more signals. How many signals does the test send?"
 
 
@@ -38,7 +38,7 @@ class Layout:
         given = row.cells.get(self._id) if self._id else None
         head = {"id": str(number) if given in (None, "") else given, "question": row.question}
         own = {self._renamed[name]: value for name, value in row.cells.items() if name in self._renamed}
-        return head | own | result | head
+        return head | own | result | head | {"unit": result.get("unit", "")}  # resume files may hold none
 
 
 def works(rows: Iterable[Row], method: str) -> Iterator[Work[Row]]:

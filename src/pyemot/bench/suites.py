@@ -14,7 +14,7 @@ from pyemot.bench.sources import locate
 from pyemot.errors import InputError
 from pyemot.jsonl import read_objects
 from pyemot.wordmath.answers import read_answer
-from pyemot.wordmath.distil import Form
+from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.puzzles import Puzzle
 
 LANGUAGES = ("en", "bn", "de", "es", "fr", "ja", "ru", "sw", "te", "th", "zh")
@@ -103,8 +103,8 @@ def is_right(suite: str, item: Item, answer: str) -> bool:
     """Numbers are compared by value, and a label that was rounded takes any answer that rounds to it."""
     if suite == "game24":
         return not Puzzle(tuple(map(int, item.label.split())), 24).fault(answer)
-    form: Form = "choice" if item.label[:1].isalpha() else "number"
-    label, given = read_answer(item.label, form), read_answer(answer, form)
+    asked = Problem(item.question, form="choice" if item.label[:1].isalpha() else "number")
+    label, given = read_answer(item.label, asked), read_answer(answer, asked)
     if label is None or given is None:
         return False
     if label.value is not None and given.value is not None and label.value.denominator > 1:

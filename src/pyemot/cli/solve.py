@@ -74,14 +74,17 @@ def _run_file(args: argparse.Namespace) -> int:
 
 
 def _print_row(record: dict[str, Any]) -> None:
+    from pyemot.wordmath.answers.answer import with_unit
+
+    answer = with_unit(record["answer"], record["unit"])
     question = " ".join(record["question"].split())
     question = question if len(question) <= 60 else f"{question[:57]}..."
-    line = f"{record['id']!s:<6} {record['status']:<9} {record['answer'] or '-':<12} {question}"
+    line = f"{record['id']!s:<6} {record['status']:<9} {answer or '-':<12} {question}"
     options.print_text(line.encode(errors="replace").decode())
 
 
 def describe(solution: "Solution") -> str:
-    lines = [f"Answer: {solution.answer or 'none'}", f"Status: {solution.status}. {solution.check}"]
+    lines = [f"Answer: {solution.shown or 'none'}", f"Status: {solution.status}. {solution.check}"]
     for label, text in (("Reasoning", solution.reasoning), ("Program", solution.program)):
         if text:
             lines += ["", f"{label}:", textwrap.indent(text, "    ")]

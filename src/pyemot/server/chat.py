@@ -79,12 +79,12 @@ def complete(engine: Engine, request: ChatRequest, budget: Budget, on_step: List
             choices = [(_written(solution, has_history=has_history), "stop")] * (request.n or 1)
             return _completion(choices, solution.record(), budget)
     choices = _pass_on(engine, request, messages, budget)
-    record = {"status": "unchecked", "check": _PASSED_ON, "answer": None, "value": None, "program": ""}
+    record = {"status": "unchecked", "check": _PASSED_ON, "answer": None, "value": None, "unit": "", "program": ""}
     return _completion(choices, record | {"model_calls": budget.usage.calls}, budget)
 
 
 def _written(solution: Solution, *, has_history: bool) -> str:
-    blocks = [f"The answer is {_code(solution.answer)}."]
+    blocks = [f"The answer is {_code(solution.shown)}."]
     if solution.reasoning:
         blocks.append(_fenced(solution.reasoning, "text"))
     if solution.program:

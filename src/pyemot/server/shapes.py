@@ -65,8 +65,9 @@ class _Record(BaseModel):
 
 class SolveRecord(_Record):
     question: str
-    answer: str = Field(description="Exact. Empty if the status is `failed`.")
+    answer: str = Field(description="The whole answer; one number is bare. Empty if the status is `failed`.")
     value: int | float | None
+    unit: str = Field(description="The unit of an answer that is one number, or empty.")
     status: SolveStatus
     check: str = Field(description="How far the answer was checked, or why there is none.")
     program: str

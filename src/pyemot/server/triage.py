@@ -15,7 +15,14 @@ _ASKS_FOR_TEXT = re.compile(
     r"^\W*((please|can you|could you) )*(write|rewrite|draft|compose|generate|create|translate|summari[sz]e|explain"
     r"|describe|compare|list|name|suggest|recommend|review|fix|why|tell me (about|a)|give me \w+ \w+s)\b"
 )
-_CALCULATES = re.compile(r"\bhow (many|much|long|far|old)\b|\d\s*[+*/×÷^=]\s*\d|\b(sum|product|total|difference)\b")
+_CALCULATES = re.compile(
+    r"\bhow (many|much|long|far|old)\b|\d\s*[+*/×÷^=]\s*\d|\b(sum|product|total|difference)\b"
+    r"|^\W*(list|name|write) (all |the |every )*(\w+ ){0,2}(primes?|factors|divisors|multiples|roots)\b"
+    r"|^\W*write \S*\d\S* (as|in) "
+)
+# With hardly a number, a question stands alone if it is about any thing of a kind, and points back at nothing.
+_GENERAL = re.compile(r"\b(of|in|does|has|from|with) an? \w+")
+_POINTS_BACK = re.compile(r"\b(it|its|that|this|these|those|they|them|their|he|she|his|her|such|same|now|then)\b")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 
 
@@ -31,7 +38,10 @@ def is_word_problem(message: str, *, has_history: bool) -> bool:
         return True
     if "```" in text or _is_about_something_else(problem, text):
         return False
-    return not has_history or (len(problem.quantities) >= 2 and not _FOLLOWS_ON.search(text))
+    complete = len(problem.quantities) >= 2 or (
+        not problem.quantities and _GENERAL.search(text) and not _POINTS_BACK.search(text)
+    )
+    return not has_history or bool(complete and not _FOLLOWS_ON.search(text))
 
 
 def _is_about_something_else(problem: Problem, text: str) -> bool:

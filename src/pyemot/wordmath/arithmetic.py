@@ -1,15 +1,14 @@
 """Exact arithmetic on the host: evaluates plain expressions, and recomputes the steps of a piece of reasoning."""
 
 import ast
-import math
 import operator
 import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
-from pyemot.wordmath.answers import Answer
 from pyemot.wordmath.numerals import numerals, write
+from pyemot.wordmath.slips import is_purposeful, is_rounding, is_slip
 
 OPERATORS: dict[type[ast.operator], tuple[str, Callable[[Fraction, Fraction], Fraction]]] = {
     ast.Add: ("+", operator.add),
@@ -18,6 +17,8 @@ OPERATORS: dict[type[ast.operator], tuple[str, Callable[[Fraction, Fraction], Fr
     ast.Div: ("/", operator.truediv),
 }
 CALCULATOR_NOTE = re.compile(r"<<[^<>]*>>")  # as in 2 * 250 = <<2*250=500>>500
+_EVERYDAY = (7, 12, 24, 60, 100, 1000)  # a later step may mean these as facts of the world
+_LARGEST = 10**300
 _LONGEST_EXPRESSION = 300
 _LONGEST_LINE = 1000  # characters; the search for equations is quadratic in it
 _NUMBER = r"\d+(?:\.\d+)?"
@@ -56,59 +57,75 @@ def evaluate(node: ast.expr, replacements: Mapping[Fraction, Fraction] | None = 
 
 
 def recompute(
-    reasoning: str, answer: Answer, given: Collection[Fraction], real: Mapping[Fraction, Fraction] | None = None
-) -> Answer | None:
+    reasoning: str, answer: Fraction, given: Collection[Fraction], real: Mapping[Fraction, Fraction] | None = None
+) -> Fraction | None:
     """The answer that the reasoning's own steps lead to, where a slip in one of them changed it.
 
     A wrong result is replaced wherever a later step uses it, unless the question gives that number too. So is each
-    stand-in that `real` holds the true number for.
+    stand-in that `real` holds the true number for. A step that converts, rounds or does more than it shows cannot be
+    redone with other numbers, and then there is no answer.
     """
-    corrected = dict(real or {})
-    for expression, result in _equations(reasoning):
-        stated = Fraction(result)
-        try:
-            node = parse(expression)
-            as_written = evaluate(node)
-            true = evaluate(node, {abs(old): new for old, new in corrected.items() if old not in given})
-        except (ValueError, ZeroDivisionError):
+    corrected: dict[Fraction, Fraction | None] = dict(real or {})  # None: it changes, but nobody knows to what
+    seen = {*given, *corrected}
+    for expression, result, line in _equations(reasoning):
+        stated, written = Fraction(result), _value(expression)
+        if written is None:
             continue
-        if true == stated or (true == as_written and _is_rounding(true, stated, len(result.partition(".")[2]))):
-            corrected.pop(stated, None)
-        else:
+        used = {n.value: corrected[n.value] for n in numerals(expression) if n.value in corrected.keys() - set(given)}
+        sound = not used.keys() & set(_EVERYDAY) and all(new is not None for new in used.values())
+        true = _value(expression, {old: new for old, new in used.items() if new is not None}) if sound else None
+        shortened = "." in result and is_rounding(written, result) and not re.search(r"round|nearest", line)
+        if written != stated and not is_slip(expression, result, line, {*given, *(real or ())}, _value):
+            true = stated if not used else true if shortened else None
+        if stated in seen and corrected.get(stated, stated) != true:  # one number now has two meanings
+            corrected[stated] = None
+        elif true != stated:
             corrected[stated] = true
-    return Answer.of(corrected[answer.value]) if answer.value in corrected else None
+        seen.add(stated)
+    return corrected.get(answer)
 
 
-def follows(reasoning: str, answer: Answer, given: Collection[Fraction]) -> bool:
+def passed_over(reasoning: str) -> set[Fraction]:
+    """The results that the reasoning went on to round or convert within a step: 3000, for `250 * 12 = 3 litres`."""
+    return {
+        written
+        for expression, result, _ in _equations(reasoning)
+        if (written := _value(expression)) and written != Fraction(result) and is_purposeful(written, result)
+    }
+
+
+def follows(reasoning: str, answer: Fraction, given: Collection[Fraction]) -> bool:
     """Whether the reasoning's steps lead to its answer from the given numbers alone."""
     results: set[Fraction] = set()
-    for expression, result in _equations(reasoning):
+    for expression, result, _ in _equations(reasoning):
         if all(numeral.value in given or numeral.value in results for numeral in numerals(expression)):
             results.add(Fraction(result))
-    return answer.value in results
+    return answer in results
 
 
-def _is_rounding(true: Fraction, stated: Fraction, places: int) -> bool:
-    scaled = true * 10**places
-    return stated * 10**places in (math.floor(scaled), math.ceil(scaled))
+def _value(expression: str, replacements: Mapping[Fraction, Fraction] | None = None) -> Fraction | None:
+    with suppress(ValueError, ZeroDivisionError):
+        value = evaluate(parse(expression), replacements)
+        return value if max(abs(value.numerator), value.denominator) < _LARGEST else None
+    return None
 
 
-def _equations(reasoning: str) -> list[tuple[str, str]]:
-    """Steps of the form `arithmetic = number`. One that is the tail of something longer, such as algebra, is left."""
+def _equations(reasoning: str) -> list[tuple[str, str, str]]:
+    """Steps of the form `arithmetic = number`, each with its line. The tail of something longer is left."""
     equations = []
-    for line in _CONTINUED.sub(r"\1\2 =", reasoning).splitlines():
-        if len(line) > _LONGEST_LINE:
+    for written in _CONTINUED.sub(r"\1\2 =", reasoning).splitlines():
+        if len(written) > _LONGEST_LINE:
             continue
-        line = CALCULATOR_NOTE.sub("", line)
+        line = CALCULATOR_NOTE.sub("", written)
         for numeral in reversed(numerals(line)):
             line = line[: numeral.start] + write(numeral.value) + line[numeral.end :]
         line = re.sub(r"\\times|\\cdot|×|(?<=[\d\w)]) x (?=[$\d(])", " * ", line).replace("÷", "/")
         line = _UNITS.sub("", re.sub(r" +", " ", re.sub(r"\\?[$€£]|^\s*[-*] ", "", line)))
-        line = _SHARE_OF.sub(r"\1 * ", _REMARK.sub("", line))
+        line = _SHARE_OF.sub(r"\1 * ", _REMARK.sub("", re.sub("[−–]", "-", line)))
         for match in _EQUATION.finditer(line):
             before = line[: match.start()]
             if not _PART_OF_MORE.search(before):
-                equations.append((_fullest(before, _plain(match[1])), match[2]))
+                equations.append((_fullest(before, _plain(match[1])), match[2], written))
     return equations
 
 

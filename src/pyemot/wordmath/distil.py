@@ -7,9 +7,10 @@ from typing import Literal
 
 from pyemot.errors import InputError
 from pyemot.wordmath.numerals import Numeral, numerals, spelled, words, write
+from pyemot.wordmath.topics import UNIT_WORD, is_mathematical
 
 LONGEST_QUESTION = 4000  # characters
-Form = Literal["number", "choice", "time", "ratio"]
+Form = Literal["number", "choice", "time", "duration", "ratio", "expression", "digits", "several", "part"]
 
 _ENGLISH = frozenset(words("the is are of and what who how why many much you does did if for with each it"))
 # Common words of other languages that are written in Latin letters.
@@ -19,24 +20,31 @@ _FOREIGN = frozenset(
         "na ya wa kwa ni je ngapi gani il di che quanti um uma quantos het een hoeveel"
     )
 )
-_MATHEMATICAL = re.compile(
-    r"\b(sum|product|difference|quotient|remainder|prime|factor|divis|divid|multipl|subtract|plus|minus|square|cube"
-    r"|root|percent|fraction|average|probabilit|integer|digit|even|odd|angle|area|perimeter|volume|equation|ratio\b"
-    r"|calculat|comput(e|ing)\b|solve|evaluate|convert|round|fibonacci|sqrt)"
-)
-_MEASURE = re.compile(
-    r"\bhow (many|much|long|far|old|tall|fast|big)\b|\bwhat (time|number|day)\b|\b(total|cost|price|number)\b"
-)
-_UNIT = re.compile(
-    r"\b(second|minute|hour|day|week|month|year|inch|f[oe]+t|yard|mile|\w*met(er|re)|\w*gram|ounce|pound|\w*lit(er|re)"
-    r"|gallon|cup|cent|dollar|degree|\w*byte)(e?s)?\b"
-)
+_WH = r"(?:how (?:many|much|long|far|old)|what|who|which|when)"
+# The first cue that the goal holds decides.
 _FORMS: dict[Form, str] = {
+    "digits": r"\b(in|to|into|as) (base[ -](?!10|ten)\w+|binary|hex(adecimal)?|octal)\b"
+    r"(?!.*\b(decimal|base[ -](10|ten)))",
+    "expression": r"\b(simplif(y|ied)|expand|factori[sz]\w+|^factor|expression|in terms of|derivative|differentiate"
+    r"|integral|integrate|scientific notation|exact (form|value))\b",
+    "several": rf"(\b{_WH}\b|^(is|are|does|do|did|can|will)\b).*\band (by )?{_WH}\b|^list\b|\brespectively\b"
+    r"|\b(what are|find( all)?) (the |all )?(\w+ )?(numbers|roots|solutions|factors|divisors|primes|integers|ages)\b"
+    r"|\bhow many of each\b|\bquotient and\b",
     "time": r"\b(what time|when (will|did|does|should|is))\b",
     "ratio": r"\b(what|find|write)\b.*\bratio\b",
+    "duration": r"\bhow (long|much time)\b",
     "number": r"\b(how|what (?!day|colou?r|month)\w+|calculate|find)\b",
     "choice": r"\bwhat (day|colou?r|month)\b|(^|, )((\w+ )?(who|whose|which)|is|are|does|do|did|can|will|was)\b",
 }
+_POWER = r"(?:square |cubic )?"
+_ASKED_UNIT = (
+    rf"\bhow many (?:more |fewer |total )?({_POWER}{UNIT_WORD})(?!-| and {UNIT_WORD}| (?:celsius|fahrenheit))",
+    rf"(?:^|,|\(|\banswer|\bis it|\bthat|\b(?:time|length|distance|area|volume|weight|cost)) ?"
+    rf"\bin ({_POWER}{UNIT_WORD})"
+    rf"(?! and {UNIT_WORD}| (?:celsius|fahrenheit))",
+    rf"\bin ({_POWER}{UNIT_WORD})(?<=s)[?.]",
+    rf"\bnearest (?:whole |\w+ of an? )?(?!cent\b)({_POWER}{UNIT_WORD})",
+)
 
 
 class NotAWordProblem(InputError):
@@ -60,6 +68,19 @@ class Problem:
         return [*(numeral.value for numeral in self.written), *self.spelled]
 
     @property
+    def asking(self) -> str:
+        """The goal with any instruction about the answer, such as "Round to one decimal place"."""
+        instructions = (each for each in self.constraints if re.search(r"(?i)^round\b|\banswer|^(give|express)", each))
+        return " ".join([self.goal, *instructions])
+
+    @property
+    def unit(self) -> str:
+        """The unit that the answer is asked for in, if the question names just one."""
+        asking = self.asking.lower()
+        found = next(filter(None, (re.search(cue, asking) for cue in _ASKED_UNIT)), None)
+        return found[1] if found and self.form in ("number", "duration") else ""
+
+    @property
     def readings(self) -> list[str]:
         """How to read digits and separators that a model trained on English could misread."""
         foreign = [] if self.english else [n for n in self.written if n.text != write(n.value)]
@@ -81,7 +102,11 @@ def distil(question: str) -> Problem:
 
     english = _is_english(question)
     sentences = re.split(r"(?<!\bMr\.)(?<!\bMrs\.)(?<!\bMs\.)(?<!\bDr\.)(?<=[.!?।])\s+|(?<=[。？！])(?=.)", question)
-    goal = next((sentence for sentence in reversed(sentences) if sentence.endswith(("?", "？"))), sentences[-1])
+    asked = [sentence for sentence in sentences if sentence.endswith(("?", "？"))]
+    told = [
+        sentence for sentence in sentences if not re.match(r"Round (your|the answer|to)|(Give|Express) your", sentence)
+    ]
+    goal = (asked or told or sentences)[-1]
     problem = Problem(
         question,
         written=tuple(numerals(question, english=english)),
@@ -91,7 +116,8 @@ def distil(question: str) -> Problem:
         form=next((form for form, cue in _FORMS.items() if re.search(cue, goal.lower())), "number"),
         english=english,
     )
-    if not _is_mathematical(problem):
+    # Words of other languages cannot be judged, so there the model gets the question.
+    if english and not is_mathematical(question, len(problem.quantities)):
         raise NotAWordProblem(
             "This does not look like a mathematical word problem: it has no quantities to calculate with."
         )
@@ -103,14 +129,3 @@ def _is_english(text: str) -> bool:
     found = words(text)
     foreign = sum(word in _FOREIGN or (not word.isascii() and word != "π") for word in found)
     return foreign <= sum(word in _ENGLISH for word in found)
-
-
-def _is_mathematical(problem: Problem) -> bool:
-    """Words of other languages cannot be judged, so there the model gets the question."""
-    text = problem.question.lower()
-    if not problem.english or len(problem.quantities) >= 2:
-        return True
-    if problem.quantities:
-        return bool(_MATHEMATICAL.search(text) or _MEASURE.search(text) or re.search(r"\d[!²³]|[√=]", text))
-    asks = _MEASURE.search(text) or re.search(r"\b(small|larg|least|great)", text)
-    return bool(asks and (_MATHEMATICAL.search(text) or len(_UNIT.findall(text)) >= 2))

@@ -10,7 +10,7 @@ from pyemot.memory.schema import Schema
 from pyemot.models import Message, Model, Reply, Request, ask, is_small
 from pyemot.templates import render
 from pyemot.trace import Trace
-from pyemot.wordmath.answers import Answer, find_answer, own_part
+from pyemot.wordmath.answers import Answer, find_answer, own_part, read_output
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.sandbox import SECONDS, Sandbox
 from pyemot.wordmath.sandbox.programs import find_program, objection
@@ -27,7 +27,7 @@ _SAMPLING_TEMPERATURE = 0.6
 class Candidate:
     """A piece of reasoning or a program, with its answer or the reason why it has none.
 
-    `exact` says that the reasoning's answer comes from recomputing its steps.
+    `exact` says that the reasoning's answer comes from recomputing its steps. A `doubtful` one confirms nothing.
     """
 
     source: Literal["reasoning", "program"]
@@ -35,6 +35,7 @@ class Candidate:
     answer: Answer | None = None
     error: str = ""
     exact: bool = False
+    doubtful: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Proposer:
     def read_reasoning(self, reply: Reply) -> Candidate:
         if reply.cut:
             return Candidate("reasoning", error=reply.why_cut)
-        answer = find_answer(reply.text, self.problem.form)
+        answer = find_answer(reply.text, self.problem)
         return Candidate("reasoning", own_part(reply.text), answer, "" if answer else "the reply states no answer")
 
     def program(self, sample: int = 0, disputed: Sequence[Candidate] = ()) -> Candidate:
@@ -100,7 +101,7 @@ class Proposer:
 
     def _run(self, program: str) -> Candidate:
         run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()))
-        last_line, answer = run.last_line, run.answer(self.problem.form)
+        last_line, answer = run.last_line, None if run.error else read_output(run.output, self.problem)
         error = run.error or objection(program, self.problem)
         if not (error or answer):
             error = f"The program printed {last_line[:80]!r}, which is no answer."

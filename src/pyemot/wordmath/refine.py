@@ -1,15 +1,21 @@
 """Consistency-driven refinement: compares reasoning with programs, and spends more only where they differ."""
 
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 from pyemot.errors import OutOfTime
 from pyemot.memory.schema import Schema
 from pyemot.wordmath import standins
-from pyemot.wordmath.arithmetic import recompute
+from pyemot.wordmath.answers import with_value
+from pyemot.wordmath.arithmetic import passed_over, recompute
+from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.proposer import Candidate, Proposer
 from pyemot.wordmath.solution import Outcome, Status
+
+_ESTIMATES = re.compile(r"\b(round(ed|ing)?|nearest|estimate|approximate\w*|roughly|about how|significant)\b", re.I)
 
 
 def propose(proposer: Proposer, schemas: Sequence[Schema], sample: int, first: Sequence[Candidate]) -> list[Candidate]:
@@ -42,12 +48,15 @@ def propose(proposer: Proposer, schemas: Sequence[Schema], sample: int, first: S
 
 def settle(proposer: Proposer, schemas: Sequence[Schema], reasoning: Candidate, program: Candidate) -> Outcome:
     """Decide between a first reasoning and a first program."""
-    if agreed := _consensus([reasoning, program], "agreed", "The reasoning and an independent program agree."):
+    consensus = partial(_consensus, proposer.problem)
+    if agreed := consensus([reasoning, program], "agreed", "The reasoning and an independent program agree."):
         return agreed
     if not proposer.settings.refine:
         return _best_guess([program, reasoning], proposer)
+    if reasoning.doubtful and reasoning in _allies(program, [reasoning]):
+        return unsettled([program, reasoning])
     if reasoning.answer and program.answer:
-        differed = f"The reasoning ({reasoning.answer.text}) and the program ({program.answer.text}) differed"
+        differed = f"The reasoning ({reasoning.answer}) and the program ({program.answer}) differed"
     elif proposer.small:
         differed = "The first reasoning and program did not both give an answer"
     else:
@@ -55,14 +64,14 @@ def settle(proposer: Proposer, schemas: Sequence[Schema], reasoning: Candidate, 
 
     proposer.trace.add("refine", f"{differed}.")
     candidates = [_recomputed(reasoning, proposer), program]
-    if mended := _consensus(candidates, "refined", f"{differed}, and agree once the reasoning's sums are recomputed."):
+    if mended := consensus(candidates, "refined", f"{differed}, and agree once the reasoning's sums are recomputed."):
         return mended
     for sample in range(1, proposer.settings.rounds + 1):
         fresh_reasoning, fresh_program = propose(proposer, schemas, sample, (reasoning, program))
-        if not _consensus([fresh_reasoning, fresh_program], "refined", ""):
+        if not consensus([fresh_reasoning, fresh_program], "refined", ""):
             fresh_reasoning = _recomputed(fresh_reasoning, proposer)
         candidates += [fresh_reasoning, fresh_program]
-        if found := _consensus(candidates, "refined", f"{differed}; on a further attempt the two kinds agree."):
+        if found := consensus(candidates, "refined", f"{differed}; on a further attempt the two kinds agree."):
             return found
     if proposer.small and schemas:  # where the recalled example led to no agreement, the attempt without it goes first
         candidates = candidates[2:] + candidates[:2]
@@ -76,9 +85,11 @@ def unsettled(candidates: Sequence[Candidate]) -> Outcome:
     if not answered:
         return Outcome("failed", f"No answer was found ({faults}).")
     best = max(answered, key=lambda candidate: len(_allies(candidate, answered)))
-    if len({candidate.source for candidate in answered}) > 1:
+    if best.doubtful or any(ally.doubtful for ally in _allies(best, answered)):
+        check = "It counts things and yet is no whole number, so it may need rounding."
+    elif len({candidate.source for candidate in answered}) > 1:
         others = ", ".join(
-            dict.fromkeys(c.answer.text for c in answered if c.answer and c not in _allies(best, answered))
+            dict.fromkeys(str(c.answer) for c in answered if c.answer and c not in _allies(best, answered))
         )
         check = f"Reasoning and program disagree, so this may be wrong. Other answers were: {others}."
     else:
@@ -89,8 +100,9 @@ def unsettled(candidates: Sequence[Candidate]) -> Outcome:
 
 def _best_guess(candidates: Sequence[Candidate], proposer: Proposer) -> Outcome:
     """A small model reasons better than it programs, and from whole numbers its fractions are mostly mistakes."""
-    if not proposer.small:
-        return unsettled(candidates)
+    if not proposer.small:  # a strong model's program is the better guess, unless it stops short of a last conversion
+        unfinished = {value for c in candidates if c.source == "reasoning" for value in passed_over(c.text)}
+        return unsettled(sorted(candidates, key=lambda c: bool(c.answer and c.answer.value in unfinished)))
     whole = not standins.stand_ins(proposer) and all(q.denominator == 1 for q in proposer.problem.quantities)
 
     def doubt(candidate: Candidate) -> tuple[bool, bool]:
@@ -100,13 +112,15 @@ def _best_guess(candidates: Sequence[Candidate], proposer: Proposer) -> Outcome:
     return unsettled(sorted(candidates, key=doubt))
 
 
-def _consensus(candidates: Sequence[Candidate], status: Status, check: str) -> Outcome | None:
+def _consensus(problem: Problem, candidates: Sequence[Candidate], status: Status, check: str) -> Outcome | None:
     """An answer that a reasoning and a program share, if no other has more support. The program's form is exact."""
     most = max(len(_allies(candidate, candidates)) for candidate in candidates)
     for program in reversed([candidate for candidate in candidates if candidate.source == "program"]):
         allies = _allies(program, candidates)
-        if len(allies) == most and (reasoning := [ally for ally in allies if ally.source == "reasoning"]):
-            return Outcome(status, check, program.answer, program.text, reasoning[0].text)
+        reasoning = next((ally for ally in allies if ally.source == "reasoning" and not ally.doubtful), None)
+        if len(allies) == most and program.answer and reasoning and reasoning.answer:
+            answer = program.answer.confirmed_by(reasoning.answer, problem)
+            return Outcome(status, check, answer, program.text, reasoning.text)
     return None
 
 
@@ -116,10 +130,14 @@ def _allies(candidate: Candidate, candidates: Sequence[Candidate]) -> list[Candi
 
 
 def _recomputed(reasoning: Candidate, proposer: Proposer) -> Candidate:
-    if reasoning.exact or not reasoning.answer:
+    """A whole answer never becomes a fraction so: its last step may have needed a rounding that it did not show."""
+    problem, stated = proposer.problem, reasoning.answer
+    if reasoning.exact or not stated or stated.value is None or problem.form not in ("number", "duration"):
         return reasoning
-    if answer := recompute(reasoning.text, reasoning.answer, proposer.problem.quantities):
-        note = f"Recomputed exactly, these steps give {answer.text}, not {reasoning.answer.text}."
-        proposer.trace.add("recompute", note)
-        return replace(reasoning, answer=answer, text=f"{reasoning.text}\n({note})", exact=True)
-    return reasoning
+    value = None if _ESTIMATES.search(problem.question) else recompute(reasoning.text, stated.value, problem.quantities)
+    if value is None or value * stated.value <= 0 or (stated.value.denominator == 1 < value.denominator):
+        return reasoning
+    answer = with_value(stated, value, problem)
+    note = f"Recomputed exactly, these steps give {answer}, not {stated}."
+    proposer.trace.add("recompute", note)
+    return replace(reasoning, answer=answer, text=f"{reasoning.text}\n({note})", exact=True)

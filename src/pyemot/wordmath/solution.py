@@ -5,6 +5,7 @@ from typing import Literal
 
 from pyemot.memory.schema import Lesson
 from pyemot.wordmath.answers import Answer
+from pyemot.wordmath.answers.answer import with_unit
 
 Status = Literal["verified", "agreed", "replayed", "refined", "unchecked", "failed"]
 
@@ -23,7 +24,10 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Solution:
-    """`answer` is exact. `value` is the same as a number, where it is one: an int with every digit, or a float."""
+    """`answer` is the whole answer. Where that is one number it is bare, and `unit` holds its unit.
+
+    `value` is then the same number: an int with every digit, or a float.
+    """
 
     id: str
     question: str
@@ -41,6 +45,12 @@ class Solution:
     seconds: float = 0.0
     trace: str = ""
     lesson: Lesson | None = field(default=None, repr=False, compare=False)
+    unit: str = ""
+
+    @property
+    def shown(self) -> str:
+        """The answer with its unit, as a person would give it."""
+        return with_unit(self.answer, self.unit)
 
     def record(self) -> dict[str, object]:
         """The solution as JSON takes it."""
@@ -51,6 +61,7 @@ class Solution:
 def as_number(answer: Answer | None) -> int | float | None:
     if answer is None or answer.value is None:
         return None
-    if answer.value.denominator == 1:
-        return answer.value.numerator
-    return float(answer.value) if abs(answer.value) < 10**308 else None
+    value = answer.value if answer.rounded is None else answer.rounded
+    if value.denominator == 1:
+        return value.numerator
+    return float(value) if abs(value) < 10**308 else None

@@ -40,10 +40,13 @@ class Solver:
         except OutOfTime as error:
             outcome = Outcome("failed", str(error))
         answer = outcome.answer.text if outcome.answer else ""
-        trace.add("result", f"{answer or 'No answer'} ({outcome.status}). {outcome.check}", program=outcome.program)
+        trace.add(
+            "result", f"{outcome.answer or 'No answer'} ({outcome.status}). {outcome.check}", program=outcome.program
+        )
         solution = Solution("", question, answer, as_number(outcome.answer), outcome.status, outcome.check)
         return replace(
             solution,
+            unit=outcome.answer.unit if outcome.answer else "",
             program=outcome.program,
             reasoning=outcome.reasoning,
             method=method,

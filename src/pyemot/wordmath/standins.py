@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pyemot.memory.schema import Schema
+from pyemot.wordmath.answers import with_value
 from pyemot.wordmath.arithmetic import follows, recompute
 from pyemot.wordmath.distil import Problem, distil
 from pyemot.wordmath.numerals import write
@@ -16,7 +17,7 @@ _EASY = [Fraction(digits * 10**power) for power in range(1, 10) for digits in (2
 _TINY = [Fraction(value) for value in (6, 8, 9, 14, 16, 18, 22, 26)]  # none converts an everyday unit
 _NEEDS_THE_NUMBER = re.compile(
     r"\b(digits?|primes?|remainder|divisible|divisors?|factors?|multiples?|mod(ulo)?|odd|even|nearest|round(ed)?"
-    r"|roots?|squared?|cubed?|power)\b",
+    r"|roots?|squared?|cubed?|power|estimate|approximate\w*|roughly|significant)\b",
     re.IGNORECASE,
 )
 
@@ -24,7 +25,7 @@ _NEEDS_THE_NUMBER = re.compile(
 def stand_ins(proposer: Proposer) -> dict[Fraction, Fraction]:
     """A stand-in for each unwieldy number, such that all the numbers keep their order; or none at all."""
     problem = proposer.problem
-    if not (proposer.small and problem.english and problem.form == "number"):
+    if not (proposer.small and problem.english and problem.form in ("number", "duration")):
         return {}
     if _NEEDS_THE_NUMBER.search(problem.question):
         return {}
@@ -57,16 +58,26 @@ def reason(
     if not eased.answer:
         return eased
 
-    real, given = {easy: value for value, easy in chosen.items()}, proposer.problem.quantities
-    answer = recompute(eased.text, eased.answer, given, real)
-    if answer is None or answer == recompute(eased.text, eased.answer, given):
-        if follows(eased.text, eased.answer, set(given) - chosen.keys()):
-            return eased
-        return Candidate("reasoning", error="its steps could not be redone with the question's own numbers")
-    swaps = " and ".join(f"{write(easy)} stands in for {write(value)}" for easy, value in real.items())
-    note = f"Here {swaps}. With the real numbers these steps give {answer.text}."
+    problem, stated = proposer.problem, eased.answer.value
+    real, given = {easy: value for value, easy in chosen.items()}, problem.quantities
+    lost = Candidate("reasoning", error="its steps could not be redone with the question's own numbers")
+    if stated is None:
+        return lost
+    value = recompute(eased.text, stated, given, real)
+    if value is None or value == recompute(eased.text, stated, given):
+        return eased if follows(eased.text, stated, set(given) - chosen.keys()) else lost
+    answer = with_value(eased.answer, value, problem)
+    swaps = " and ".join(f"{write(easy)} stands in for {write(number)}" for easy, number in real.items())
+    note = f"Here {swaps}. With the real numbers these steps give {answer}."
     proposer.trace.add("stand-ins", note)
-    return replace(eased, answer=answer, text=f"{eased.text}\n({note})", exact=True)
+    # The stand-in divided evenly, so the model never had to say which way a count is rounded.
+    doubtful = stated.denominator == 1 < value.denominator and _counts(problem)
+    return replace(eased, answer=answer, text=f"{eased.text}\n({note})", exact=True, doubtful=doubtful)
+
+
+def _counts(problem: Problem) -> bool:
+    goal = problem.goal.lower()
+    return "how many" in goal and (not problem.unit or bool(re.search(r"\b(day|week|month|year|full|whole)", goal)))
 
 
 def _is_unwieldy(value: Fraction) -> bool:

@@ -38,14 +38,14 @@ def taught_schema(question: str, solution: str, answer: str = "") -> Schema:
         raise InputError(f"The solution is too long: {len(solution):,} characters, over {LONGEST_SOLUTION:,}.")
     solution = CALCULATOR_NOTE.sub("", solution.strip())
     solution = re.sub(r"^#### *(.+)$", r"The answer is \1.", solution, flags=re.MULTILINE)
-    reached = find_answer(solution, problem.form)
-    stated = read_answer(answer, problem.form) or reached
+    reached = find_answer(solution, problem)
+    stated = read_answer(answer, problem) or reached
     if stated is None:
         raise InputError("The example states no answer.")
     if reached and not reached.matches(stated):
-        raise InputError(f"The solution ends on {reached.text}, but the answer is given as {stated.text}.")
+        raise InputError(f"The solution ends on {reached}, but the answer is given as {stated}.")
     if "answer is" not in solution.lower():
-        solution = f"{solution}\nThe answer is {stated.text}.".strip()
+        solution = f"{solution}\nThe answer is {stated}.".strip()
     return replace(worked_schema(problem, solution), origin="user", pinned=True, id="")
 
 

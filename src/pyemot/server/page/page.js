@@ -68,10 +68,15 @@ function cost(record) {
   return element("p", "hint", facts.filter(Boolean).join(" · "));
 }
 
+function withUnit({ answer, unit }) {
+  if (/^[$€£¥₹]/.test(unit)) return answer.replace(/^-?/, (sign) => sign + unit[0]) + unit.slice(1);
+  return /^([%°]( |$)|$)/.test(unit) ? answer + unit : `${answer} ${unit}`;
+}
+
 function answerView(record) {
   return element(
     "div", "card",
-    element("p", "answer", record.answer || "No answer"),
+    element("p", "answer", withUnit(record) || "No answer"),
     element("p", "", badge(record.status), record.check),
     block("Reasoning", record.reasoning), block("Program", record.program), cost(record),
   );

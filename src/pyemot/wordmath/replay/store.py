@@ -10,7 +10,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pyemot.memory import Entry, Lesson, Memory, Schema
-from pyemot.wordmath.answers import Answer
+from pyemot.wordmath.answers import read_answer, read_output
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import write
 from pyemot.wordmath.replay.binding import bind, parameterise, wording
@@ -35,7 +35,8 @@ def replay(problem: Problem, memory: Memory, sandbox: Sandbox) -> Outcome | None
                 f"A stored program, confirmed on {len(schema.evidence)} instances of this wording, ran on these "
                 f"numbers. If it is wrong, retract it with `emot memory forget {schema.id}`."
             )
-            return Outcome("replayed", check, Answer.of(value), program, lesson=Lesson("math", [schema.id], True))
+            answer = read_answer(write(value), problem)
+            return Outcome("replayed", check, answer, program, lesson=Lesson("math", [schema.id], True))
     return None
 
 
@@ -79,7 +80,8 @@ def _varies_untested(schema: Schema, problem: Problem) -> bool:
 
 
 def _value(program: str, sandbox: Sandbox) -> Fraction | None:
-    answer = sandbox.run(program).answer()
+    run = sandbox.run(program)
+    answer = None if run.error else read_output(run.output)
     return answer.value if answer else None
 
 

@@ -13,8 +13,6 @@ import pydantic_monty as monty
 
 from pyemot.budget import Budget
 from pyemot.errors import OutOfTime
-from pyemot.wordmath.answers import Answer, read_answer
-from pyemot.wordmath.distil import Form
 from pyemot.wordmath.sandbox import library
 from pyemot.wordmath.sandbox.exact import make_exact
 
@@ -36,10 +34,6 @@ class Run:
     @property
     def last_line(self) -> str:
         return self.output.strip().rpartition("\n")[2]
-
-    def answer(self, form: Form = "number") -> Answer | None:
-        """What a program that ran to its end printed last, after any label."""
-        return None if self.error else read_answer(self.last_line.rpartition(": ")[2], form)
 
 
 class Sandbox:

@@ -1,0 +1,85 @@
+import pytest
+from wordscript import in_turn
+
+from pyemot import Engine, Settings
+from pyemot.wordmath.answers import find_answer
+from pyemot.wordmath.arithmetic import recompute
+
+
+@pytest.mark.parametrize(
+    ("reasoning", "expected"),
+    [
+        ("It is 17 * 23 = 381.\nThen 381 + 9 = 390.\nThe answer is 390.", 400),
+        ("Cost: 12 boxes x $1,250 = $14,000.\nThe answer is 14,000.", 15000),
+        ("20% * 85 = 16\nThe answer is 16.", 17),
+        ("6 / 1/2 = 14\nThe answer is 14.", 12),
+        ("6 * 7 = 43\nThe answer is 43.", 42),
+        ("She has a total of 5 + 3 = 9 pens.\nThe answer is 9.", 8),
+        ("40% of 85 = 36\nThe answer is 36.", 34),
+        ("3/4 of 48 = 32\nThe answer is 32.", 36),
+        ("120 minutes (bus) + 35 minutes (walk) = 165\nThe answer is 165.", 155),
+        ("40% of 80 + 20 = 40\nThe answer is 40.", None),
+        ("It is 42 * $900 = $<<42*900=38,800>>38,800.\nThe answer is 38,800.", 37800),
+        ("4 * 12 = 42\nShe keeps 42 - (42 / 3) = 42 - 14 = 28.\nThe answer is 28.", 32),
+        ("4 * 12 = 42\nShe keeps x - 42 / 3 = 7 + 7 = 14.\nThe answer is 14.", None),
+        ("x = 27 * 3\nx = 71\nThe answer is 71.", 81),
+        ("x = 27 * 3\ny = 71\nThe answer is 71.", None),
+        ("There are 4 sets (30 / 10 = 4 sets).\nThe answer is 4.", 3),
+        ("17 / 5 = 3 full bags.\nThe answer is 3.", None),
+        ("10 / 3 = 3.33\nThe answer is 3.33.", None),
+        ("2x + 3 * 4 = 20\nThe answer is 20.", None),
+        ("y - 3 * 4 = 20\nThe answer is 20.", None),
+        ("Half of 3 + 5 = 4\nThe answer is 4.", None),
+        ("2 + 3 = 4 + 1 = 5\nThe answer is 5.", None),
+        ("3 + 4 = 8 is unused.\n5 * 5 = 25\nThe answer is 25.", None),
+    ],
+)
+def test_steps_are_recomputed(reasoning, expected):
+    assert recompute(reasoning, find_answer(reasoning).value, []) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "step", "program"),
+    [
+        ("A tile is 25 cm. How many metres are 16 tiles?", "25 * 16 = 4", "25 * 16"),
+        ("A lap takes 45 minutes. How many hours are 4 laps?", "45 * 4 = 3 hours", "45 * 4"),
+        ("A rope has 1 yard and 50 inches. How many inches?", "1 + 50 = 86", "1 + 50"),
+        ("A lap is 5 miles. How many km are 10 laps?", "5 * 10 = 80.45 km", "5 * 10"),
+        ("A $80 coat rises by 25%. What is its price?", "80 + 25% = 100", "80 + 25 / 100"),
+        ("A $80.50 coat rises by 10%. What is its price?", "80.5 + 10% = 88.55", "80.5 + 10 / 100"),
+        ("Each of 3 caps costs $20, with 10% on top. What is the bill?", "3 * 20 = 66", "3 * 20"),
+        ("Each of 12 caps costs $5, with $7 off the bill. What is it?", "12 * 5 = 53", "12 * 5"),
+        ("What is 18 of 40 as a percentage?", "18 / 40 = 45", "18 / 40"),
+        ("Estimate 48 times 21.", "48 * 21 = 1000", "48 * 21"),
+        ("What is left when 47 sweets go to 7 children?", "47 / 7 = 5", "47 / 7"),
+        ("A bus leaves at 930 and takes 45 minutes. What does the timetable say?", "930 + 45 = 1015", "930 + 45"),
+        ("How long are 150 km at 60 km/h?", "150 / 60 = 2.30", "150 / 60"),
+        ("What is the gap between 3 and 8?", "3 - 8 = 5", "3 - 8"),
+        ("Each of 4 bags has 2 pears and 3 figs. How many fruits?", "2 + 3 * 4 = 20", "2 + 3 * 4"),
+        ("A van takes 12. How many do 6 teams of 7 need?", "6 * 7 = 48\n48 / 12 = 4", "6 * 7 / 12"),
+        ("A jug is 250 ml. How many litres are 13 and 4 jugs?", "13 + 4 = 18\n18 * 250 = 4.5", "(13 + 4) * 250"),
+    ],
+)
+def test_a_step_that_does_more_than_it_shows_is_not_made_to_agree(endpoint, question, step, program):
+    reasoning = f"{step}\nThe answer is {step.rpartition('= ')[2]}."
+    with Engine(
+        "strong", base_url=endpoint(in_turn([reasoning], [f"print({program})"])).url, settings=Settings(recall="off")
+    ) as engine:
+        assert engine.solve(question).status == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("question", "step", "program"),
+    [
+        ("A jug holds 250 ml. How many litres are in 7,654,321 jugs?", "840 * 250 = 210", "7654321 * 250"),
+        ("A van holds 13 people. How many vans do 7,654,321 people need?", "240 / 13 = 19", "7654321 / 13"),
+        ("A van holds 12 people. How many vans do 7,654,321 people need?", "240 / 12 = 20", "7654321 / 12"),
+        ("Ann has 7,654,321 pens and 8 boxes of 30. How many has she?", "8 * 30 = 240\n240 + 240 = 480", "7654321 * 2"),
+    ],
+)
+def test_nor_is_one_with_stand_ins(endpoint, question, step, program):
+    reasoning = f"{step}\nThe answer is {step.rpartition('= ')[2]}."
+    with Engine(
+        "tiny-1.5b", base_url=endpoint(in_turn([reasoning], [f"print({program})"])).url, settings=Settings(recall="off")
+    ) as engine:
+        assert engine.solve(question).status == "unchecked"
