@@ -9,7 +9,6 @@ from wordscript import wants_program
 from pyemot import Engine, Settings
 
 CASES = [json.loads(line) for line in (Path(__file__).parent / "data/answers.jsonl").read_text("utf-8").splitlines()]
-NEED_THE_SANDBOX = pytest.mark.xfail(reason="the sandbox does not run these programs as CPython does")
 PROGRAM_IS_OFF = {"ceil", "floor", "clock", "unit", "cent"}
 # The record's answer and unit, where they are not just the case's own spelling.
 REPORTED = {
@@ -41,13 +40,7 @@ REPORTED = {
 }
 
 
-@pytest.mark.parametrize(
-    "case",
-    [
-        pytest.param(c, id=c["id"], marks=[NEED_THE_SANDBOX] * (c["id"] in ("wmean", "assign_only", "decimal_module")))
-        for c in CASES
-    ],
-)
+@pytest.mark.parametrize("case", CASES, ids=[case["id"] for case in CASES])
 def test_the_label_and_the_whole_answer(endpoint, case):
     server = endpoint(lambda body: case["program" if wants_program(body) else "reasoning"])
     with Engine("strong", base_url=server.url, settings=Settings(recall="off")) as engine:
