@@ -8,7 +8,8 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from pyemot.lean.tasks import imports
 PACKAGE = Path(__file__).parent.with_name("package")
 _LONGEST_PROBLEM = 4000
 _START_SECONDS = 60
+_C_FLAGS = ("-fPIC", "-DNDEBUG", "-DLEAN_EXPORTING")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Built:
     """Those that compiled."""
     problems: dict[str, str]
     """Lean's errors, by module."""
+    native: Path | None = None
+    """A shared library that Lean runs in place of interpreting some of the modules."""
 
 
 @cache
@@ -69,24 +73,19 @@ def build(
 
 
 def link(toolchain: Toolchain, name: str, budget: Budget) -> Path | None:
-    """A built module's `main` as a program, where this Lean has a working C compiler."""
-    compiler = _Compiler(toolchain, PACKAGE)
-    names = compiler.closure([name])
+    """A built module's `main` as a program, where this Lean has a working C compiler. It only directs Lean's code."""
     libraries = toolchain.sysroot / "lib/lean"
-
-    def make(folder: Path) -> None:
-        sources = [compiler.folder_of(other) / "module.c" for other in names]
-        shared = [file for file in sorted(libraries.glob("lib*shared*")) if "Lake" not in file.name]
-        flags = ["-O0", "-DNDEBUG", "-leanshared", "-o", str(folder / "main"), f"-Wl,-rpath,{libraries}"]
-        try:
-            output_of([toolchain.lean.with_name("leanc"), *sources, *shared, *flags])
-            output_of([folder / "main"], budget=Budget(_START_SECONDS))
-        except (UnavailableError, OutOfTime):
-            (folder / "main").unlink(missing_ok=True)
-
+    shared = [str(file) for file in sorted(libraries.glob("lib*shared*")) if "Lake" not in file.name]
+    flags = [*shared, "-leanshared", f"-Wl,-rpath,{libraries}"]
     with budget.paused():
-        program = _made(compiler.cache / f"program-{compiler.digest_of(names)}", make) / "main"
-    return program if program.is_file() else None
+        return _Compiler(toolchain, PACKAGE).link([name], "main", "-O0", flags)
+
+
+def with_native(built: Built, toolchain: Toolchain, names: Sequence[str], budget: Budget) -> Built:
+    """Add machine code for the modules named and their imports, where this Lean has a working C compiler."""
+    with budget.paused():
+        names = [name for name in names if name in built.modules]
+        return replace(built, native=_Compiler(toolchain, PACKAGE).link(names, "native.so", "-O1", ["-shared"]))
 
 
 class _Compiler:
@@ -116,6 +115,26 @@ class _Compiler:
             self._compile_missing(missing)
         errors = {name: self.folder_of(name) / "errors" for name in names}
         return {name: file.read_text(encoding="utf-8") for name, file in errors.items() if file.is_file()}
+
+    def link(self, names: Sequence[str], file: str, level: str, flags: Sequence[str]) -> Path | None:
+        modules, leanc = self.closure(names), self.toolchain.lean.with_name("leanc")
+
+        def object_of(name: str) -> Path:
+            def make(folder: Path) -> None:
+                source = self.folder_of(name) / "module.c"
+                output_of([leanc, "-c", level, *_C_FLAGS, source, "-o", folder / "module.o"])
+
+            return _made(Path(f"{self.folder_of(name)}{level}"), make) / "module.o"
+
+        def make(folder: Path) -> None:
+            with suppress(UnavailableError, OutOfTime), ThreadPoolExecutor(os.cpu_count()) as threads:
+                output_of([leanc, *threads.map(object_of, modules), *flags, "-o", folder / "untried"])
+                if "-shared" not in flags:
+                    output_of([folder / "untried"], budget=Budget(_START_SECONDS))
+                (folder / "untried").rename(folder / file)
+
+        linked = _made(self.cache / f"{file}-{self.digest_of(modules)}", make) / file
+        return linked if linked.is_file() else None
 
     def _compile_missing(self, names: Sequence[str]) -> None:
         print(f"Compiling {len(names)} modules for Lean {self.toolchain.version}. This happens once.", file=sys.stderr)

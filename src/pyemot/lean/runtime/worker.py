@@ -28,9 +28,15 @@ class Worker:
     """One process, used by one thread at a time."""
 
     def __init__(
-        self, toolchain: Toolchain, header: str, budget: Budget, ours: Path | None = None, *, interpret: bool = False
+        self,
+        toolchain: Toolchain,
+        header: str,
+        budget: Budget,
+        ours: build.Built | None = None,
+        *,
+        interpret: bool = False,
     ) -> None:
-        """`ours` is the folder of the package's modules, for a header that imports some."""
+        """`ours` is for a header that imports modules of the package."""
         built = build.build(toolchain, [MAIN], budget)
         if built.problems:
             raise UnavailableError("\n".join(built.problems.values()))
@@ -38,10 +44,12 @@ class Worker:
         self.requests = 0
         self.process: Process
         if not interpret and (program := build.link(toolchain, MAIN, budget)):
-            self.process = toolchain.start([toolchain.sysroot], [ours] if ours else [], program)
+            self.process = toolchain.start([toolchain.sysroot], [ours.folder] if ours else [], program)
         else:
-            self.process = toolchain.start(["--run", _INTERPRET, toolchain.sysroot], [ours or built.folder])
-        self.process.send(json.dumps({"header": header, "options": toolchain.options}, ensure_ascii=False))
+            self.process = toolchain.start(["--run", _INTERPRET, toolchain.sysroot], [(ours or built).folder])
+        native = [str(ours.native)] if ours and ours.native else []
+        setup = {"header": header, "options": toolchain.options, "native": native}
+        self.process.send(json.dumps(setup, ensure_ascii=False))
 
     def ask(self, op: str, budget: Budget, seconds: float | None = None, **fields: object) -> dict[str, Any]:
         """Send a request and wait for its reply. A process that cannot be brought back in step is ended."""
@@ -95,14 +103,14 @@ class Workers:
         self._closed = False
         self._lock = threading.Lock()
 
-    def fresh(self, header: str, budget: Budget, ours: Path | None = None) -> Worker:
+    def fresh(self, header: str, budget: Budget, ours: build.Built | None = None) -> Worker:
         """A new process. Give it to `release` afterwards."""
         if self._closed:
             raise Cancelled("The prover was closed.")
         return Worker(self.toolchain, header, budget, ours, interpret=self._interpret)
 
     @contextmanager
-    def warm(self, header: str, budget: Budget, ours: Path | None = None) -> Iterator[Worker]:
+    def warm(self, header: str, budget: Budget, ours: build.Built | None = None) -> Iterator[Worker]:
         """Borrow the worker for this header that was used last, or a new one."""
         wanted = (header, self.toolchain.stamp(header))
         with self._lock:

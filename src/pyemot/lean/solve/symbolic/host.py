@@ -2,7 +2,6 @@
 
 import json
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from pyemot.budget import Budget
@@ -15,6 +14,8 @@ Report = dict[str, Any]
 
 _PARTS = ("Testing", "Synthesis", "Proof", "Library")
 _SEARCH = "Emot.Proof.Request"
+_NATIVE = ("Emot.Testing.Tester",)
+"""Tests run some fifty times faster as machine code. The rest of search spends its time in Lean's own tactics."""
 _MARK = "EMOT "
 
 
@@ -54,7 +55,7 @@ class Host:
         # A `module` may import only its like. Read as a plain file it means the same, with less hidden.
         modules = [*imports.imported(text), *(name for name in search_modules() if name in built.modules)]
         header = "".join(f"import {name}\n" for name in modules)
-        return self._run(header, imports.without_header(text), budget, seconds, built.folder) or []
+        return self._run(header, imports.without_header(text), budget, seconds, built) or []
 
     def plain_messages(self, text: str, budget: Budget, seconds: float) -> list[Report] | None:
         """The messages of a Lean that has imported nothing of ours, or None after an error or a limit."""
@@ -62,7 +63,7 @@ class Host:
         return None if messages is None or any(message["severity"] == "error" for message in messages) else messages
 
     def _run(
-        self, header: str, body: str, budget: Budget, seconds: float, ours: Path | None = None
+        self, header: str, body: str, budget: Budget, seconds: float, ours: build.Built | None = None
     ) -> list[Report] | None:
         try:
             with self.workers.warm(header, budget, ours) as worker:
@@ -74,5 +75,6 @@ class Host:
     def _build(self, budget: Budget) -> build.Built:
         if self._built is None:
             built = build.build(self.workers.toolchain, [MAIN, *search_modules()], budget)
-            self._built, self.problem = built, "\n".join(built.problems.values())
+            self.problem = "\n".join(built.problems.values())
+            self._built = build.with_native(built, self.workers.toolchain, _NATIVE, budget)
         return self._built

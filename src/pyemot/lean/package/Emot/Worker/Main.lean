@@ -76,6 +76,8 @@ unsafe def serve (sysroot : String) : IO Unit := do
   initSearchPath sysroot
   let setup ← IO.ofExcept (Json.parse (← (← IO.getStdin).getLine))
   let header ← field String setup "header"
+  for library in ← field (Array String) setup "native" do
+    discard (loadDynlib library).toBaseIO  -- Without it, the same code is interpreted.
   let mut next ← listen (← IO.CancelToken.new)
   let (imported, problems) ← importHeader header
   let imports ← importsOf header
