@@ -6,8 +6,10 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
+import gguf
 import psutil
 import pytest
 
@@ -99,6 +101,16 @@ def test_an_interrupted_conversion_leaves_nothing_and_two_first_runs_convert_onc
 
     monkeypatch.setattr(hub, "fetch", None)
     assert weights.locate(TINY) == first
+
+
+def test_a_model_in_shards_loads(tmp_path, monkeypatch):
+    source = hub.local_folder(TINY) / "for-tests"
+    hub.fetch(TINY, family_of(TINY).files, source)
+    monkeypatch.setattr(gguf, "GGUFWriter", partial(gguf.GGUFWriter, split_max_tensors=200))
+    convert.convert(family_of(TINY), source, tmp_path / "m.gguf", "Q8_0")
+    with closing(open_model(str(tmp_path / "m-00002-of-00002.gguf"))) as model:
+        done = model.complete(Request([Message("user", "What is the capital of France?")], max_tokens=12), Budget())
+    assert "Paris" in done.replies[0].text
 
 
 def test_text_is_streamed_as_it_is_written():

@@ -178,6 +178,7 @@ def test_an_error_inside_a_200_keeps_its_cause(endpoint, monkeypatch, reply, cau
         (error("Your prompt triggered our management system.", code="content_filter"), Declined),
         (error("This model requires moderation. Your input was flagged.", 403), Declined),
         (error("Not today."), Declined),
+        (error("We take no questions on the temperature of a seed."), Declined),
     ],
 )
 def test_a_bad_prompt_fails_alone_and_changes_no_later_request(endpoint, reply, kind):

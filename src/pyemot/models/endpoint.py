@@ -48,10 +48,10 @@ class EndpointModel:
         self._transport.close()
 
     def _call(self, request: Request, budget: Budget, on_text: OnText | None) -> Completion:
-        address, limit, failures = self._transport.address, True, 0
+        """A quirk is kept only once it has helped, so that one bad prompt changes no later request."""
+        address, known, limit, failures = self._transport.address, self._quirks, True, 0
         request = replace(request, n=1) if on_text else request
         while True:
-            known = self._quirks
             watcher = None if "stream" in known else on_text
             try:
                 payload = exchange(self._transport, chat_body(self.name, request, known, limit), budget, watcher)
@@ -59,7 +59,7 @@ class EndpointModel:
                     break
                 if not watcher:
                     raise Interrupted(f"The server at {address} does not answer with chat completions.")
-                self._quirks |= {"stream"}
+                known |= {"stream"}
             except OutputLimit:
                 return Completion([Reply("", cut=True)], Usage(1, 0, request.max_tokens), thought=True)
             except TooLong:
@@ -69,12 +69,13 @@ class EndpointModel:
             except Refused as refusal:
                 if not (new := [quirk for quirk in quirks.named_in(refusal.cause) if quirk not in known]):
                     raise
-                self._quirks |= {new[0]}
+                known |= {new[0]}
             except Interrupted:
                 if (failures := failures + 1) == _TRIES:
                     raise
                 time.sleep(min(_PAUSE_SECONDS * 2 ** (failures - 1), budget.remaining()))
                 budget.check()
+        self._quirks |= known
         check_read_whole(address, request, payload, completion.usage.prompt_tokens)
         if on_text and not watcher:
             on_text(completion.replies[0].text)

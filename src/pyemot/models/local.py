@@ -47,7 +47,8 @@ class LocalModel:
                 completion = read_completion(exchange(runtime.transport, body, budget, on_text))
             if completion is None:
                 raise UnavailableError(f"The local model {self.name} gave no reply.")
-            return completion
+            # Room costs this runtime its grammar and its parallel calls, so only thinking that was cut earns it.
+            return replace(completion, thought=any(reply.thinking and reply.cut for reply in completion.replies))
 
         return self._sampler.gather(request, call)
 
