@@ -15,6 +15,8 @@ QUESTIONS = {
         "René has ¾ of 20 pens. How many?",
         "What is 12 × 4 ÷ 3?",
         "What is 5³?",
+        "Müller eats 2½ of 12 cakes. How many are left?",
+        "Müller pays ¥500 and 25¢. How much?",
         "Tom’s 3 pens cost $4 – what do 5 cost?",
         "João tem 3 maçãs e compra 2. Quantas são?",
         "Søren køber 3 æbler à 5 kr. Hvad koster de?",
