@@ -110,7 +110,6 @@ def test_checks_inside_the_file_wait_for_the_code(task_file, draft):
     ("source", "reason"),
     [
         ("def f (n : Nat) : Nat := sorry\ntheorem t : f 1 = missing.value := sorry", "missing"),
-        ("def f (n : Nat) : Nat := sorry", "No theorem"),
         ("import Absent\ntheorem t : True := sorry", "Absent"),
         ("def g : Nat := true\ntheorem t : True := sorry", "does not compile"),
         ("def f (n : Nat) : Nat := sorry\n#exit\ntheorem t : False := sorry", "ends it early"),

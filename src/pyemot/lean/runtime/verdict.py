@@ -1,18 +1,20 @@
 """Checks submissions against one task: drafts in a warm process, and the verdict in a fresh one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from pyemot.budget import Budget
+from pyemot.lean.runtime.outline import Outline, Standing, read_outline, read_standings
 from pyemot.lean.runtime.process import ProcessLimit, TooSlow
 from pyemot.lean.runtime.worker import Worker, Workers
 from pyemot.lean.tasks import imports
 from pyemot.lean.tasks.task import Layout, Submission, Task
 
 Stage = Literal[
-    "ok", "task", "parse", "guard", "compile", "meaning", "axioms", "kernel", "code", "tests", "timeout", "crash"
-]
+    "ok", "task", "parse", "guard", "compile", "meaning", "axioms", "kernel", "code", "tests", "unspecified",
+    "timeout", "crash",
+]  # fmt: skip
 TEST_SECONDS = 15.0
 DRAFT_SECONDS = 30.0
 _LONGEST_MESSAGE = 2000
@@ -43,6 +45,9 @@ class Verdict:
     """How many tests ran and passed."""
     blocks: tuple[tuple[tuple[int, int], ...], ...] = ()
     """After a compile error: where each step of each tactic block starts and ends."""
+    outline: Outline = field(default_factory=Outline)
+    """Given by `validate`."""
+    goals: tuple[Standing, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -68,9 +73,13 @@ class Verdict:
 
 
 class Checker:
-    """One task's way to Lean. Used by one thread; running out of the budget raises."""
+    """One task's way to Lean. Used by one thread; running out of the budget raises.
 
-    def __init__(self, workers: Workers, task: Task, budget: Budget) -> None:
+    Without `tests`, none is run: neither those that come with the task nor the file's own.
+    """
+
+    def __init__(self, workers: Workers, task: Task, budget: Budget, *, tests: bool = True) -> None:
+        self.tests = tests
         self.workers, self.task, self.budget = workers, task, budget
         self.header = imports.header(task.source)
         self.checks = 0
@@ -79,7 +88,7 @@ class Checker:
     def validate(self) -> Verdict:
         """Read the blank task. The process has then seen no submission, so it is kept for the first verdict."""
         self._unspoilt = self._unspoilt or self.workers.fresh(self.header, self.budget)
-        return self._ask(self._unspoilt, "task", Submission(), None, draft=False)
+        return self._ask(self._unspoilt, "task", Submission(), None)
 
     def draft(self, submission: Submission, *, tests: bool = False, seconds: float = DRAFT_SECONDS) -> Verdict:
         """A quick check under the same guard as the verdict. It allows `sorry`, and proves nothing."""
@@ -87,18 +96,24 @@ class Checker:
             verdict = self._ask(worker, "judge", submission, seconds, draft=True, tests=tests)
             return self._test(worker, verdict) if tests else verdict
 
-    def verdict(self, submission: Submission) -> Verdict:
-        """Every check, in a process that has seen no other submission."""
+    def verdict(self, submission: Submission, *, partial: bool = False) -> Verdict:
+        """Every check, in a process that has seen no other submission.
+
+        A `partial` submission may leave holes as they are. That it passed then says little: read its `goals`.
+        """
         worker, self._unspoilt = self._unspoilt or self.workers.fresh(self.header, self.budget), None
         try:
-            return self._test(worker, self._ask(worker, "judge", submission, None, draft=False))
+            verdict = self._test(worker, self._ask(worker, "judge", submission, None, partial=partial))
         finally:
             self.workers.release(worker)
+        if not partial and verdict.passed and (loose := [goal.name for goal in verdict.goals if not goal.specified]):
+            return replace(verdict, stage="unspecified", reason=f"No theorem or type says what `{loose[0]}` must do.")
+        return verdict
 
     def verdict_on_any(self, readings: Sequence[Submission]) -> Verdict:
         """The verdict on the first of several ways to write one solution that passes, or else on the best."""
         best = self.verdict(readings[0])
-        for reading in readings[1:] if best.stage not in ("ok", "tests", "timeout") else ():
+        for reading in readings[1:] if best.stage not in ("ok", "tests", "unspecified", "timeout") else ():
             draft = self.draft(reading)
             if draft.complete:
                 return self.verdict(reading)
@@ -123,16 +138,27 @@ class Checker:
         self.close()
 
     def _ask(
-        self, worker: Worker, op: str, submission: Submission, seconds: float | None, *, draft: bool, tests: bool = True
+        self,
+        worker: Worker,
+        op: str,
+        submission: Submission,
+        seconds: float | None,
+        *,
+        draft: bool = False,
+        partial: bool = False,
+        tests: bool = True,
     ) -> Verdict:
         self.checks += op == "judge"
         blank, layout = self._layout(Submission(), tests), self._layout(submission, tests)
         files = {"blank": _source(blank), "finished": _source(layout), "trusted": self.task.path is not None}
         try:
-            reply = worker.ask(op, self.budget, seconds, draft=draft, **files)
+            reply = worker.ask(op, self.budget, seconds, mode={"draft": draft, "partly": partial}, **files)
         except ProcessLimit as limit:
             return Verdict("timeout" if isinstance(limit, TooSlow) else "crash", submission, layout, str(limit))
-        return _verdict(reply, submission, blank if reply["stage"] == "task" else layout)
+        verdict = _verdict(reply, submission, blank if reply["stage"] == "task" else layout)
+        if op == "task" and verdict.passed:
+            return replace(verdict, outline=read_outline(reply, self.task))
+        return replace(verdict, goals=read_standings(reply), tests=verdict.tests if self.tests else 0)
 
     def _test(self, worker: Worker, verdict: Verdict) -> Verdict:
         if not verdict.passed or not verdict.tests:
@@ -147,7 +173,7 @@ class Checker:
 
     def _layout(self, submission: Submission, tests: bool) -> Layout:
         layout = self.task.layout(submission)
-        return replace(layout, text=f"{layout.text}\n{self.task.tests}\n") if tests else layout
+        return replace(layout, text=f"{layout.text}\n{self.task.tests}\n") if tests and self.tests else layout
 
 
 def _source(layout: Layout) -> dict[str, object]:

@@ -1,122 +1,77 @@
+import Emot.Verdict.Tests
 import Emot.Verdict.Meaning
-import Lean.Replay
 
-/-! What a finished file rests on: its axioms, the kernel, and the code that would really run. -/
+/-! Audits a finished file: it compiles, has no `sorry`, uses the standard axioms alone, and the kernel replays it. -/
 
-open Lean Meta
+open Lean Elab Meta
 
 namespace Emot.Verdict
 
-def standardAxioms := [``propext, ``Classical.choice, ``Quot.sound]
+structure Audited where
+  name : String
+  line : Nat
+  /-- Whether a `sorry` stands in the declaration itself. -/
+  hasGap : Bool
+  /-- The other declarations that it rests on, and that have one. -/
+  needs : Array String
+  axioms : Array String
+  deriving ToJson
 
-/-- Follows the constants themselves, and not the summaries that newer versions of Lean keep beside them. -/
-partial def axiomsUnder (env : Environment) (name : Name) : StateT (NameSet × Array Name) MetaM Unit := do
-  if (← get).1.contains name then return
-  modify fun (seen, found) => (seen.insert name, found)
-  if !isLocal env name then
-    let imported ← collectAxioms name
-    modify fun (seen, found) => (seen, found ++ imported)
-  else
-    let info ← getConstInfo name
-    if let .axiomInfo _ := info then modify fun (seen, found) => (seen, found.push name)
-    let constructors := if let .inductInfo type := info then type.ctors.toArray else #[]
-    for used in info.type.getUsedConstants ++ ((valueOf? info).map (·.getUsedConstants)).getD #[] ++ constructors do
-      axiomsUnder env used
+/-- What one command declared, under the name of its outermost declaration. -/
+structure Declared where
+  name : Name
+  line : Nat
+  members : Array Name
 
-def axiomsOf (names : Array Name) : MetaM (Array Name) := do
+def Declared.title (declared : Declared) : String :=
+  if isExample declared.name then s!"example@{declared.line}" else s!"{userName declared.name}"
+
+/-- Group a command's constants, so that none is left out. Lean's own go with the declaration that they are for. -/
+def groupsOf (line : Nat) (infos : Array ConstantInfo) : MetaM (Array Declared) := do
+  let names := infos.map (·.name)
+  let under (parent child : Name) := (userName parent).isPrefixOf (userName child)
+  let written := (← infos.filterM fun info => isWritten info <||> pure info.isUnsafe).map (·.name)
+  let placed ← written.filterMapM fun name => return (← findDeclarationRanges? name).map (name, ·.selectionRange.pos.line)
+  let outermost := placed.filter fun (name, _) => !placed.any fun (other, _) => other != name && under other name
+  let heads := if outermost.isEmpty then (names.extract 0 1).map (·, line) else outermost.qsort (·.2 < ·.2)
+  let strays := names.filter fun name => !heads.any (under ·.1 name)
+  return heads.map fun (name, line) =>
+    { name, line, members := names.filter (under name) ++ if heads[0]?.any (·.1 == name) then strays else #[] }
+
+def auditOne (all : Array Declared) (declared : Declared) : UsesM Audited := do
   let env ← getEnv
-  let (_, _, found) ← (names.forM (axiomsUnder env)).run ({}, #[])
-  return found.toList.eraseDups.toArray
+  let hasGap (group : Declared) : UsesM Bool := group.members.anyM fun name => return (← usesOf name).contains ``sorryAx
+  -- Code that runs in place of a definition is full of `lcProof`, which no proof can use.
+  let axioms := (← axiomsOfAll declared.members).filter fun name => !(env.find? name).any (·.isUnsafe)
+  let mut needs : Array String := #[]
+  if axioms.contains ``sorryAx then
+    let reached ← reachable declared.members
+    let own ← (all.filter fun other => other.name != declared.name && other.members.any reached.contains).filterM hasGap
+    let imported ← reached.toList.filterM fun name => pure (name != ``sorryAx && !isLocal env name) <&&> restsOnSorry name
+    needs := own.map (·.title) ++ (imported.map (s!"{userName ·}")).toArray
+  return { name := declared.title, line := declared.line, hasGap := ← hasGap declared, needs,
+           axioms := axioms.map (s!"{userName ·}") }
 
-/-- Newer versions of Lean replay into the kernel's own environment. -/
-def replay (constants : Std.HashMap Name ConstantInfo) (imported : Environment) : IO Unit := by
-  first
-  | exact discard (Environment.replay constants imported)
-  | exact discard (Kernel.Environment.replay constants imported.toKernelEnv)
-
-/-- Send every declaration of the file to the kernel again, on top of the bare imports. -/
-def replayProblem (imported env : Environment) : IO (Option String) := do
-  let constants := (localConstants env).foldl (fun all info => all.insert info.name info) ({} : Std.HashMap _ _)
-  try
-    replay constants imported
-    return none
-  catch error => return some (toString error)
-
-/-- General recursion. The library's finite iterators are built on `extrinsicFix`, so only direct use is refused. -/
-def isFixpoint (name : Name) : Bool :=
-  name == `Lean.Order.fix || (name.getPrefix == `WellFounded && name.toString.startsWith "WellFounded.extrinsicFix")
-
-/-- `partial` functions of the library that only print. -/
-def isPrinter (name : Name) : Bool :=
-  [`Std.Format, `Nat.toSuperDigitsAux, `Nat.toSubDigitsAux, `Lean.Name].any
-    (·.isPrefixOf ((privateToUserName? name).getD name))
-
-/-- Whether a term holds an iterator that is not known to end. -/
-def hasEndlessIterator (term : Expr) : MetaM Bool := do
-  let env ← getEnv
-  let some finite := [`Std.Iterators.Finite, `Std.Finite].find? (env.contains ·) | return false
-  let search : StateRefT Bool MetaM Unit := forEachExpr' term fun term => do
-    if ← isProof term then return false
-    let type ← whnfR (← inferType term)
-    let head := type.getAppFn.constName?.getD .anonymous
-    let isPure := [`Std.Iter, `Std.Iterators.Iter].contains head
-    if isPure || [`Std.IterM, `Std.Iterators.IterM].contains head then
-      try
-        let monad := if isPure then mkConst ``Id (type.getAppFn.constLevels!.take 1) else type.getAppArgs[1]!
-        discard <| synthInstance (← mkAppOptM finite #[type.getAppArgs[0]!, monad, type.appArg!, none])
-      catch _ => set true
-    return true
-  return (← search.run false).2
-
-/-- Search everything that code calls for what might not end, or might run in place of what was proved. -/
-partial def callProblem (direct : Bool) (name : Name) : StateRefT NameSet MetaM (Option String) := do
-  let env ← getEnv
-  if name == `Lean.Loop then return some "A `while` or `repeat` loop is not known to terminate."
-  if name == `ST.Prim.mkRef then return some "Code with mutable references is not known to terminate."
-  if isFixpoint name then
-    return if direct then some s!"Recursion through {shown name} is not known to terminate." else none
-  if (← get).contains name then return none
-  modify (·.insert name)
-  let info ← getConstInfo name
-  let some value := valueOf? info | return none
-  if (← isProp info.type) || info.type.getForallBody.isSort then return none
-  let replaced := (Compiler.getImplementedBy? env name).isSome
-  let hidden := info matches .opaqueInfo _
-  let twin := env.find? (name ++ `_unsafe_rec)
-  if hidden && (replaced || twin.isSome) && !isPrinter name then
-    return some s!"{shown name} is `partial`, so it is not known to terminate."
-  if !isLocal env name then
-    if hidden || isExtern env name then return none
-    return ← value.getUsedConstants.findSomeM? (callProblem false)
-  if replaced || isExtern env name || info.isUnsafe || twin.any fun twin => !twin.isUnsafe && !twin.isPartial then
-    return some s!"The code that runs for {shown name} is not the code that was proved."
-  let called := (← eraseProofs value).getUsedConstants
-  if let some problem ← called.findSomeM? (callProblem true) then return some problem
-  if called.any (`Std).isPrefixOf && (← hasEndlessIterator value) then
-    return some s!"{shown name} uses an iterator that is not known to end."
-  return none
-
-/-- Where the task itself says `noncomputable`, Lean does not try to compile. Choice is refused all the same. -/
-partial def choosesIn (name : Name) : StateRefT NameSet MetaM Bool := do
-  if (`Classical).isPrefixOf name then return true
-  if !isLocal (← getEnv) name || (← get).contains name then return false
-  modify (·.insert name)
-  let .defnInfo info ← getConstInfo name | return false
-  if info.type.getForallBody.isSort then return false
-  (← eraseProofs info.value).getUsedConstants.anyM choosesIn
-
-def isCode (name : Name) : MetaM Bool := do
-  let info ← getConstInfo name
-  return (valueOf? info).isSome && !(← isProp info.type) && !(← isTypeFormerType info.type)
-
-/-- `blank` is the environment of the task with its holes unfilled. -/
-def codeProblem (blank : Environment) (name : Name) : MetaM (Option String) := do
-  let env ← getEnv
-  let computable ←
-    if !isNoncomputable blank name then pure (!isNoncomputable env name)
-    else if (← getConstInfo name).type.getUsedConstants.any [`Real, `Complex].contains then pure true
-    else not <$> (choosesIn name).run' {}
-  if !computable then return some s!"{shown name} is not computable."
-  (callProblem true name).run' {}
+def audit (text : String) : M (Array Audited) := do
+  let input := inputOf text
+  let mut cursor ← start text
+  let mut errors : Array Note := #[]
+  let mut all : Array Declared := #[]
+  repeat
+    let (command, before, unparsed) ← parseNext input cursor
+    unless unparsed.isEmpty do refuse "parse" "It does not parse." (errors ++ unparsed)
+    if command.isOfKind ``Parser.Command.eoi then break
+    let position := command.getPos?.getD before.parser.pos
+    let line := (input.fileMap.toPosition position).line
+    if Parser.isTerminalCommand command then refuse "parse" s!"`{firstWord command}` on line {line} ends it early."
+    let (command, _, _) ← runAt input before (named (toString position.byteIdx) command)
+    let (after, notes) ← elaborate input before command
+    errors := errors ++ notes.filter (·.isError)
+    all := all ++ (← inspect after (groupsOf line (newConstants before after)))
+    cursor := after
+  unless errors.isEmpty do refuse "compile" "It does not compile." errors
+  if let some problem ← replayProblem (← read).imported cursor.state.env then
+    refuse "kernel" s!"The kernel does not accept it: {problem}"
+  inspect cursor ((all.mapM (auditOne all)).run' {})
 
 end Emot.Verdict

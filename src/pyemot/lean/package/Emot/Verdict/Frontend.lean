@@ -43,7 +43,10 @@ structure Session where
   imports : Array Name
   imported : Environment
   cancel : IO.CancelToken
+  /-- The project's `leanOptions`. -/
   options : Options := {}
+  /-- The same imports with nothing hidden. A `module` does not see the code of what it imports. -/
+  library : Environment := imported
 
 abbrev M := ReaderT Session (ExceptT Refusal IO)
 
@@ -67,19 +70,27 @@ unsafe def importHeader (text : String) : IO (Environment × Array Note) := do
   let (env, log) ← processHeader header {} log (inputOf text) (trustLevel := 1024) (leakEnv := true)
   return (env.setMainModule `Task, ← notesOf log)
 
+/-- The imports of a `module`, as a plain file would see them. -/
+unsafe def libraryOf (header : String) (imported : Environment) : IO Environment := do
+  unless header.startsWith "module" do return imported
+  let lines := (← importsOf header).toList.map (s!"import {·}\n")
+  return (← importHeader (String.join lines)).1
+
 /-- The place after a file's imports, which must be this process's. -/
 def start (text : String) : M Cursor := do
   let (_, parser, log) ← Parser.parseHeader (inputOf text)
   if log.hasErrors || (← importsOf text) != (← read).imports then
     refuse "task" "Its imports cannot be read." (← notesOf log)
-  let state := Command.mkState (← read).imported {} {}
+  -- A hole is a warning, and must stay one.
+  let state := Command.mkState (← read).imported {} (warningAsError.set (← read).options false)
   -- Only editors and linters read the info trees.
   return { parser, state := { state with infoState := { state.infoState with enabled := false } } }
 
 def parseNext (input : Parser.InputContext) (cursor : Cursor) : IO (Syntax × Cursor × Array Note) := do
   let scope := cursor.state.scopes.head!
   let context : Parser.ParserModuleContext :=
-    { env := cursor.state.env, options := scope.opts, currNamespace := scope.currNamespace, openDecls := scope.openDecls }
+    { env := cursor.state.env, options := scope.opts,
+      currNamespace := scope.currNamespace, openDecls := scope.openDecls }
   let (command, parser, log) := Parser.parseCommand input context cursor.parser {}
   return (command, { cursor with parser }, ← notesOf log)
 
@@ -97,8 +108,10 @@ def runAt (input : Parser.InputContext) (cursor : Cursor) (action : Command.Comm
   | .ok (result, after) =>
     return (result, { cursor with state := after.commandState }, ← notesOf after.commandState.messages)
 
+/-- Our own checks are bound by the client's deadline, and not by the file's heartbeats. -/
 def inspect (cursor : Cursor) (action : MetaM α) : M α :=
-  return (← runAt (inputOf "") cursor (Command.liftTermElabM action)).1
+  let unlimited : MetaM α := withTheReader Core.Context ({ · with maxHeartbeats := 0 }) action
+  return (← runAt (inputOf "") cursor (Command.liftTermElabM unlimited)).1
 
 def elaborate (input : Parser.InputContext) (cursor : Cursor) (command : Syntax) : M (Cursor × Array Note) :=
   return (← runAt input cursor (Command.elabCommandTopLevel command)).2
@@ -106,6 +119,9 @@ def elaborate (input : Parser.InputContext) (cursor : Cursor) (command : Syntax)
 /-- What the file has declared so far. -/
 def localConstants (env : Environment) : Array ConstantInfo :=
   env.constants.foldStage2 (fun found _ info => found.push info) #[]
+
+def newConstants (before after : Cursor) : Array ConstantInfo :=
+  (localConstants after.state.env).filter fun info => !before.state.env.contains info.name
 
 def isLocal (env : Environment) (name : Name) : Bool := (env.getModuleIdxFor? name).isNone
 
@@ -115,6 +131,10 @@ def valueOf? : ConstantInfo → Option Expr
   | .opaqueInfo info => some info.value
   | _ => none
 
-def shown (name : Name) : String := s!"`{(privateToUserName? name).getD name}`"
+def userName (name : Name) : Name := (privateToUserName? name).getD name
+
+def shown (name : Name) : String := s!"`{userName name}`"
+
+def distinct [BEq α] (items : Array α) : Array α := items.toList.eraseDups.toArray
 
 end Emot.Verdict

@@ -6,14 +6,24 @@ open Lean Meta
 
 namespace Emot.Verdict
 
-/-- Replace each proof by a stand-in of the same type, and drop annotations and the labels of `sorry`. -/
-def eraseProofs (term : Expr) : MetaM Expr := do
-  let erased ← transform term (pre := fun term => do
-    if let .mdata _ inner := term then return .visit inner
-    if ← isProof term then return .done (mkApp (mkConst ``lcProof) (← inferType term))
-    return .continue)
-  return erased.replace fun term =>
-    if term.isAppOfArity ``lcProof 1 || term.isAppOf ``sorryAx then some (mkConst term.getAppFn.constName!) else none
+def erase (irrelevant : Expr → MetaM Bool) (term : Expr) : MetaM Expr := do
+  let erased ← transform term
+    (pre := fun term => do
+      if let .mdata _ inner := term then return .visit inner
+      if ← irrelevant term then return .done (mkApp (mkConst ``lcProof) (← inferType term))
+      return .continue)
+    -- Whether Lean marks a `let` as a `have` depends on its body.
+    (post := fun
+      | .letE name type value body _ => return .done (.letE name type value body false)
+      | term => return .done term)
+  return erased.replace fun term => if term.isAppOfArity ``lcProof 1 then some (mkConst ``lcProof) else none
+
+/-- Replace each proof by one stand-in, and drop annotations. -/
+def eraseProofs : Expr → MetaM Expr := erase isProof
+
+/-- A proposition has one decision as it has one proof, and which instance Lean picks can depend on a filling. -/
+def isProofOrDecision (term : Expr) : MetaM Bool :=
+  isProof term <||> return (← inferType term).isAppOf ``Decidable
 
 def usesSorry (term : Expr) : Bool := term.getUsedConstants.contains ``sorryAx
 
@@ -22,15 +32,21 @@ def isWritten (info : ConstantInfo) : MetaM Bool := do
   let hasSource := (← findDeclarationRanges? info.name).isSome
   match info with
   | .defnInfo definition =>
-    let name := (privateToUserName? info.name).getD info.name
-    return hasSource && !info.isUnsafe && (!name.isInternal || usesSorry definition.value)
+    return hasSource && !info.isUnsafe && !info.isPartial
+      && (!(userName info.name).isInternal || usesSorry definition.value)
   | .thmInfo _ => return hasSource && !isReservedName (← getEnv) info.name && !info.name.hasMacroScopes
   | _ => return !info.isUnsafe && !info.name.hasMacroScopes
+
+/-- A definition's body as it was elaborated, before Lean compiled its recursion away. -/
+def bodyOf (env : Environment) (info : DefinitionVal) : Expr :=
+  let structural := (Elab.Structural.eqnInfoExt.find? env info.name).map (·.value)
+  let wellFounded := (Elab.WF.eqnInfoExt.find? env info.name).map (·.value)
+  (structural <|> wellFounded).getD info.value
 
 /-- A term without its proofs, and with every local definition that is not among `written` put in place. -/
 partial def canonical (written : NameSet) (term : Expr) : StateRefT (NameMap Expr) MetaM Expr := do
   let env ← getEnv
-  let term ← eraseProofs term
+  let term ← erase isProofOrDecision term
   for name in term.getUsedConstants do
     if isLocal env name && !written.contains name && !(← get).contains name then
       if let some (.defnInfo info) := env.find? name then
@@ -53,7 +69,7 @@ structure Meaning where
 
 def meaningOf (written : NameSet) (info : ConstantInfo) : StateRefT (NameMap Expr) MetaM Meaning := do
   let (kind, content) ← match info with
-    | .defnInfo definition => pure ("definition", [← canonical written definition.value])
+    | .defnInfo definition => pure ("definition", [← canonical written (bodyOf (← getEnv) definition)])
     | .opaqueInfo definition => pure ("opaque", [← canonical written definition.value])
     | .inductInfo type => pure ("type", type.ctors.map (mkConst ·))
     | .thmInfo _ => pure ("theorem", [])
@@ -61,25 +77,10 @@ def meaningOf (written : NameSet) (info : ConstantInfo) : StateRefT (NameMap Exp
     | _ => pure ("other", [])
   return { name := info.name, kind, levels := info.levelParams, type := ← canonical written info.type, content }
 
-/-- Whether this is a definition whose body is left to the submission. -/
-def Meaning.isOpen (meaning : Meaning) : Bool := meaning.content.any usesSorry
-
-def namesOf (meanings : Array Meaning) : NameSet := meanings.foldl (·.insert ·.name) {}
+def nameSet (names : Array Name) : NameSet := names.foldl (·.insert ·) {}
 
 def meanings : MetaM (Array Meaning) := do
   let infos ← (localConstants (← getEnv)).filterM isWritten
-  let written : NameSet := infos.foldl (·.insert ·.name) {}
-  (infos.mapM (meaningOf written)).run' {}
-
-/-- How the present environment departs from what the task declared. Open bodies count only while they are `blank`. -/
-def changedMeaning (written : NameSet) (expected : Array Meaning) (blank := false) : MetaM (Option String) := do
-  let search := expected.findSomeM? fun old => do
-    let some info := (← getEnv).find? old.name | return some s!"{shown old.name} is no longer declared."
-    let new ← meaningOf written info
-    if !info.isUnsafe && new.levels == old.levels && new.type == old.type
-        && ((old.isOpen && !blank) || (new.kind == old.kind && new.content == old.content)) then
-      return none
-    return some s!"{shown old.name} no longer means what it means in the task."
-  search.run' {}
+  (infos.mapM (meaningOf (nameSet (infos.map (·.name))))).run' {}
 
 end Emot.Verdict

@@ -1,3 +1,4 @@
+import Emot.Verdict.Audit
 import Emot.Verdict.Judge
 import Emot.Worker.Index
 import Emot.Worker.Run
@@ -32,16 +33,15 @@ unsafe def answer (memory : IO.Ref Memory) (request : Json) : M (List (String ×
   | "ready" => return []
   | "run" => return [("notes", toJson (← runCommands (← memory.get).prefixes (← field String request "text")))]
   | "task" =>
-    discard <| blankFor memory (← field Source request "blank") (← field Bool request "trusted")
-    return []
+    return (← blankFor memory (← field Source request "blank") (← field Bool request "trusted")).outline
   | "judge" =>
     memory.modify fun memory => { memory with passed := none }
     let blank ← blankFor memory (← field Source request "blank") (← field Bool request "trusted")
     let source ← field Source request "finished"
-    let (finished, axioms) ← judge blank source (← field Bool request "draft")
-    memory.modify fun memory => { memory with passed := some (source.text, finished.tests) }
-    return [("notes", toJson finished.notes), ("axioms", toJson (axioms.map toString)),
-            ("tests", toJson finished.tests.size)]
+    let passed ← judge blank source (← field Mode request "mode")
+    memory.modify fun memory => { memory with passed := some (source.text, passed.tests) }
+    return passed.fields
+  | "audit" => return [("declarations", toJson (← audit (← field String request "text")))]
   | "tests" =>
     let some (text, tests) := (← memory.get).passed | refuse "tests" "No file has passed the other checks."
     if let some problem ← tests.findSomeM? (testProblem (inputOf text)) then refuse "tests" s!"A test fails: {problem}"
@@ -81,6 +81,7 @@ unsafe def serve (sysroot : String) : IO Unit := do
   let mut next ← listen (← IO.CancelToken.new)
   let (imported, problems) ← importHeader header
   let imports ← importsOf header
+  let library ← libraryOf header imported
   let options ← (optionsOf (← field (Array (String × String)) setup "options")).toBaseIO
   let prefixes ← IO.mkRef ({} : Prefixes)
   let memory ← IO.mkRef ({ prefixes } : Memory)
@@ -95,7 +96,7 @@ unsafe def serve (sysroot : String) : IO Unit := do
       match options with
       | .ok options => withTheReader Session ({ · with options }) (answer memory request)
       | .error error => refuse "task" s!"The project's `leanOptions` are at fault: {error}"
-    match ← (action.run { imports, imported, cancel }).run.toBaseIO with
+    match ← (action.run { imports, imported, library, cancel }).run.toBaseIO with
     | .ok (.ok fields) => reply id "ok" fields
     | .ok (.error refusal) =>
       reply id refusal.stage

@@ -1,0 +1,90 @@
+import Emot.Verdict.Frontend
+import Lean.Replay
+
+/-! What a declaration rests on: other declarations, axioms, and the kernel. -/
+
+open Lean Meta
+
+namespace Emot.Verdict
+
+def standardAxioms := [``propext, ``Classical.choice, ``Quot.sound]
+
+/-- No statement can excuse these: they are a gap, or trust in the compiler. -/
+def inexcusableAxioms := [``sorryAx, `Lean.ofReduceBool, `Lean.ofReduceNat, `Lean.trustCompiler]
+
+/-- What a constant mentions. A type stands for its whole mutual block, so that safe constants form no cycle. -/
+def directUses (env : Environment) : ConstantInfo → Array Name
+  | .inductInfo type =>
+    let block := type.all.flatMap fun name => match env.find? name with
+      | some (.inductInfo other) => name :: other.ctors
+      | _ => []
+    ((block.filterMap env.find?).toArray.flatMap (·.type.getUsedConstants)).filter (!block.contains ·)
+  | .ctorInfo constructor => #[constructor.induct]
+  | info => info.type.getUsedConstants ++ ((valueOf? info).map (·.getUsedConstants)).getD #[]
+
+/-- What has been worked out about one environment. -/
+structure Known where
+  uses : NameMap (Array Name) := {}
+  axioms : NameMap (Array Name) := {}
+
+abbrev UsesM := StateRefT Known MetaM
+
+def usesOf (name : Name) : UsesM (Array Name) := do
+  if let some used := (← get).uses.find? name then return used
+  let used := directUses (← getEnv) (← getConstInfo name)
+  modify fun known => { known with uses := known.uses.insert name used }
+  return used
+
+/-- Before 4.30, each call of `collectAxioms` walks the library anew. -/
+def libraryKnowsItsAxioms : Bool := Lean.version.major > 4 || Lean.version.minor ≥ 30
+
+/-- The file's own constants are followed one by one, and never through a summary. -/
+partial def axiomsOf (name : Name) : UsesM (Array Name) := do
+  if let some found := (← get).axioms.find? name then return found
+  let remember (found : Array Name) : UsesM (Array Name) := do
+    modify fun known => { known with axioms := known.axioms.insert name found }
+    return found
+  if libraryKnowsItsAxioms && !isLocal (← getEnv) name then return ← remember (← collectAxioms name)
+  let info ← getConstInfo name
+  let own ← remember (if info matches .axiomInfo _ then #[name] else #[])
+  remember (distinct (own ++ (← (← usesOf name).flatMapM axiomsOf)))
+
+def axiomsOfAll (names : Array Name) : UsesM (Array Name) := distinct <$> names.flatMapM axiomsOf
+
+def restsOnSorry (name : Name) : UsesM Bool := return (← axiomsOf name).contains ``sorryAx
+
+def termRestsOnSorry (term : Expr) : UsesM Bool := term.getUsedConstants.anyM restsOnSorry
+
+/-- The roots and all that they lead to, going through those of the file's constants that `enters` allows. -/
+def reachable (roots : Array Name) (enters : Name → Bool := fun _ => true) : UsesM NameSet := do
+  let env ← getEnv
+  let mut found : NameSet := {}
+  let mut waiting := roots.toList
+  repeat
+    let name :: rest := waiting | break
+    waiting := rest
+    unless found.contains name do
+      found := found.insert name
+      if isLocal env name && enters name then waiting := (← usesOf name).toList ++ waiting
+  return found
+
+/-- Newer versions of Lean replay into the kernel's own environment. -/
+def replay (constants : Std.HashMap Name ConstantInfo) (imported : Environment) : IO Unit := by
+  first
+  | exact discard (Environment.replay constants imported)
+  | exact discard (Kernel.Environment.replay constants imported.toKernelEnv)
+
+/-- The kernel makes these again from their type. Some versions of `replay` cannot find them (lean4#12819). -/
+def isNestedRecursor : ConstantInfo → Bool
+  | .recInfo info => !info.all.any (mkRecName · == info.name)
+  | _ => false
+
+/-- Send every declaration of the file to the kernel again, on top of the bare imports. -/
+def replayProblem (imported env : Environment) : IO (Option String) := do
+  let infos := (localConstants env).filter (!isNestedRecursor ·)
+  try
+    replay (infos.foldl (fun all info => all.insert info.name info) {}) imported
+    return none
+  catch error => return some (toString error)
+
+end Emot.Verdict

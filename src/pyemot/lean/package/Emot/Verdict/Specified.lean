@@ -1,0 +1,198 @@
+import Emot.Verdict.Axioms
+import Emot.Verdict.Meaning
+
+/-! Whether anything constrains a hole for data. Where nothing does, any junk would pass for a solution. -/
+
+open Lean Meta
+
+namespace Emot.Verdict
+
+/-- Something that a submission must prove, and the declaration that says so. -/
+structure Claim where
+  source : Name
+  statement : Expr
+  deriving Inhabited
+
+/-- The library's types whose proofs say something of the author's, unlike those of `Fin` or `String`. -/
+def refinementTypes := [``Subtype, ``Decidable, ``PSigma, ``PProd, ``PSum, ``PLift]
+
+def isFromCore (env : Environment) (name : Name) : Bool :=
+  (env.getModuleIdxFor? name).any fun index => [`Init, `Std, `Lean].contains env.header.moduleNames[index.toNat]!.getRoot
+
+/-- Whether a type is a specification. An invariant that ignores a function's arguments is not: it would let
+`insert tree x` be `tree`. -/
+partial def isSpecification (type : Expr) : MetaM Bool := forallTelescopeReducing type fun _ result => do
+  let env ← getEnv
+  let result ← whnf result
+  if result.isAppOfArity ``Prod 2 then return ← result.getAppArgs.allM isSpecification
+  let some (.inductInfo info) := result.getAppFn.constName?.bind env.find? | return false
+  if isFromCore env info.name && !isClass env info.name && !refinementTypes.contains info.name then return false
+  let hasProofs ← info.ctors.allM fun name => do
+    let constructor ← inferType (mkConst name result.getAppFn.constLevels!)
+    let fields ← instantiateForall constructor (result.getAppArgs.extract 0 info.numParams)
+    forallTelescopeReducing fields fun fields _ => fields.anyM isProof
+  let arguments ← (← getLCtx).getFVars.filterM fun value => do
+    return !(← isType value) && !(← isProof value) && (← isClass? (← inferType value)).isNone
+  return hasProofs && (isFromCore env info.name || isClass env info.name || arguments.isEmpty
+    || arguments.any (·.occurs result))
+
+def isPredicate (type : Expr) : MetaM Bool :=
+  forallTelescopeReducing type fun _ result => do
+    let result ← whnf result
+    return result.isProp || result.isConstOf ``Bool
+
+/-- A call of one of the file's definitions, with the body in its place. -/
+def unfoldOwn? (call : Expr) : MetaM (Option Expr) := do
+  let env ← getEnv
+  let .const name levels := call.getAppFn | return none
+  let some (.defnInfo info) := env.find? name | return none
+  unless isLocal env name && !env.isProjectionFn name do return none
+  return some (((bodyOf env info).instantiateLevelParams info.levelParams levels).beta call.getAppArgs)
+
+/-- How many definitions deep arguments are followed. Below that, a whole body counts as used. -/
+def deepestUnfolding := 12
+
+/-- Reduce what needs no computing: `let`, a `match` on constructors, and a field of a structure that is written out. -/
+partial def simplify (term : Expr) (fuel := deepestUnfolding) : MetaM Expr := do
+  let term ← withReducible (whnfCore term)
+  let projection ← match term.getAppFn.constName?.any (← getEnv).isProjectionFn with
+    | true => do pure ((← delta? term).getD term)
+    | false => pure term
+  let .proj _ index whole := projection.getAppFn | return term
+  let mut whole := whole
+  for _ in [:fuel] do
+    whole ← simplify whole (fuel - 1)
+    if let some field ← projectCore? whole index then return ← simplify (field.beta projection.getAppArgs) (fuel - 1)
+    let some body ← unfoldOwn? whole | break
+    whole := body
+  return term
+
+def binder? : Expr → Option (Name × Expr × Expr × BinderInfo)
+  | .lam name type body info | .forallE name type body info => some (name, type, body, info)
+  | _ => none
+
+structure Reach where
+  seen : Std.HashSet Expr := {}
+  sorries : Array Expr := #[]
+
+/-- Gather each `sorry` that a term's value can depend on. What a `loose` predicate says counts for nothing. -/
+partial def reach (loose : NameSet) (unfolding : List Name) (term : Expr) : StateRefT Reach UsesM Unit := do
+  let go := reach loose unfolding
+  if (← get).seen.contains term then return
+  modify fun state => { state with seen := state.seen.insert term }
+  unless ← termRestsOnSorry term do return
+  if (← isProof term) || ((← isTypeFormer term) && !(← isPredicate (← inferType term))) then return
+  let term ← simplify term
+  if let some (name, type, body, info) := binder? term then
+    go type
+    return ← withLocalDecl name info type fun value => go (body.instantiate1 value)
+  if let some (_, left, right) := term.eq? then
+    if left == right then return
+  match term.getAppFn with
+  | .proj _ _ whole => go whole
+  | .const ``sorryAx _ => modify fun state => { state with sorries := state.sorries.push term }
+  | .const name levels =>
+    if loose.contains name then return
+    if isLocal (← getEnv) name then
+      let followsArguments := !unfolding.contains name && unfolding.length < deepestUnfolding
+      if let some body ← unfoldOwn? (if followsArguments then term else term.getAppFn) then
+        reach loose (name :: unfolding) body
+        if followsArguments then return
+      if let .inductInfo type ← getConstInfo name then
+        for constructor in type.ctors do go (← inferType (mkConst constructor levels))
+  | _ => pure ()
+  term.getAppArgs.forM go
+
+/-- The variables that one side of an equation names, as in `f x = result` or `f x = (low, high)`. -/
+partial def namesResult (side : Expr) : Option (Array Expr) :=
+  if side.isFVar then some #[side]
+  else if side.isAppOfArity ``Prod.mk 4 then return (← namesResult side.appFn!.appArg!) ++ (← namesResult side.appArg!)
+  else none
+
+/-- The term that a hypothesis only gives a name to, if the conclusion speaks of that name. -/
+def namedBy (hypothesis conclusion : Expr) : Option Expr := do
+  let (_, left, right) ← hypothesis.eq?
+  [(left, right), (right, left)].findSome? fun (names, value) => do
+    guard ((← namesResult names).any fun name => name.occurs conclusion && !name.occurs value)
+    return value
+
+/-- Split a statement into its hypotheses and what it concludes, through definitions that only abbreviate it. -/
+partial def withConclusion (statement : Expr) (next : Array Expr → Expr → UsesM α)
+    (hypotheses : Array Expr := #[]) (fuel := deepestUnfolding) : UsesM α := do
+  let statement ← withReducible (whnfCore statement)
+  if let .forallE name type body info := statement then
+    let hypotheses := if ← isProp type then hypotheses.push type else hypotheses
+    return ← withLocalDecl name info type fun value => withConclusion (body.instantiate1 value) next hypotheses fuel
+  if fuel > 0 && !(← statement.getAppArgs.anyM termRestsOnSorry) then
+    if let some body ← unfoldOwn? statement then
+      unless body.hasSorry do return ← withConclusion body next hypotheses (fuel - 1)
+  let names := hypotheses.filterMap (namedBy · statement)
+  let conclusion ← names.foldlM (init := statement) fun conclusion (value : Expr) => do
+    return mkAnd conclusion (← mkAppM ``HEq #[value, value])
+  next hypotheses conclusion
+
+/-- Each `sorry` that a claim concludes something about. -/
+def concludesAbout (loose : NameSet) (claim : Claim) : UsesM (Array Expr) :=
+  withConclusion claim.statement fun _ conclusion => return (← (reach loose [] conclusion).run {}).2.sorries
+
+/-- What a constant predicate makes of a formula. `best` means that no other predicate could make it truer. -/
+structure Effect where
+  (holds fails best worst : Bool := false)
+  deriving Inhabited
+
+def Effect.not (a : Effect) : Effect := { holds := a.fails, fails := a.holds, best := a.worst, worst := a.best }
+
+def Effect.and (a b : Effect) : Effect :=
+  { holds := a.holds && b.holds, fails := a.fails || b.fails,
+    best := a.best && b.best, worst := a.fails || b.fails || a.worst && b.worst }
+
+def Effect.or (a b : Effect) : Effect := (a.not.and b.not).not
+
+def Effect.neutral : Effect := { best := true, worst := true }
+
+/-- The effect of making `predicate` always `value`. Where it stands outside the connectives, the effect is `unclear`. -/
+partial def effectOf (predicate : Name) (value : Bool) (unclear : Effect) (formula : Expr)
+    (fuel := deepestUnfolding) : UsesM Effect := do
+  let go (part : Expr) := effectOf predicate value unclear part fuel
+  let mentions (term : Expr) : UsesM Bool := return (← reachable term.getUsedConstants).contains predicate
+  unless ← mentions formula do return .neutral
+  let formula ← withReducible (whnfCore formula)
+  if formula.isAppOf predicate then return { holds := value, fails := !value, best := value, worst := !value }
+  if let some (name, type, body, info) := binder? formula then
+    let inner ← withLocalDecl name info type fun bound => go (body.instantiate1 bound)
+    unless ← isProp type do return inner
+    return (← go type).not.or inner
+  match formula.getAppFn.constName?, formula.getAppArgs with
+  | some ``And, #[a, b] | some ``Bool.and, #[a, b] => return (← go a).and (← go b)
+  | some ``Or, #[a, b] | some ``Bool.or, #[a, b] => return (← go a).or (← go b)
+  | some ``Not, #[a] | some ``Bool.not, #[a] | some ``Eq, #[_, a, .const ``Bool.false _] => return (← go a).not
+  | some ``Exists, #[_, a] | some ``Decidable.decide, #[a, _] | some ``Eq, #[_, a, .const ``Bool.true _] => go a
+  | some ``Ne, #[_, a, b] => return (← go (← mkEq a b)).not
+  | _, arguments =>
+    if fuel == 0 || (← arguments.anyM mentions) then return unclear
+    let some body ← unfoldOwn? formula | return unclear
+    effectOf predicate value unclear body (fuel - 1)
+
+/-- Whether "always true" or "always false" meets every claim as well as any predicate could. -/
+def isLoose (claims : Array Claim) (predicate : Name) : UsesM Bool :=
+  [true, false].anyM fun value => claims.allM fun claim =>
+    withConclusion claim.statement fun hypotheses conclusion => do
+      let effect ← hypotheses.foldlM (init := ← effectOf predicate value {} conclusion) fun effect hypothesis =>
+        return (← effectOf predicate value .neutral hypothesis).not.or effect
+      return effect.best
+
+/-- The proofs that the values in a body must come with, as in `⟨sorry, sorry⟩` or the laws of an instance. -/
+def fieldClaims (source : Name) (body : Expr) : MetaM (Array Claim) := do
+  let search : StateRefT (Array Claim) MetaM Unit := forEachExpr' body fun term => do
+    if !term.hasSorry || (← isProof term) then return false
+    let some (.ctorInfo constructor) := term.getAppFn.constName?.bind (← getEnv).find? | return true
+    if term.getAppNumArgs == constructor.numParams + constructor.numFields then
+      let proofs ← term.getAppArgs.filterM fun field => pure field.hasSorry <&&> isProof field
+      if ← pure (!proofs.isEmpty) <&&> isSpecification (← inferType term) then
+        for proof in proofs do
+          let statement ← mkForallFVars (← getLCtx).getFVars (← inferType proof) (usedOnly := true)
+          modify (·.push { source, statement })
+    return true
+  return (← search.run #[]).2
+
+end Emot.Verdict
