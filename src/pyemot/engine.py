@@ -15,6 +15,7 @@ from pyemot.errors import EmotError, InputError
 from pyemot.memory import Corrosion, Lesson, Memory
 from pyemot.models import Model, open_model
 from pyemot.trace import Step, Trace
+from pyemot.wordmath.marking import given_answer, mark
 from pyemot.wordmath.settings import Settings
 from pyemot.wordmath.solution import Solution
 from pyemot.wordmath.solver import Solver
@@ -72,16 +73,25 @@ class Engine:
         question: str,
         *,
         method: str = "emot",
+        expect: str | float | None = None,
         id: str = "1",
         budget: float | Budget | None = None,
         on_step: Listener | None = None,
         remember: bool = True,
     ) -> Solution:
-        """Raises `InputError` for a text that is no word problem and `UnavailableError` without a model."""
+        """Raises `InputError` for a text that is no word problem and `UnavailableError` without a model.
+
+        `expect` is someone's answer, to be marked. The model never sees it.
+        """
         if not isinstance(question, str):
             raise InputError(f"A question is text, not {type(question).__name__}.")
+        expected = None if expect is None else given_answer(expect)
         with _task(budget, on_step) as (limit, trace):
             solution = self._solver.solve(question, method, limit, trace)
+            if expected:
+                marked = mark(expected, question, solution.answer, solution.unit, solution.status)
+                solution = replace(solution, expected=expected, mark=marked.mark, remark=marked.remark)
+                trace.add("mark", f"{expected}: {marked.mark}. {marked.remark}")
             self._remember(solution.lesson if remember else None, trace)
         return replace(solution, id=id, seconds=round(limit.elapsed(), 3), trace=str(trace.path))
 

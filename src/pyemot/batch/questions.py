@@ -11,19 +11,25 @@ from pyemot.engine import Engine
 from pyemot.errors import EmotError, InputError, PromptError, UnavailableError
 from pyemot.redaction import redact
 from pyemot.wordmath.distil import distil
+from pyemot.wordmath.marking import Marking, given_answer, mark
 from pyemot.wordmath.puzzles import recognise
-from pyemot.wordmath.solution import Solution
+from pyemot.wordmath.solution import MARKING_FIELDS, Solution
 
 _TABLE_FIELDS = ("answer", "value", "status", "check", "program", "model_calls", "seconds", "trace", "unit")
 _PROBE = "A connection test sends 2 signals and then 3 more signals. How many signals does the test send?"
 
 
 class Layout:
-    """Joins a row's own columns to its result. One whose name a result uses is kept as `input_NAME`."""
+    """Joins a row's own columns to its result. One whose name a result uses is kept as `input_NAME`.
 
-    def __init__(self, names: Sequence[str]) -> None:
+    `expect` names the column of answers to mark.
+    """
+
+    def __init__(self, names: Sequence[str], expect: str | None = None) -> None:
+        self._expect = None if expect is None else _column(names, expect)
+        marking = () if expect is None else MARKING_FIELDS
         self._id = "id" if "id" in names else next((name for name in names if plain(name) == "id"), None)
-        taken = set(failure("", "", ""))
+        taken = {*failure("", "", ""), *marking}
         self._renamed: dict[str, str] = {}
         for name in names:
             if name != self._id:
@@ -31,14 +37,33 @@ class Layout:
                 while new.casefold() in taken or (new != name and new in names):
                     new = f"input_{new}"
                 self._renamed[name] = new
-        self.columns = ["id", "question", *self._renamed.values(), *_TABLE_FIELDS]
+        self.columns = ["id", "question", *self._renamed.values(), *_TABLE_FIELDS, *marking]
 
     def record(self, number: int, row: Row, result: Record) -> Record:
         """A row without an id gets its number among the questions."""
         given = row.cells.get(self._id) if self._id else None
         head = {"id": str(number) if given in (None, "") else given, "question": row.question}
         own = {self._renamed[name]: value for name, value in row.cells.items() if name in self._renamed}
-        return head | own | result | head | {"unit": result.get("unit", "")}  # resume files may hold none
+        record = head | own | result | head | {"unit": result.get("unit", "")}  # resume files may hold none
+        return record if self._expect is None else record | _marking(row.cells.get(self._expect), record)
+
+
+def _column(names: Sequence[str], wanted: str) -> str:
+    if found := [name for name in names if name == wanted] or [name for name in names if plain(name) == plain(wanted)]:
+        return found[0]
+    choices = ", ".join(repr(name[:60]) for name in names[:30]) or "none"
+    raise InputError(f"With --file, --expect names a column, and there is no {wanted!r}. The others are: {choices}.")
+
+
+def _marking(cell: object, record: Record) -> dict[str, str]:
+    """A row with no answer to mark gets no mark."""
+    text = "" if cell is None else str(cell).strip()
+    if not text:
+        return dict.fromkeys(MARKING_FIELDS, "")
+    try:
+        return mark(given_answer(text), *(record[name] for name in ("question", "answer", "unit", "status"))).record()
+    except InputError as error:
+        return Marking(text, "undecided", str(error)).record()
 
 
 def works(rows: Iterable[Row], method: str) -> Iterator[Work[Row]]:

@@ -33,6 +33,7 @@ class Plan:
     settings: Mapping[str, object]
     seconds: float | None = None
     retry_failed: bool = False
+    expect: str | None = None
 
 
 def solve_file(plan: Plan, pool: Pool, memory: Memory, show: Callable[[Record], None] | None) -> Counter[str]:
@@ -40,10 +41,11 @@ def solve_file(plan: Plan, pool: Pool, memory: Memory, show: Callable[[Record], 
     total, names = plan.source.survey()
     if doubt := plan.source.doubt():
         _note(doubt)
-    layout, journal_path = questions.Layout(names), _journal_path(plan)
+    layout, journal_path = questions.Layout(names, plan.expect), _journal_path(plan)
     if plan.method == "emot" and plan.settings.get("recall") != "off":
         memory.seed(starters())  # a cluster's workers only copy the memory
     statuses: Counter[str] = Counter()
+    marks: Counter[str] = Counter()
     resumed = 0
     with ExitStack() as stack:
         journal = stack.enter_context(closing(Journal(journal_path, plan.settings, memory)))
@@ -56,6 +58,8 @@ def solve_file(plan: Plan, pool: Pool, memory: Memory, show: Callable[[Record], 
                 statuses[result["status"]] += 1
                 resumed += work.resumed
                 record = layout.record(statuses.total(), work.subject, result)
+                if plan.expect is not None:
+                    marks[record["mark"] or "without an answer"] += 1
                 if output:
                     output.write(record)
                 if show:
@@ -74,10 +78,18 @@ def solve_file(plan: Plan, pool: Pool, memory: Memory, show: Callable[[Record], 
                 _note(f"{output.path} held other lines than these. A copy of it as it was is in {output.backup}.")
         else:
             journal.discard()
-    counts = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     earlier = f" ({resumed:,} from an earlier run)" if resumed else ""
-    _note(f"{statuses.total():,} rows{earlier}: {counts}." + (f" The results are in {plan.out}." if plan.out else ""))
+    _note(
+        f"{statuses.total():,} rows{earlier}: {_listed(statuses)}."
+        + (f" The results are in {plan.out}." if plan.out else "")
+    )
+    if marks:
+        _note(f"Marks: {_listed(marks)}.")
     return statuses
+
+
+def _listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
 
 
 def _journal_path(plan: Plan) -> Path:

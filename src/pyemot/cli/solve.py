@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 import textwrap
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,9 @@ def register(subparsers: options.Subparsers) -> None:
     parser = subparsers.add_parser("solve", help="answer a word problem, and say how it was checked")
     parser.add_argument("question", nargs="?", help="the word problem")
     parser.add_argument("--budget", type=options.seconds, metavar="SECONDS", help="the time allowed for a question")
+    parser.add_argument(
+        "--expect", metavar="ANSWER", help="an answer to mark; with --file, the name of the column that holds them"
+    )
     options.add_json_option(parser)
     batch = parser.add_argument_group("batches")
     batch.add_argument("--file", type=Path, help="questions as CSV, TSV, xlsx, JSON, JSON Lines or plain text")
@@ -46,7 +50,9 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"--{stray[0].replace('_', '-')} goes with --file.")
     with options.open_engine(args, **method.configuration(args)) as engine:
         on_step = _progress if sys.stderr.isatty() else None
-        solution = engine.solve(args.question, method=args.method, budget=args.budget, on_step=on_step)
+        solution = engine.solve(
+            args.question, method=args.method, expect=args.expect, budget=args.budget, on_step=on_step
+        )
     if args.json:
         options.print_json(solution.record())
     else:
@@ -66,25 +72,30 @@ def _run_file(args: argparse.Namespace) -> int:
     settings = {"model": args.model or os.environ.get("EMOT_MODEL") or "default", "method": args.method}
     settings |= asdict(configuration["settings"])
     source = Source(args.file, args.column, args.sheet, args.encoding)
-    plan = Plan(source, args.out, args.method, settings, args.budget, args.retry_failed)
-    show = options.print_json if args.json else None if args.out else _print_row
+    plan = Plan(source, args.out, args.method, settings, args.budget, args.retry_failed, args.expect)
+    show = (
+        options.print_json if args.json else None if args.out else partial(_print_row, marked=args.expect is not None)
+    )
     engine = {"model": args.model, "base_url": args.base_url, "memory": args.memory} | configuration
     with open_pool(engine, args.jobs, args.scheduler, _USUAL_JOBS) as (pool, memory):
         return int(solve_file(plan, pool, memory, show)["failed"] > 0)
 
 
-def _print_row(record: dict[str, Any]) -> None:
-    from pyemot.wordmath.answers.answer import with_unit
+def _print_row(record: dict[str, Any], *, marked: bool) -> None:
+    from pyemot.wordmath.answers import with_unit
 
     answer = with_unit(record["answer"], record["unit"])
+    mark = f"{record['mark'] or '-':<14} " if marked else ""
     question = " ".join(record["question"].split())
     question = question if len(question) <= 60 else f"{question[:57]}..."
-    line = f"{record['id']!s:<6} {record['status']:<9} {answer or '-':<12} {question}"
+    line = f"{record['id']!s:<6} {record['status']:<9} {answer or '-':<12} {mark}{question}"
     options.print_text(line.encode(errors="replace").decode())
 
 
 def describe(solution: "Solution") -> str:
     lines = [f"Answer: {solution.shown or 'none'}", f"Status: {solution.status}. {solution.check}"]
+    if solution.mark:
+        lines.insert(0, f"Mark:   {' '.join(solution.expected.split())} is {solution.mark}. {solution.remark}")
     for label, text in (("Reasoning", solution.reasoning), ("Program", solution.program)):
         if text:
             lines += ["", f"{label}:", textwrap.indent(text, "    ")]

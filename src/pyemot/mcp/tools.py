@@ -51,9 +51,15 @@ class Tools:
         self._engine = engine
         self.lanes = Lanes(jobs=4, queue=32)
 
-    async def solve(self, question: str, ctx: Context, budget: shapes.Seconds = shapes.SOLVE_SECONDS) -> Record:
-        """Answer a mathematical word problem. `status` and `check` say how far the answer was checked."""
-        request = shapes.SolveRequest(question=question)
+    async def solve(
+        self, question: str, ctx: Context, budget: shapes.Seconds = shapes.SOLVE_SECONDS, expect: shapes.Expect = None
+    ) -> Record:
+        """Answer a mathematical word problem. `status` and `check` say how far the answer was checked.
+
+        An answer that is one number is bare, with its `unit` beside it. Give `expect` to have someone's answer marked:
+        `mark` is then right, wrong, probably right, probably wrong or undecided.
+        """
+        request = shapes.SolveRequest(question=question, expect=expect)
         return await _run(self.lanes.words, partial(operations.solve, self._engine, request), budget, ctx)
 
     async def prove(

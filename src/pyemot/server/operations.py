@@ -20,7 +20,7 @@ Record = dict[str, Any]
 
 
 def solve(engine: Engine, request: SolveRequest, budget: Budget, on_step: Listener) -> Record:
-    options: dict[str, Any] = {"method": request.method, "id": str(request.id)}
+    options: dict[str, Any] = {"method": request.method, "id": str(request.id), "expect": request.expect}
     return engine.solve(request.question, budget=budget, on_step=on_step, **options).record()
 
 

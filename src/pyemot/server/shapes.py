@@ -5,12 +5,14 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from pyemot.lean.solve.result import Status as ProofStatus
+from pyemot.wordmath.marking import Mark
 from pyemot.wordmath.solution import Status as SolveStatus
 
 LONGEST_BUDGET = 3600.0
 SOLVE_SECONDS = 600.0
 
 Seconds = Annotated[float, Field(gt=0, le=LONGEST_BUDGET, description="Seconds, counted from when the work starts.")]
+Expect = Annotated[str | int | float | None, Field(description="Someone's answer, to be marked. No model sees it.")]
 TaskText = Annotated[str, Field(description="The Lean file's text, with `sorry` or {{code}} and {{proof}} as holes.")]
 Tests = Annotated[str, Field(description="`#guard` lines that the finished file must pass.")]
 Code = Annotated[str | list[str] | None, Field(description="A term for the code hole; a list if there are several.")]
@@ -30,6 +32,7 @@ class _Request(BaseModel):
 
 class SolveRequest(_Request):
     question: str = Field(examples=["A crate holds 1,250 bolts. How many are in 48 crates?"])
+    expect: Expect = None
     id: str | int = "1"
     method: Literal["emot", "direct", "cot", "fewshot", "program", "vote"] = "emot"
     budget: Seconds = SOLVE_SECONDS
@@ -72,6 +75,7 @@ class SolveRecord(_Record):
     check: str = Field(description="How far the answer was checked, or why there is none.")
     program: str
     reasoning: str
+    mark: Mark | None = Field(default=None, description="Only with `expect`, as are `expected` and `remark`.")
 
 
 class ProofRecord(_Record):

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, fields
 from typing import Literal
 
 from pyemot.memory.schema import Lesson
-from pyemot.wordmath.answers import Answer
-from pyemot.wordmath.answers.answer import with_unit
+from pyemot.wordmath.answers import Answer, with_unit
 
 Status = Literal["verified", "agreed", "replayed", "refined", "unchecked", "failed"]
+MARKING_FIELDS = ("expected", "mark", "remark")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class Outcome:
 class Solution:
     """`answer` is the whole answer. Where that is one number it is bare, and `unit` holds its unit.
 
-    `value` is then the same number: an int with every digit, or a float.
+    `value` is then the same number: an int with every digit, or a float. `expected`, `mark` and `remark` are set
+    only where someone's answer was to be marked.
     """
 
     id: str
@@ -46,6 +47,9 @@ class Solution:
     trace: str = ""
     lesson: Lesson | None = field(default=None, repr=False, compare=False)
     unit: str = ""
+    expected: str = ""
+    mark: str = ""
+    remark: str = ""
 
     @property
     def shown(self) -> str:
@@ -54,7 +58,8 @@ class Solution:
 
     def record(self) -> dict[str, object]:
         """The solution as JSON takes it."""
-        record = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "lesson"}
+        unsaid = {"lesson", *(() if self.mark else MARKING_FIELDS)}
+        record = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in unsaid}
         return record | {"schemas": list(self.schemas)}
 
 
