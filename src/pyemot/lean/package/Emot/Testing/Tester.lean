@@ -116,7 +116,7 @@ def Tester.table (tester : Tester) (variables : Array Expr) (hypotheses : Array 
 namespace Table
 
 /-- Code for `body`, whose slots are the data among the table's variables and then `extra`. -/
-private def translate (table : Table) (extra : Array Expr) (body : Expr) : MetaM Code := withDefault do
+def translate (table : Table) (extra : Array Expr) (body : Expr) : MetaM Code := withDefault do
   let marked ← mkForallFVars (table.context ++ extra) (mkApp dynamic body)
   forallTelescope (← specialise (← atSmallLevels marked)).1 fun xs body => do
     table.tester.translator.term (← xs.filterM (not <$> isProof ·)) body.appArg!
