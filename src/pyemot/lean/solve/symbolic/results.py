@@ -34,3 +34,4 @@ class Counterexample:
     output: str
     confirmed: bool = False
     lean: str = ""
+    theorem: str = ""

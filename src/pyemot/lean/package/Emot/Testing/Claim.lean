@@ -17,12 +17,15 @@ structure Claim where
 /-- The tag that a check gives for a row that does not meet the hypotheses. -/
 def vacuous : Nat := 2
 
+/-- The level at which a universe variable of `e` holds the small types. -/
+def smallLevel (e : Expr) (name : Name) : Nat := if (e.find? (· == .sort (.param name))).isSome then 1 else 0
+
 /-- `e` with each universe variable at the level of the small types. -/
 def atSmallLevels (e : Expr) : MetaM Expr := do
   let e ← instantiateMVars e
   let names := (collectLevelParams {} e).params.toList
-  let level (name : Name) := if (e.find? (· == .sort (.param name))).isSome then Level.one else .zero
-  return (e.instantiateLevelParams names (names.map level)).replaceLevel fun l => if l.isMVar then some .zero else none
+  let levels := names.map fun name => Level.ofNat (smallLevel e name)
+  return (e.instantiateLevelParams names levels).replaceLevel fun level => if level.isMVar then some .zero else none
 
 /-- What stands for a variable of this type in tests: `Nat` for a type, and its instance for a class. -/
 def standIn? (type : Expr) : MetaM (Option Expr) := do

@@ -28,12 +28,14 @@ structure TestOptions where
   rounds : Nat := 1
   /-- Rounds of a thorough refutation, which its time usually ends first. -/
   thoroughRounds : Nat := 10
-  /-- The time for a refutation's tests. -/
-  milliseconds : Nat := 1500
+  /-- The time for a refutation's tests, and again for its proof. -/
+  milliseconds : Option Nat := none
   /-- Thousands of heartbeats for each tactic in the proof of a counterexample. -/
-  heartbeats : Nat := 20000
+  heartbeats : Nat := 10000
   /-- Steps in the proof of a counterexample. -/
-  steps : Nat := 400
-  deriving Inhabited
+  steps : Nat := 300
+  /-- How deep that proof may nest. -/
+  nesting : Nat := 24
+  deriving TypeName
 
 end Emot.Testing

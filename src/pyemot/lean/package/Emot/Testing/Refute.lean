@@ -1,44 +1,73 @@
-import Emot.Testing.Runner
-/- The `#emot_refute` command: small inputs on which given code breaks a theorem about it. -/
-namespace Emot
+import Emot.Testing.Certify
+/- Refuting a statement: a small counterexample in its own variables, and a proof of its negation. -/
+namespace Emot.Testing
 open Lean Meta Elab
 
-/-- The first row, so one of the smallest, on which `call` fails the spec: each input and the output, as source. -/
-def counterexample (p : Problem) (call : Expr) : SearchM (Option (Array String × Option String)) := do
-  let code := (← getConstInfo call.getAppFn.constName!).value?.toArray
-  let trial ← Trial.new p code
-  let #[some program] ← trial.runner.compile #[call] | return none
-  let some kinds ← samplers p.inputs | return none
-  let texts := rowText kinds
-  let failing := firstFew 20 ((firstFew 60 trial.rows).filter (trial.fails program))
-  let failing := if failing.isEmpty then (trial.rows.find? (trial.fails program)).toArray else failing
-  let some row := (failing.insertionSort fun a b => (toString (texts a)).length < (toString (texts b)).length)[0]? | return none
-  return some (texts row, (← samplers #[p.result]).map (·[0]!.text (program row)))
+structure Refutation where
+  /-- Each variable's name and value, as source. -/
+  inputs : Array (String × String)
+  /-- What the user's function gives, if the statement is about its result on just these variables. -/
+  output : Option String
+  /-- Tactics that prove the negation. Without them this is only a test's finding, which can be wrong. -/
+  proof : Option String
 
-/-- The theorem's binders up to its last input: the position among the inputs, or `none` for a hypothesis. -/
-def argumentOrder (function theorem_ : Name) : MetaM (Array (Option Nat)) := do
-  forallTelescope (← inline (← getConstInfo theorem_).type (pure <| · != function)) fun binders conclusion => do
-    let some call ← callOf function (conjoin ((← binders.mapM inferType).push conclusion)) | return #[]
-    let inputs ← call.getAppArgs.filterM fun a => return !(← isProof a)
-    return (binders.map fun x => inputs.findIdx? (· == x)).popWhile (·.isNone)
+def Refutation.message (r : Refutation) : String :=
+  let values := commas (r.inputs.map fun (name, value) => s!"{name} = {value}")
+  let opening := if r.proof.isSome then "The statement is false" else "A test, which Lean has not confirmed, fails"
+  s!"{opening}{if values.isEmpty then "" else s!" for {values}"}{r.output.elim "" (s!", where the code gives {·}")}."
+
+/-- The value of the innermost call of a user's function that takes all the statement's variables. -/
+private def outputOf (tester : Tester) (found : Counterexample) (values : Array Expr) : MetaM (Option String) :=
+  orElse none <| forallTelescope found.claim.statement fun xs conclusion => do
+    let variables ← xs.filterM (not <$> isProof ·)
+    let mentions ← (← xs.mapM inferType).push conclusion |>.mapM (zetaReduce ·)
+    let some call ← (mentions.reverse.flatMap subterms).findM? fun e => do
+      let some name := e.getAppFn.constName? | return false
+      unless (← isOwn name) && variables.all e.getAppArgs.contains do return false
+      return !(← isTypeFormer e) && !(← whnfD (← inferType e)).isForall
+      | return none
+    let value ← (← tester.machine).run tester.options (← tester.translator.term variables call) found.row
+    guard (value.fit tester.options.nodes > 0)
+    return (← quote (fun _ => pure shownProof) ((← inferType call).replaceFVars variables values) value).text
+
+/-- Names for the variables, told apart by their positions where the statement repeats one. -/
+private def named (values : Array (Name × Quoted)) : Array (String × String) :=
+  values.mapIdx fun i (name, value) =>
+    (if values.countP (·.1 == name) > 1 then s!"{name}_{i + 1}" else name.toString, value.text)
+
+/-- Look for a counterexample to a statement, whose free variables are taken as universal. -/
+def refute (statement : Expr) (options : TestOptions := {}) : TermElabM (Option Refutation) :=
+  withTheReader Core.Context ({ · with maxHeartbeats := 0 }) do
+    let statement ← generalise statement
+    let tester ← Tester.new options
+    let deadline : BaseIO (Option Nat) := (fun now => options.milliseconds.map (now + ·)) <$> IO.monoMsNow
+    let (some found, _) ← tester.hunt statement options.rounds (← deadline) | return none
+    let some (values, _) ← orElse none (some <$> found.instantiate) | return none
+    let proof ← tester.disprove statement found (← deadline)
+    return some ⟨named values, ← outputOf tester found (values.map (·.2.term)), proof⟩
 
 structure RefutationRequest where
   theorem_ : String
+  /-- The time for the tests, and again for the proof. -/
+  milliseconds : Nat
+  thorough : Bool
   deriving FromJson
 
-elab "#emot_refute " text:str : command => Command.liftTermElabM do
-  let name ← declared (← request RefutationRequest text).theorem_
-  let statement := (← getConstInfo name).type
-  SearchM.start 0 do
-    for function in statement.getUsedConstants do
-      unless ← isOwn function do continue
-      if (← getConstInfo function).type.getForallBody.isSort then continue
-      let found ← withProblem function #[name] fun p call => do
-        let some (values, output) ← counterexample p call | return false
-        let names ← p.inputs.mapM fun x => return toString (← x.fvarId!.getUserName).eraseMacroScopes
-        report [("theorem", toJson (toString name)), ("names", toJson names), ("values", toJson values),
-          ("output", toJson output), ("order", toJson (← argumentOrder function name))]
-        return true
-      if found then break
+/-- A theorem that says that another is false, and its name. -/
+private def disproof (info : ConstantInfo) (proof : String) : MetaM (String × String) := do
+  let name ← freshLemmaName "spec_fails_here"
+  let levels := info.levelParams.toArray.map fun level => toString (smallLevel info.type level)
+  let instance_ := (← nameHere info.name) ++ if levels.isEmpty then "" else ".{" ++ commas levels ++ "}"
+  return (name, s!"theorem {name} : ¬type_of% @{instance_} := by\n  {indented proof}\n")
 
-end Emot
+/-- Reports a counterexample to a theorem of the file, if one is found. -/
+elab "#emot_refute " text:str : command => Command.liftTermElabM do
+  let asked ← request RefutationRequest text
+  let info ← getConstInfo (← declared asked.theorem_)
+  let defaults : TestOptions := { milliseconds := asked.milliseconds }
+  let options := if asked.thorough then { defaults with rounds := defaults.thoroughRounds } else defaults
+  let some found ← refute info.type options | return
+  report [("theorem", toJson asked.theorem_), ("inputs", toJson found.inputs), ("output", toJson found.output),
+    ("disproof", toJson (← found.proof.mapM (disproof info ·)))]
+
+end Emot.Testing

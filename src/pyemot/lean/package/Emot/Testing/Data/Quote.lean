@@ -41,9 +41,11 @@ partial def quote (prove : Expr → MetaM String) (type : Expr) (v : Val) : Meta
 where
   /-- A `Fin` or a machine word is written as a number. -/
   numeral? (type : Expr) : MetaM (Option Quoted) := do
-    let words := [``Fin, ``BitVec, ``UInt8, ``UInt16, ``UInt32, ``UInt64, ``Int8, ``Int16, ``Int32, ``Int64]
-    let (true, .ok n) := (words.any type.isAppOf, v.number) | return none
-    try return some ⟨toString n, ← mkNumeral type n, true⟩ catch _ => return none
+    let signed := [(``Int8, 8), (``Int16, 16), (``Int32, 32), (``Int64, 64)].find? (type.isAppOf ·.1)
+    let unsigned := [``Fin, ``BitVec, ``UInt8, ``UInt16, ``UInt32, ``UInt64].any type.isAppOf
+    let (true, .ok n) := (signed.isSome || unsigned, v.number) | return none
+    let shown : Int := signed.elim n fun (_, bits) => Int.bmod n (2 ^ bits)
+    try return some ⟨toString shown, ← mkNumeral type n, shown ≥ 0⟩ catch _ => return none
   constructed (type : Expr) (tag : Nat) (fields : Array Val) : MetaM Quoted := do
     let some info ← inductive? type | throwError "a value that cannot be written"
     let name := info.ctors[tag]!

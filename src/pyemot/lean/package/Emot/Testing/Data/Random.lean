@@ -49,7 +49,7 @@ partial def draw (id size : Nat) : Draw Val := do
     if let some s ← hinted (fun | .text s => some s | _ => none) then return .text s
     .text <$> (List.range size).foldlM (fun s _ => s.push <$> drawChar) ""
   | .function domain range =>
-    let keys := smallest all (← roll (spread + 3)) domain
+    let keys := smallest all (← roll (min spread (2 * size) + 3)) domain
     let result := do draw range (← roll (min spread size + 2))
     return .table keys (← keys.mapM fun _ => result) (← result)
   | .data constructors =>

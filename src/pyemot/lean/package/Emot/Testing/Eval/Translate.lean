@@ -62,11 +62,13 @@ def definition? (name : Name) (levels : List Level) : MetaM (Option Expr) := do
     return info.value.instantiateLevelParams info.levelParams levels
   if let some info := Elab.WF.eqnInfoExt.find? env name then
     return info.value.instantiateLevelParams info.levelParams levels
+  if env.contains (Compiler.mkUnsafeRecName name) then return mkConst (Compiler.mkUnsafeRecName name) levels
   let implementation := (Compiler.getImplementedBy? env name).map (mkConst · levels)
   let some (.defnInfo info) := env.find? name | return implementation
-  if env.contains (Compiler.mkUnsafeRecName name) then return mkConst (Compiler.mkUnsafeRecName name) levels
-  let chooses := info.value.find? fun e => e.isConstOf ``Classical.propDecidable || e.isConstOf ``Classical.choice
-  return (chooses *> implementation) <|> info.value.instantiateLevelParams info.levelParams levels
+  let value := info.value.instantiateLevelParams info.levelParams levels
+  -- A definition that chooses, or calls something opaque, runs only by its implementation.
+  let stuck (used : Name) := used == ``Classical.propDecidable || env.find? used matches some (.opaqueInfo _)
+  return if implementation.isSome && value.getUsedConstants.any stuck then implementation else value
 
 /-- Whether values of this type are propositions, or functions to them. -/
 def isPredicateType (type : Expr) : MetaM Bool :=

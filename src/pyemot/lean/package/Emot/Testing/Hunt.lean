@@ -1,0 +1,49 @@
+import Emot.Core.Terms
+import Emot.Testing.Tester
+/- The long search for a counterexample, in rounds of growing length and size. -/
+namespace Emot.Testing
+open Lean Meta
+
+/-- The numbers, strings and characters written in a statement and in the user's definitions behind it. -/
+partial def literalsOf (statement : Expr) : MetaM (Array Val) := return distinct (← (visit statement).run ({}, #[])).2.2
+where
+  visit (e : Expr) : StateRefT (NameSet × Array Val) MetaM Unit := do
+    let add (v : Val) : StateRefT (NameSet × Array Val) MetaM Unit := modify fun (seen, found) => (seen, found.push v)
+    e.forEach' fun part => do
+      if let some code := (part.app1? ``Char.ofNat).bind (·.rawNatLit?) then
+        add (.text (Char.ofNat code).toString)
+        return false
+      match part with
+      | .lit (.natVal n) => if n > 2 then add (.num n)
+      | .lit (.strVal s) => add (.text s)
+      | .const name levels =>
+        unless (← get).1.contains name do
+          modify fun (seen, found) => (seen.insert name, found)
+          if ← isOwn name then (← definition? name levels).forM visit
+      | _ => pure ()
+      return true
+
+/-- One round. Every few random rows have much larger numbers, which hypotheses and bugs sometimes need. -/
+private def round (number : Nat) : ProbeM Unit := do
+  let { options, claim, .. } ← read
+  let runs := options.round * 2 ^ number
+  let largest := options.size * (number + 1)
+  Probe.repeatedly runs none fun _ => Probe.narrow
+  Probe.repeatedly runs none fun n => do
+    let wide := Probe.drawing (largest * 4 ^ (n % 4)) (drawRow claim.shapes options.size)
+    Probe.judge (← Probe.completed (← if n % 7 == 6 then wide else Probe.random largest n))
+    return true
+  Probe.repeatedly (runs / 2) none fun n => do Probe.mutation (2 + n % largest); return true
+
+/-- A small counterexample to a closed statement, if so many rounds find one in time, and how many rows passed. -/
+def Tester.hunt (tester : Tester) (statement : Expr) (rounds : Nat) (deadline : Option Nat) :
+    MetaM (Option Counterexample × Nat) := orElse (none, 0) do
+  let claim ← Claim.new tester.toStore statement
+  let search : ProbeM (Option Counterexample × Nat) := do
+    if claim.shapes.isEmpty then Probe.judge #[]
+    else for number in [0:rounds] do
+      if (← get).failure.isNone then round number
+    return (← (← get).failure.mapM Probe.shrink, (← get).passed.size)
+  (search.run { ← tester.probe claim with hints := ← literalsOf statement, deadline }).run' {}
+
+end Emot.Testing
