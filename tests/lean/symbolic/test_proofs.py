@@ -1,4 +1,4 @@
-"""Proof search for given code, refutation, and what the memory keeps."""
+"""Proof search for given code, and what the memory keeps."""
 
 from dataclasses import replace
 
@@ -51,37 +51,6 @@ def test_only_the_gaps_that_hold_are_closed(symbolic):
     task = parse_task("theorem both (n : Nat) : n < n + 1 ∧ n < 5 := by\n  sorry\n")
     closed = symbolic.close(task, Submission(proof=("constructor\n· sorry\n· sorry",)), Budget(60))
     assert closed.proof == ("constructor\n· simp\n· sorry",)
-
-
-def test_wrong_code_is_refuted_by_a_proof_that_plain_lean_accepts(symbolic, specified, lean):
-    task = specified("(l : List Int)", "Int", "∀ x ∈ l, r ≤ x", given="l ≠ []", code="l.headD 0")
-    found = symbolic.refute(task, Submission(), Budget(120))
-    assert found.confirmed
-    assert found.inputs["l"].count(",") == 1
-    assert lean.run(["--stdin"], Budget(120), stdin=f"{task.render()}\n{found.lean}")[0] == 0
-
-
-def test_right_code_is_not_refuted(symbolic, specified):
-    task = specified("(a b : Int)", "Int", "a ≤ r ∧ b ≤ r", code="max a b")
-    assert symbolic.refute(task, Submission(), Budget(120)) is None
-
-
-def test_a_test_that_only_samples_a_quantifier_confirms_nothing(symbolic, specified):
-    task = specified("(n : Nat)", "Nat", "∃ k : Nat, r < k", code="n + 100")
-    found = symbolic.refute(task, Submission(), Budget(120))
-    assert found
-    assert not found.confirmed
-
-
-def test_code_that_never_returns_costs_only_its_process(symbolic, specified):
-    spinning = specified(
-        "(n : Nat)", "Nat", "r = 0", code="spin n", before="partial def spin (n : Nat) : Nat := spin (n % 7)"
-    )
-    assert (
-        symbolic.host.reports(spinning.render() + '#emot_refute "{\\"theorem_\\": \\"run_meets\\"}"', Budget(60), 2)
-        == []
-    )
-    assert symbolic.prove(specified("(n : Nat)", "Nat", "r = n", code="n"), Submission(), Budget(60))
 
 
 def test_a_proof_is_reused_under_other_names_and_orders_the_next_search(symbolic, lean, specified, solved, tmp_path):

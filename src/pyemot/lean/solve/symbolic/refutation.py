@@ -11,6 +11,7 @@ from pyemot.lean.tasks.task import Submission, Task
 
 _QUICK_SECONDS = 2.0
 _THOROUGH_SECONDS = 20.0
+_PROOF_SECONDS = 10.0
 _CHECK_SECONDS = 20.0
 """For reading the file and checking a proof, beyond the time for the search."""
 _AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
@@ -33,9 +34,11 @@ def refute_theorem(host: Host, text: str, name: str, budget: Budget, thorough: b
 
     A quick search makes a few hundred tests. A thorough one goes on to larger values for up to half of the budget.
     """
-    seconds = min(_THOROUGH_SECONDS if thorough else _QUICK_SECONDS, budget.remaining() / 2)
-    command = call("#emot_refute", theorem_=name, milliseconds=max(0, round(seconds * 1000)), thorough=thorough)
-    reports = host.reports(f"{text}\n{command}\n", budget, 2 * seconds + _CHECK_SECONDS)
+    half = max(0.0, budget.remaining() / 2)
+    testing, proving = min(_THOROUGH_SECONDS if thorough else _QUICK_SECONDS, half), min(_PROOF_SECONDS, half)
+    times = {"milliseconds": round(testing * 1000), "proofMilliseconds": round(proving * 1000)}
+    command = call("#emot_refute", theorem_=name, thorough=thorough, **times)
+    reports = host.reports(f"{text}\n{command}\n", budget, testing + proving + _CHECK_SECONDS)
     if not reports:
         return None
     report = reports[-1]

@@ -28,8 +28,12 @@ structure TestOptions where
   rounds : Nat := 1
   /-- Rounds of a thorough refutation, which its time usually ends first. -/
   thoroughRounds : Nat := 10
-  /-- The time for a refutation's tests, and again for its proof. -/
+  /-- The time for a refutation's tests. -/
   milliseconds : Option Nat := none
+  /-- The time for the proof of a certain counterexample. -/
+  proofMilliseconds : Option Nat := none
+  /-- The time for the proof of one that is in doubt. -/
+  doubtMilliseconds : Option Nat := none
   /-- Thousands of heartbeats for each tactic in the proof of a counterexample. -/
   heartbeats : Nat := 10000
   /-- Steps in the proof of a counterexample. -/

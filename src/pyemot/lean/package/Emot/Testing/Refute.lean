@@ -35,21 +35,25 @@ private def named (values : Array (Name × Quoted)) : Array (String × String) :
   values.mapIdx fun i (name, value) =>
     (if values.countP (·.1 == name) > 1 then s!"{name}_{i + 1}" else name.toString, value.text)
 
-/-- Look for a counterexample to a statement, whose free variables are taken as universal. -/
-def refute (statement : Expr) (options : TestOptions := {}) : TermElabM (Option Refutation) :=
+/-- Look for a counterexample to a statement, whose free variables are taken as universal.
+Values are written for the namespace `shownIn`, or else for the present one. -/
+def refute (statement : Expr) (options : TestOptions := {}) (shownIn : Option Name := none) :
+    TermElabM (Option Refutation) :=
   withTheReader Core.Context ({ · with maxHeartbeats := 0 }) do
     let statement ← generalise statement
     let tester ← Tester.new options
-    let deadline : BaseIO (Option Nat) := (fun now => options.milliseconds.map (now + ·)) <$> IO.monoMsNow
-    let (some found, _) ← tester.hunt statement options.rounds (← deadline) | return none
-    let some (values, _) ← orElse none (some <$> found.instantiate) | return none
-    let proof ← tester.disprove statement found (← deadline)
-    return some ⟨named values, ← outputOf tester found (values.map (·.2.term)), proof⟩
+    let after (time : Option Nat) : BaseIO (Option Nat) := (fun now => time.map (now + ·)) <$> IO.monoMsNow
+    let (some found, _) ← tester.hunt statement options.rounds (← after options.milliseconds) | return none
+    let time := if found.certain then options.proofMilliseconds else options.doubtMilliseconds
+    let proof ← tryCatchRuntimeEx (tester.disprove statement found (← after time)) fun _ => pure none
+    withTheReader Core.Context (fun here => { here with currNamespace := shownIn.getD here.currNamespace }) do
+      let some (values, _) ← orElse none (some <$> found.instantiate) | return none
+      return some ⟨named values, ← outputOf tester found (values.map (·.2.term)), proof⟩
 
 structure RefutationRequest where
   theorem_ : String
-  /-- The time for the tests, and again for the proof. -/
   milliseconds : Nat
+  proofMilliseconds : Nat
   thorough : Bool
   deriving FromJson
 
@@ -64,9 +68,11 @@ private def disproof (info : ConstantInfo) (proof : String) : MetaM (String × S
 elab "#emot_refute " text:str : command => Command.liftTermElabM do
   let asked ← request RefutationRequest text
   let info ← getConstInfo (← declared asked.theorem_)
-  let defaults : TestOptions := { milliseconds := asked.milliseconds }
+  let defaults : TestOptions := {
+    milliseconds := asked.milliseconds, proofMilliseconds := asked.proofMilliseconds
+    doubtMilliseconds := min asked.milliseconds asked.proofMilliseconds }
   let options := if asked.thorough then { defaults with rounds := defaults.thoroughRounds } else defaults
-  let some found ← refute info.type options | return
+  let some found ← refute info.type options (privateToUserName? info.name |>.getD info.name).getPrefix | return
   report [("theorem", toJson asked.theorem_), ("inputs", toJson found.inputs), ("output", toJson found.output),
     ("disproof", toJson (← found.proof.mapM (disproof info ·)))]
 

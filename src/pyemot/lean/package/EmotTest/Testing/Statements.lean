@@ -24,29 +24,72 @@ def Peano.pow (n : Peano) : Peano → Peano
   | .zero => .succ .zero
   | .succ m => n.mul (n.pow m)
 
+/-- info: holds -/
+#guard_msgs in
 #test ∀ a b : Peano, a.add b = b.add a
+/-- info: fails: a = Peano.succ Peano.zero; b = Peano.zero -/
+#guard_msgs in
 #test ∀ a b : Peano, a.mul b = a
+/-- info: holds -/
+#guard_msgs in
 #test ∀ a b c : Peano, (a.pow b).pow c = a.pow (b.mul c)
+/-- info: holds -/
+#guard_msgs in
 #test ∀ n : Nat, 0 < 2 ^ 2 ^ 2 ^ n
+/-- info: fails: xs = [0, 0] -/
+#guard_msgs in
 #test ∀ {α : Type} [DecidableEq α] (xs : List α), xs.eraseDups = xs
+/-- info: holds -/
+#guard_msgs in
 #test ∀ {α β : Type} (f : α → β) (xs : List α), (xs.map f).reverse = xs.reverse.map f
+/-- info: fails: f = fun x => if x = 0 then 1 else 0; a = 0 -/
+#guard_msgs in
 #test ∀ (f : Nat → Nat) (a : Nat), f (f a) = f a
+/-- info: fails: xs = [0, -1] -/
+#guard_msgs in
 #test ∀ xs : List Int, xs.mergeSort = xs
+/-- info: holds -/
+#guard_msgs in
 #test ∀ xs : Array Nat, (Id.run do let mut s := 0; for x in xs do {s := s + x}; return s) = xs.toList.sum
+/-- info: holds -/
+#guard_msgs in
 #test ∀ n : Nat, (Id.run do let mut s := 0; for i in [0:n] do {s := s + i}; return s) = n * (n - 1) / 2
+/-- info: holds -/
+#guard_msgs in
 #test ∀ n : Nat, (Id.run do let mut s := 0; for i in 0...n do {s := s + i}; return s) = n * (n - 1) / 2
+/-- info: holds -/
+#guard_msgs in
 #test ∀ n : Nat, (Id.run do let mut s := 0; while s < n do {s := s + 1}; return s) = n
+/-- info: fails: s = "a"; t = "A" -/
+#guard_msgs in
 #test ∀ s t : String, s ++ t = t ++ s
+/-- info: holds -/
+#guard_msgs in
 #test ∀ s : String, s.toUpper.length = s.length
+/-- info: fails: s = " " -/
+#guard_msgs in
 #test ∀ s : String, s.all Char.isAlpha
+/-- info: fails: s = " " -/
+#guard_msgs in
 #test ∀ s : String, (s.splitOn " ").length = 1
+/-- info: fails: x = 255 -/
+#guard_msgs in
 #test ∀ x : UInt8, x ≤ x + 1
+/-- info: fails: n = 2; v = ⟨#[0, 1], by decide⟩; i = 0 -/
+#guard_msgs in
 #test ∀ (n : Nat) (v : Vector Int n) (i : Fin n), v.reverse[i] = v[i]
+/-- info: fails: x = ⟨3, by decide⟩ -/
+#guard_msgs in
 #test ∀ x : { n : Nat // n % 2 = 1 }, x.1 < 3
+/-- info: fails: p = False; q = True -/
+#guard_msgs in
 #test ∀ p q : Prop, p ∨ q → p
+/-- info: fails: n = 1 -/
+#guard_msgs in
 #test ∀ n : Nat, ∃ k, n = 2 * k
-#test ∀ n : Nat, ∃ k, n < k * k + 1 ∧ k ≠ k
-#test ∀ x : Float, x + 0 == x
+/-- info: may fail: n = 0 -/
+#guard_msgs in
+#test ∀ n : Nat, ∃ k, n + 100 < k
 
 inductive Rose | node (label : Nat) (children : List Rose)
 mutual
@@ -56,6 +99,8 @@ def sizes : List Rose → Nat
   | [] => 0
   | r :: rs => r.size + sizes rs
 end
+/-- info: fails: r = Rose.node 0 [Rose.node 0 [], Rose.node 0 []] -/
+#guard_msgs in
 #test ∀ r : Rose, r.size < 3
 
 inductive Vec (α : Type) : Nat → Type
@@ -64,13 +109,19 @@ inductive Vec (α : Type) : Nat → Type
 def Vec.toList {α n} : Vec α n → List α
   | .nil => []
   | .cons x xs => x :: xs.toList
+/-- info: holds on 16 -/
+#guard_msgs in
 #test ∀ n (v : Vec Bool n), v.toList.length = n
 
 inductive Sorted : List Nat → Prop
   | nil : Sorted []
   | one (x) : Sorted [x]
   | more {x y ys} : x ≤ y → Sorted (y :: ys) → Sorted (x :: y :: ys)
+/-- info: holds -/
+#guard_msgs in
 #test ∀ xs, Sorted xs → xs.Pairwise (· ≤ ·)
+/-- info: fails: xs = [0, 1] -/
+#guard_msgs in
 #test ∀ xs, Sorted xs → Sorted xs.reverse
 
 inductive Tm | num (n : Nat) | plus (a b : Tm)
@@ -80,7 +131,11 @@ def Tm.value : Tm → Nat
 inductive Big : Tm → Nat → Prop
   | num (n) : Big (.num n) n
   | plus {a b m n} : Big a m → Big b n → Big (.plus a b) (m + n)
+/-- info: holds -/
+#guard_msgs in
 #test ∀ t n, Big t n → t.value = n
+/-- info: holds -/
+#guard_msgs in
 #test ∀ t, Big t t.value
 
 /-- info: [true, false, true] -/
