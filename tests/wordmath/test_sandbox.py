@@ -136,7 +136,12 @@ def test_a_cancelled_program_stops_and_the_sandbox_goes_on(sandbox):
         ("print(any((y := x) > 1 for x in [1, 2, 3]), y)", "does not support :="),
         ("print(range(2.5))", "2.5 cannot be interpreted as an integer"),
         ("import math\nprint(math.sqrt(-1))", "ValueError"),
-        ("import statistics\nprint(statistics.NormalDist())", "module 'statistics' has no attribute 'NormalDist'"),
+        ("import statistics\nprint(statistics.kde([1]))", "module 'statistics' has no attribute 'kde'"),
+        ("from collections import Counter\nprint(Counter(a=1.5) + Counter(a=1))", "not supported"),
+        ("from collections import OrderedDict", "cannot import name 'OrderedDict'"),
+        ("import random\nprint(random.uniform(1.5, 2.5))", "must be real number"),
+        ("from datetime import timedelta\nprint(timedelta(1) * 2**0.5)", "unsupported operand"),
+        ("from decimal import Decimal\nprint(Decimal.from_float(0.5))", "no attribute 'from_float'"),
     ],
 )
 def test_what_cannot_be_run_is_a_clear_error(sandbox, program, cause):

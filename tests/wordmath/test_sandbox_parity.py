@@ -49,7 +49,7 @@ def inexact_as(exact, floating):
     return "".join(b if place % 2 and same(a, b) else a for place, (a, b) in enumerate(zip(ours, theirs, strict=True)))
 
 
-@pytest.mark.parametrize("program", programs("first"))
+@pytest.mark.parametrize("program", programs("features", "everyday"))
 def test_a_program_gives_what_cpython_does(sandbox, program):
     run, expected = sandbox.run(program), cpython(program)
     assert (run.error, inexact_as(run.output, expected)) == ("", expected)

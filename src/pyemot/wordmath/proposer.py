@@ -100,7 +100,7 @@ class Proposer:
         return _SMALL_TOKENS if self.small else _LARGE_TOKENS
 
     def _run(self, program: str) -> Candidate:
-        run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()))
+        run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()), budget=self.budget)
         last_line, answer = run.last_line, None if run.error else read_output(run.output, self.problem)
         error = run.error or objection(program, self.problem)
         if not (error or answer):

@@ -13,7 +13,17 @@ from pyemot.wordmath.sandbox.library import SYNTAX, stand_in
 _OPERATORS = {ast.Div: "divide", ast.Pow: "power"}
 _ORDERINGS = {ast.Lt: "less", ast.LtE: "at_most", ast.Gt: "greater", ast.GtE: "at_least"}
 _CONVERSIONS = {ord("s"): "!s", ord("r"): "!r", ord("a"): "!a"}
-_REPLACED = {"sort", "format", "most_common", "total_seconds", "toordinal", "numerator", "denominator"}
+_REPLACED = {
+    "sort",
+    "format",
+    "most_common",
+    "total_seconds",
+    "toordinal",
+    "isocalendar",
+    "timetuple",
+    "numerator",
+    "denominator",
+}
 _BUILT_IN_METHODS = {name for kind in (str, list, dict, set) for name in dir(kind) if not name.startswith("_")}
 _READ_TO_THE_END = {"sum", "min", "max", "sorted", "list", "tuple", "set", "dict"}
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
@@ -198,6 +208,9 @@ class _Exact(ast.NodeTransformer):
         node.args = [self._printed(arg) if name == "print" else self._rewritten(arg) for arg in node.args]
         for keyword in node.keywords:
             self.generic_visit(keyword)
+        match name, node.args:
+            case "any" | "all", [ast.Call(ast.Attribute(_, "lazily"), parts)]:
+                return _call(f"{name}_of", *parts)
         return node
 
     def _printed(self, node: ast.expr) -> ast.expr:
