@@ -5,6 +5,7 @@ from pyemot import Engine
 from pyemot.engine import parts
 from pyemot.wordmath.distil import distil
 from pyemot.wordmath.replay.binding import parameterise, wording
+from pyemot.wordmath.replay.roles import roles
 
 ASK = "{} packs {} jars in each box. How many jars are in {} boxes?".format
 
@@ -87,6 +88,8 @@ def test_the_user_can_retract_a_program_for_good(engine, emot):
         ("He has 3 red and 4 blue bags of 9. How many?", "print(7 * 9)", None),
         ("He has 3 bags of 9 and is 40 years old. How many?", "print(3 * 9)", None),
         ("Add 1 to 50 and take 20% off. What is the total?", "print((50 + 1) * (1 - 20 / 100))", None),
+        ("Bo was born in 1990. How old is he?", "import datetime\nprint(datetime.date.today().year - 1990)", None),
+        ("What is 12 * 5?", "answer = 12 * 5", "answer = n1 * n2\nprint(answer)"),
         ("What is 12 * 5?", "print(12 * 5 if '12' else 0)", None),
     ],
 )
@@ -100,6 +103,18 @@ def test_only_an_unambiguous_binding_is_stored(question, program, function):
         ("Ada has 3 pens. She buys 4. How many has she?", "Tom has 30 pens.  He buys 1,400. How many has he?", True),
         ("Ada has 3, Bo has 4. How many does Ada own?", "Ada has 3, Bo has 4. How many does Bo own?", False),
         ("Ada has 3, Bo has 4. How many has she?", "Ada has 3, Bo has 4. How many has he?", False),
+        ("Tom has 3 and his aunt 4. How many has he?", "Tom has 3 and his aunt 4. How many has she?", False),
+        ("Tom has 3 and his aunt 4. How many has she?", "Ada has 3 and her aunt 4. How many has she?", False),
+        ("Tom has 3, a girl has 4. How many has he?", "Tom has 3, a girl has 4. How many has she?", False),
+        ("Tom has 3, the vet has 4. How many has he?", "Ada has 3, the vet has 4. How many has he?", False),
+        ("Tom has 3. Ada borrows 4. How many has he?", "Tom has 3. Ada borrows 4. How many has she?", False),
+        ("Tom has 3, Ada has 4. How many has he?", "Ada has 3, Tom has 4. How many has he?", False),
+        ("Tom has 3, Ada has 4. How many does Tom own?", "Bo has 3, Cy has 4. How many does Bo own?", True),
+        (
+            "Tom earns $9 an hour. He works 4. What is his pay?",
+            "Ada earns $8 an hour. She works 5. What is her pay?",
+            True,
+        ),
         ("Add 3 and 4.", "Multiply 3 and 4.", False),
         ("What is 3 + 4?", "What is 3 - 4?", False),
         ("What is 3 + 4?", "What is 3 + -4?", False),
@@ -109,7 +124,8 @@ def test_only_an_unambiguous_binding_is_stored(question, program, function):
     ],
 )
 def test_wording_matches_apart_from_numbers_and_names(one, other, same):
-    assert (wording(distil(one)) == wording(distil(other))) is same
+    first, second = ((wording(problem), roles(problem)) for problem in map(distil, (one, other)))
+    assert (first == second) is same
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from pyemot.memory.index import Index
 from pyemot.memory.schema import Domain, Entry, Lesson, Schema
 
 NEAR_DUPLICATE = 0.88  # a question with other numbers embeds about this close to the original
-_MOST_EVIDENCE = 8
+_MOST_EVIDENCE = 32  # the latest are kept
 _PAGE = 500
 
 
@@ -128,7 +128,7 @@ class Memory:
         if (stored := rows.read(sql, twin)) is None:
             rows.write(sql, Entry(schema), vector)
         elif not stored.forgotten:
-            evidence = list(dict.fromkeys([*stored.schema.evidence, *schema.evidence]))[:_MOST_EVIDENCE]
+            evidence = list(dict.fromkeys([*stored.schema.evidence, *schema.evidence]))[-_MOST_EVIDENCE:]
             merged = replace(stored.schema, evidence=evidence)
             rows.write(sql, replace(stored, schema=merged, activation=max(1.0, stored.activation)))
 

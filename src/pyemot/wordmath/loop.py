@@ -23,7 +23,7 @@ def emot(proposer: Proposer, memory: Memory | None) -> Outcome:
     if settings.distil:
         _trace_distillation(proposer)
     replays = settings.replay and settings.anchor
-    if memory and replays and (replayed := replay.replay(problem, memory, sandbox)):
+    if memory and replays and (replayed := replay.replay(problem, memory, sandbox, proposer.budget)):
         return replayed
 
     schemas = _recall(proposer, memory) if memory else []
@@ -40,7 +40,7 @@ def emot(proposer: Proposer, memory: Memory | None) -> Outcome:
     if checked:
         exemplary = outcome.status == "agreed" and not stand_ins(proposer)
         examples = [worked_schema(problem, outcome.reasoning)] if exemplary else []
-        programs, refuted = replay.study(problem, outcome, memory, sandbox) if replays else ([], [])
+        programs, refuted = replay.study(problem, outcome, memory, sandbox, proposer.budget) if replays else ([], [])
         lesson = replace(lesson, learned=[*examples, *programs], retracted=refuted)
     return replace(outcome, lesson=lesson)
 

@@ -2,24 +2,27 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import NUMBER_WORDS, write
-from pyemot.wordmath.sandbox.exact import literal_value
+from pyemot.wordmath.sandbox.exact import literal_value, print_result
 
 # A capitalised word counts as a name only where it does what people do in word problems.
-_ACTS = (
+ACTS = (
     "has|had|buys|bought|sells|sold|earns|earned|makes|made|gives|gave|gets|got|wants|needs|pays|paid|spends|spent|owns"
     "|reads|runs|ran|walks|walked|drives|drove|bakes|baked|eats|ate|saves|saved|works|worked|picks|picked|packs|packed"
     "|plants|planted|collects|collected|finds|found|orders|ordered|rides|swims|shares|uses|takes|puts|fills|cycles"
 )
-_NAME = re.compile(rf"\b([A-Z][a-z]+)(?=['’]s\b| (?:{_ACTS})\b)|\b(?:does|did|will|than|gives|gave) ([A-Z][a-z]+)\b")
+_NAME = re.compile(rf"\b([A-Z][a-z]+)(?=['’]s\b| (?:{ACTS})\b)|\b(?:does|did|will|than|gives|gave) ([A-Z][a-z]+)\b")
 _NOT_A_NAME = re.compile(
     r"he|she|it|they|we|you|each|every\w*|some\w*|any\w*|no\w*(?:body|one|thing)|none|neither|either|both|all|another"
     r"|who|what|which|that|this|there|then|also|only|never|let|\w*day|tomorrow|january|february|march|april|may|june"
     r"|july|august|september|october|november|december|celsius|fahrenheit|kelvin"
 )
+# A name that a parameter needs, or a result that depends on more than the question.
+_UNFIT = re.compile(r"\bn\d+\b|\.(?:today|now)\(|\bimport random\b|\bfrom random\b")
 # The constants that a wording itself calls for. Any other may have been worked out from the question's numbers.
 _CONSTANTS: dict[str, tuple[Fraction | int, ...]] = {
     r"%|\bpercent|\bcents?\b|\bcentimet": (100,),
@@ -34,16 +37,22 @@ _CONSTANTS: dict[str, tuple[Fraction | int, ...]] = {
 }
 
 
+def names(problem: Problem) -> list[str]:
+    """The people whom a question names, in order."""
+    found = {a or b for a, b in _NAME.findall(problem.question)} if problem.english else set()
+    people = [name for name in found if not _NOT_A_NAME.fullmatch(name.lower()) and name.lower() not in NUMBER_WORDS]
+    return sorted(people, key=lambda name: (problem.question.index(name), name))
+
+
 def wording(problem: Problem) -> str:
     """The question with its numbers blanked and its names numbered."""
     text = problem.question.replace("⟨", "<")
     for numeral in reversed(problem.written):
         text = f"{text[: numeral.start]}⟨n⟩{text[numeral.end :]}"
-    names = [a or b for a, b in _NAME.findall(text)] if problem.english else []
-    names = [name for name in names if not _NOT_A_NAME.fullmatch(name.lower()) and name.lower() not in NUMBER_WORDS]
-    for place, name in enumerate(sorted(set(names), key=text.index)):
+    people = names(problem)
+    for place, name in enumerate(people):
         text = re.sub(rf"\b{name}\b", f"⟨{place}⟩", text)
-    if len(set(names)) == 1:  # with two people, a pronoun can say which of them is meant
+    if len(people) == 1:  # `roles` tells these apart
         text = re.sub(r"\b(?:[Hh]e|[Ss]he)\b", "⟨they⟩", re.sub(r"\b[Hh](?:is|er|im)\b", "⟨their⟩", text))
     return " ".join(text.split())
 
@@ -52,6 +61,7 @@ def parameterise(program: str, problem: Problem) -> str | None:
     """The program with `n1`, `n2`, … for the question's numbers; None where the binding is in any doubt."""
     given = [numeral.value for numeral in problem.written]
     tree = ast.parse(program)
+    print_result(tree)
     constants = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]
     values = [value for node in constants if (value := literal_value(program, node)) is not None]
     implied = _implied(problem)
@@ -61,7 +71,7 @@ def parameterise(program: str, problem: Problem) -> str | None:
     derived = not {*given, *implied, 0, 1}.issuperset(values)
     unused = not {literal_value(program, node) for node in _live_constants(tree)}.issuperset(given)
     in_text = any(isinstance(node.value, str) and re.search(r"(?<!\.)\d", node.value) for node in constants)
-    if not given or repeated or doubtful or derived or unused or in_text or re.search(r"\bn\d+\b", program):
+    if not given or repeated or doubtful or derived or unused or in_text or _UNFIT.search(program):
         return None
 
     class Parameters(ast.NodeTransformer):
@@ -72,9 +82,9 @@ def parameterise(program: str, problem: Problem) -> str | None:
     return ast.unparse(Parameters().visit(tree))
 
 
-def bind(function: str, problem: Problem) -> str:
-    """A whole program: the question's numbers, then the stored function of them."""
-    return "".join(f"n{place} = {write(n.value)}\n" for place, n in enumerate(problem.written, 1)) + function
+def bind(function: str, numbers: Sequence[Fraction]) -> str:
+    """A whole program: an instance's numbers, then the stored function of them."""
+    return "".join(f"n{place} = {write(number)}\n" for place, number in enumerate(numbers, 1)) + function
 
 
 def _live_constants(tree: ast.Module) -> list[ast.Constant]:

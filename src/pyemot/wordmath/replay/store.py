@@ -1,97 +1,119 @@
-"""Answers a known question with new numbers from a stored program, without a model.
-
-A checked program is stored as a function of the question's numbers, under the question's wording. It is replayed once
-it has reproduced the checked answers of two different instances, and only for a result of a shape seen among them.
-"""
+"""Stores checked programs as functions of a question's numbers, and replays them inside what was confirmed."""
 
 import ast
-import re
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from pyemot.budget import Budget
 from pyemot.memory import Entry, Lesson, Memory, Schema
-from pyemot.wordmath.answers import read_answer, read_output
+from pyemot.wordmath.answers import Answer, read_answer, read_output
+from pyemot.wordmath.answers.answer import with_unit
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import write
 from pyemot.wordmath.replay.binding import bind, parameterise, wording
+from pyemot.wordmath.replay.course import order, recording
+from pyemot.wordmath.replay.evidence import Instance, instances
 from pyemot.wordmath.sandbox import Sandbox
 from pyemot.wordmath.solution import Outcome
 
 REPLAY = "replay"
 _CONFIRMATIONS = 2
-_EVERYDAY = {str(number) for number in (*range(13), 24, 30, 31, 52, 60, 100, 365, 1000)}
-_ROUNDS = re.compile(r"//|\b(?:int|round|floor|ceil)\(")
+_EVERYDAY = {*range(13), 24, 30, 31, 52, 60, 100, 365, 1000}
 
 
-def replay(problem: Problem, memory: Memory, sandbox: Sandbox) -> Outcome | None:
+def replay(problem: Problem, memory: Memory, sandbox: Sandbox, budget: Budget | None = None) -> Outcome | None:
     for entry in _stored(problem, memory):
-        schema = entry.schema
-        if entry.archived or len(schema.evidence) < _CONFIRMATIONS or _varies_untested(schema, problem):
+        schema, asked = entry.schema, Instance.of(problem)
+        seen = [instance for instance in instances(schema) if instance.is_like(asked)]
+        count = len({instance.numbers for instance in seen})
+        if entry.archived or count < _CONFIRMATIONS or _varies_untested(seen, asked):
             continue
-        program = bind(schema.program, problem)
-        value = _value(program, sandbox)
-        if value is not None and _shape(program, value, sandbox) in {seen.split()[0] for seen in schema.evidence}:
+        program = bind(schema.program, asked.numbers)
+        precedent = _precedent(schema.program, seen, problem, sandbox, budget)
+        printed = _printed(program, problem, sandbox, budget) if precedent else None
+        if precedent and printed and (answer := _in_unit(printed, precedent.unit, problem)):
             check = (
-                f"A stored program, confirmed on {len(schema.evidence)} instances of this wording, ran on these "
-                f"numbers. If it is wrong, retract it with `emot memory forget {schema.id}`."
+                f"A stored program, confirmed on {count} instances of this wording, ran on these numbers. "
+                f"If it is wrong, retract it with `emot memory forget {schema.id}`."
             )
-            answer = read_answer(write(value), problem)
             return Outcome("replayed", check, answer, program, lesson=Lesson("math", [schema.id], True))
     return None
 
 
-def study(problem: Problem, checked: Outcome, memory: Memory, sandbox: Sandbox) -> tuple[list[Schema], list[str]]:
+def study(
+    problem: Problem, checked: Outcome, memory: Memory, sandbox: Sandbox, budget: Budget | None = None
+) -> tuple[list[Schema], list[str]]:
     """The programs that a checked answer adds or confirms, and the ids of those that it refutes.
 
-    Only agreement at the first attempt adds one.
+    Only agreement at the first attempt adds one. An instance with other roles may ask something else, so refutes none.
     """
-    value = checked.answer.value if checked.answer else None
-    if value is None:
+    answer = checked.answer
+    if answer is None or answer.value is None:
         return [], []
+    instance = Instance.of(problem, answer.unit)
 
-    def confirmed(schema: Schema) -> Schema | None:
-        program = bind(schema.program, problem)
-        if _value(program, sandbox) != value:
-            return None
-        numbers = " ".join(write(numeral.value) for numeral in problem.written)
-        return replace(schema, evidence=[f"{_shape(program, value, sandbox)} {numbers}"])
+    def printed(schema: Schema) -> Answer | None:
+        return _printed(bind(schema.program, instance.numbers), problem, sandbox, budget)
+
+    def reproduces(result: Answer | None) -> bool:
+        return result is not None and _in_unit(result, instance.unit, problem) == answer
 
     stored = _stored(problem, memory)
-    verdicts = {entry.schema.id: confirmed(entry.schema) for entry in stored if not entry.forgotten}
-    learned = [schema for schema in verdicts.values() if schema]
-    if not learned and checked.status == "agreed" and (function := parameterise(checked.program, problem)):
-        fresh = confirmed(Schema("math", problem.question, REPLAY, program=function, key=wording(problem)))
+    results = [(entry.schema, printed(entry.schema)) for entry in stored if not entry.forgotten]
+    confirmed = [schema for schema, result in results if reproduces(result)]
+    refuted = [
+        schema.id
+        for schema, result in results
+        if not (result and result.matches(answer)) and any(seen.is_like(instance) for seen in instances(schema))
+    ]
+    if not confirmed and checked.status == "agreed" and (function := parameterise(checked.program, problem)):
+        fresh = Schema("math", problem.question, REPLAY, program=function, key=wording(problem))
         retracted = {_essence(entry.schema.program) for entry in stored if entry.forgotten}
-        learned = [fresh] if fresh and _essence(function) not in retracted else []
-    return learned, [schema_id for schema_id, schema in verdicts.items() if schema is None]
+        confirmed = [fresh] if reproduces(printed(fresh)) and _essence(function) not in retracted else []
+    return [replace(schema, evidence=[instance.written()]) for schema in confirmed], refuted
 
 
 def _stored(problem: Problem, memory: Memory) -> list[Entry]:
     return [entry for entry in memory.lookup("math", wording(problem)) if entry.schema.kind == REPLAY]
 
 
-def _varies_untested(schema: Schema, problem: Problem) -> bool:
+def _varies_untested(seen: Sequence[Instance], asked: Instance) -> bool:
     """An everyday number that all instances shared may be in the program by coincidence, as a fact of the world."""
-    columns = zip(*(seen.split()[1:] for seen in schema.evidence), strict=False)
+    columns = zip(*(instance.numbers for instance in seen), strict=True)
     return any(
-        len(set(seen)) == 1 and seen[0] in _EVERYDAY and seen[0] != write(numeral.value)
-        for seen, numeral in zip(columns, problem.written, strict=False)
+        len(set(column)) == 1 and column[0] in _EVERYDAY and column[0] != number
+        for column, number in zip(columns, asked.numbers, strict=True)
     )
 
 
-def _value(program: str, sandbox: Sandbox) -> Fraction | None:
-    run = sandbox.run(program)
-    answer = None if run.error else read_output(run.output)
-    return answer.value if answer else None
+def _precedent(
+    function: str, seen: Sequence[Instance], problem: Problem, sandbox: Sandbox, budget: Budget | None
+) -> Instance | None:
+    """The latest confirmed instance whose numbers are in the same order and take the program on the same course."""
+
+    def course(numbers: Sequence[Fraction]) -> tuple[str, bool, bool] | None:
+        run = sandbox.run(bind(recording(function), numbers), budget=budget)
+        result = None if run.error else read_output(run.output.removesuffix(f"{run.last_line}\n"))
+        if result is None or result.value is None:
+            return None
+        return run.last_line, result.value < 0, result.value.denominator == 1
+
+    numbers = Instance.of(problem).numbers
+    alike = [instance for instance in reversed(seen) if order(instance.numbers, problem) == order(numbers, problem)]
+    taken = course(numbers) if alike else None
+    return next((instance for instance in alike if course(instance.numbers) == taken), None) if taken else None
 
 
-def _shape(program: str, value: Fraction, sandbox: Sandbox) -> str:
-    """Instances that all came out whole, or positive, say nothing of how the wording treats the other cases."""
-    shape = "negative" if value < 0 else "whole" if value.denominator == 1 else "fractional"
-    if _ROUNDS.search(program):
-        unrounded = re.sub(r"\b(?:math\.)?(?:int|round|floor|ceil)\(", "(lambda x, *_: x)(", program.replace("//", "/"))
-        return shape if _value(unrounded, sandbox) == value else f"{shape},rounded"
-    return shape
+def _printed(program: str, problem: Problem, sandbox: Sandbox, budget: Budget | None) -> Answer | None:
+    run = sandbox.run(program, budget=budget)
+    return None if run.error else read_output(run.output, problem)
+
+
+def _in_unit(printed: Answer, unit: str, problem: Problem) -> Answer | None:
+    """What is reported when reasoning agrees with a program and gives this unit, which programs seldom print."""
+    stated = None if printed.value is None else read_answer(with_unit(write(printed.value), unit), problem)
+    return printed.confirmed_by(stated, problem) if stated and printed.matches(stated) else None
 
 
 def _essence(program: str) -> str:

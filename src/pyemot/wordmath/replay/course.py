@@ -1,0 +1,99 @@
+"""What a stored program has been confirmed for: an order among its inputs, and a course that it takes on them."""
+
+import ast
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import combinations, count
+
+from pyemot.wordmath.distil import Problem
+from pyemot.wordmath.sandbox.exact import print_result
+
+_CURRENCIES = tuple("$€£¥₹")
+_ROUNDING = {"int", "round", "floor", "ceil", "trunc"}
+_CHOOSING = {"min", "max", "sorted"}
+
+
+def order(numbers: Sequence[Fraction], problem: Problem) -> list[object]:
+    """How an instance's numbers compare with each other, with zero and with those in words, and which are whole.
+
+    A wording may hide a threshold, or a rule for a part of a unit, that no confirming instance met. Prices have none
+    of the second kind.
+    """
+    pairs = combinations([*numbers, *problem.spelled, Fraction(0)], 2)
+    priced = [problem.question[: numeral.start].endswith(_CURRENCIES) for numeral in problem.written]
+    whole = [is_price or number.denominator == 1 for number, is_price in zip(numbers, priced, strict=True)]
+    return [*((a > b) - (a < b) for a, b in pairs), *whole]
+
+
+def recording(function: str) -> str:
+    """The program, with a last line of output that is the same for two inputs only if it takes the same course.
+
+    That is the same signs, branches, choices and directions of rounding, and the same divisions coming out whole. What
+    is subtracted must also compare alike with every earlier result: `a + b - c` hides the sign of `b - c`.
+    """
+    tree = ast.parse(function)
+    print_result(tree)
+    tree = ast.fix_missing_locations(_Recording().visit(tree))
+    return f"import course as _course\n{ast.unparse(tree)}\n_course.report()"
+
+
+class _Recording(ast.NodeTransformer):
+    """Routes each step through sandbox/modules/course.monty."""
+
+    def __init__(self) -> None:
+        self._places = count()
+
+    def _noted(self, function: str, *args: ast.expr) -> ast.Call:
+        return ast.Call(ast.Attribute(ast.Name("_course"), function), [ast.Constant(next(self._places)), *args], [])
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        apply = _function(ast.BinOp(ast.Name("a"), node.op, ast.Name("b")))
+        return self._noted("calculate", ast.Constant(type(node.op).__name__), node.left, node.right, apply)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
+        return ast.Assign([node.target], self.visit_BinOp(ast.BinOp(_parsed(node.target), node.op, node.value)))
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        links: list[ast.expr] = [
+            self._noted("compare", left, right, _function(ast.Compare(ast.Name("a"), [op], [ast.Name("b")])))
+            for left, op, right in zip([node.left, *node.comparators], node.ops, node.comparators, strict=False)
+        ]
+        return links[0] if len(links) == 1 else ast.BoolOp(ast.And(), links)
+
+    def visit_If(self, node: ast.If | ast.IfExp | ast.While) -> ast.AST:
+        self.generic_visit(node)
+        node.test = self._noted("test", node.test)
+        return node
+
+    visit_IfExp = visit_While = visit_If
+
+    def visit_For(self, node: ast.For) -> ast.AST:
+        self.generic_visit(node)
+        node.body.insert(0, ast.Expr(self._noted("test", ast.Constant(True))))
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        self.generic_visit(node)
+        if not isinstance(node.slice, ast.Slice | ast.Tuple):
+            node.slice = self._noted("index", node.slice)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        name = ast.unparse(node.func).removeprefix("math.")
+        if name in _ROUNDING | _CHOOSING and node.args:
+            noted = self._noted("rounded" if name in _ROUNDING else "choose", node.func, *node.args)
+            node.func, node.args = noted.func, noted.args
+        elif name == "divmod" and len(node.args) == 2:
+            return self._noted("calculate", ast.Constant("Mod"), *node.args, node.func)
+        return node
+
+
+def _parsed(node: ast.expr) -> ast.expr:
+    return ast.parse(ast.unparse(node), mode="eval").body
+
+
+def _function(body: ast.expr) -> ast.expr:
+    return ast.parse(f"lambda a, b: {ast.unparse(body)}", mode="eval").body

@@ -1,0 +1,139 @@
+"""Replay stays inside what was confirmed."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from wordscript import fenced, question_of, wants_program
+
+from pyemot import Engine
+from pyemot.wordmath.numerals import numerals
+
+PLAN = "A plan costs ${} and includes {} minutes. Each extra minute costs ${}. What is the bill for {} minutes?"
+PENS = "Tom has {} pens and his sister has {} times as many. How many pens does she have?"
+
+
+def model(program, stated="{}"):
+    """Fills the question's numbers into a program, and reasons its way to what that gives."""
+
+    def script(body):
+        code = program.format(*(numeral.text for numeral in numerals(question_of(body))))
+        if wants_program(body):
+            return fenced(f"print({code})")
+        return f"The answer is {stated.format(eval(code))}."
+
+    return script
+
+
+@pytest.mark.parametrize(
+    ("question", "program", "confirmed", "inside", "outside"),
+    [
+        (
+            PLAN,
+            "{0} + ({3} - {1}) * {2}",
+            [(400, 180, 4, 200), (300, 150, 3, 200)],
+            (500, 120, 5, 130),
+            (400, 180, 4, 170),
+        ),
+        (
+            PLAN,
+            "{0} + ({3} - {1}) * {2}",
+            [(400, 180, 4, 200), (300, 150, 3, 200)],
+            (500, 120, 5, 130),
+            (400, 180, 4, 180),
+        ),
+        *(
+            (
+                "A ${} fee covers {} km and each further km costs ${}. What do {} trips of {} km cost?",
+                program,
+                [(900, 200, 3, 7, 40), (800, 150, 4, 9, 30)],
+                (700, 100, 5, 8, 20),
+                (700, 300, 5, 8, 20),
+            )
+            for program in (
+                "{0} + ({3} * {4} - {1}) * {2}",
+                "{0} + {3} * {4} * {2} - {1} * {2}",
+                "{0} + max(0, {3} * {4} - {1}) * {2}",
+            )
+        ),
+        *(
+            (
+                "A job pays ${} a day for {} days, up to ${}. What is the pay?",
+                program,
+                [(50, 4, 900), (70, 5, 800)],
+                (40, 9, 500),
+                (80, 9, 500),
+            )
+            for program in ("min({0} * {1}, {2})", "{2} if {0} * {1} > {2} else {0} * {1}")
+        ),
+        (
+            "Each of {} guests needs a seat, and a bus has {}. How many buses?",
+            "round({0} / {1})",
+            [(47, 8), (69, 7)],
+            (53, 9),
+            (49, 8),
+        ),
+        (
+            "Parking costs ${} for each hour begun. What do {} hours cost?",
+            "{0} * {1}",
+            [(14, 3), (16, 5)],
+            (18, 7),
+            (18, 2.5),
+        ),
+    ],
+)
+def test_only_a_confirmed_course_is_replayed(endpoint, question, program, confirmed, inside, outside):
+    with Engine("m", base_url=endpoint(model(program)).url) as engine:
+        assert [engine.solve(question.format(*numbers)).status for numbers in confirmed] == ["agreed"] * 2
+        replayed = engine.solve(question.format(*inside))
+        assert (replayed.status, replayed.value) == ("replayed", eval(program.format(*inside)))
+        assert engine.solve(question.format(*outside)).status == "agreed"
+        assert engine.solve(question.format(*outside)).status == "replayed"
+
+
+@pytest.mark.parametrize(
+    ("question", "stated", "answer", "unit"),
+    [
+        ("A bill of ${} is split among {} people. What does each pay?", "${:.2f}", "12.86", "$"),
+        ("A {} m rope is cut into {} equal parts. How long is each, to the nearest tenth?", "{:.1f} m", "12.9", "m"),
+        ("A cyclist covers {} km in {} hours. What is the speed?", "{:.2f} km/h", None, "km/h"),
+    ],
+)
+def test_a_replayed_answer_keeps_its_unit_and_rounding(endpoint, question, stated, answer, unit):
+    with Engine("m", base_url=endpoint(model("{0} / {1}", stated)).url) as engine:
+        asked = engine.solve(question.format(90, 7), remember=False)
+        assert [engine.solve(question.format(*numbers)).status for numbers in [(100, 3), (50, 9)]] == ["agreed"] * 2
+        replayed = engine.solve(question.format(90, 7))
+    assert (replayed.status, replayed.answer, replayed.unit) == ("replayed", answer or asked.answer, unit)
+
+
+def test_another_role_is_another_question_and_refutes_nothing(endpoint):
+    def script(body):
+        return model("{0} * {1}" if "does she" in question_of(body) else "{0} * {1} / {1}")(body)
+
+    with Engine("m", base_url=endpoint(script).url) as engine:
+        assert [engine.solve(PENS.format(*numbers)).status for numbers in [(13, 3), (14, 4)]] == ["agreed"] * 2
+        his = engine.solve(PENS.format(15, 5).replace("does she", "does he"))
+        hers = engine.solve(PENS.format(15, 5))
+    assert (his.status, his.value, hers.status, hers.value) == ("agreed", 15, "replayed", 75)
+
+
+@pytest.fixture
+def old_memory(tmp_path):
+    """The two programs that version 0.1 stored after two instances each of `PLAN` and `PENS`."""
+    with closing(sqlite3.connect(tmp_path / "old.db")) as database:
+        database.executescript(Path(__file__).with_name("replays-0.1.sql").read_text(encoding="utf-8"))
+    return tmp_path / "old.db"
+
+
+def test_an_old_program_is_replayed_only_where_its_instances_were(endpoint, old_memory):
+    with Engine("m", base_url=endpoint(model("{0} + max(0, {3} - {1}) * {2}")).url, memory=old_memory) as engine:
+        above, below = engine.solve(PLAN.format(400, 180, 4, 190)), engine.solve(PLAN.format(400, 180, 4, 170))
+    assert (above.status, above.value, below.status, below.value) == ("replayed", 440, "agreed", 400)
+
+
+def test_an_old_program_earns_its_roles(endpoint, old_memory):
+    with Engine("m", base_url=endpoint(model("{0} * {1}")).url, memory=old_memory) as engine:
+        assert [engine.solve(PENS.format(n, 5)).status for n in (15, 16)] == ["agreed", "replayed"]
+        assert engine.solve(PENS.format(17, 5).replace("does she", "does he")).status != "replayed"
