@@ -22,7 +22,7 @@ _END = r"(?![\w%/!]|\.\d)"
 # One entry of the list: "8", "an 8" or "two 8s".
 ENTRY = rf"(?:({_any(*_UNITS)}) ({NUMBER})(?:'?s|es)|(?:an? )?({NUMBER})){_END}"
 _ENTRIES = rf"{ENTRY}(?:(?: ?[,;] ?| )(?:(?:and|&) )?{ENTRY})*"
-_TARGET = rf"(?P<target>[1-9]\d{{0,2}}(?:,\d{{3}})+|{NUMBER}){_END}"
+_TARGET = rf"(?P<target>[1-9]\d{{0,2}}(?:,\d{{3}})+|{NUMBER})(?:(?<= 24)!)?{_END}"
 
 OPERATOR_NAMES = {
     "+": r"\+|add(?:itions?|ing)?\b|plus\b",
@@ -54,15 +54,16 @@ _ONCE = r"(?:(?:exactly|only|just) )?(?:once(?: and only once| only)?|one time)(
 _IS_USED = r"(?: (?:(?:must|should|has to|can|may) (?:only )?be|is|are))?(?: used)?"
 _USE = r"(?:(?:you|i|we) (?:must|have to|need to|should) |by )?(?:use|using|uses)"
 _MAY_USE = rf"(?:(?:you|i|we) (?:can|may|are allowed to)(?: only)? use|(?:only )?{_USE}|with)"
+_BEFORE_OPERATORS = rf"(?:{_MAY_USE} )?(?:only |just |any of )?(?:{_OPERATIONS}:? \(?)?"
 _ALLOWED = r"(?:(?:is|are) )?(?:allowed|permitted|fine|ok|okay)"
 _MAKE = _any(
     r"makes?|making|gets?(?: to)?|getting(?: to)?|reach(?:es|ing)?|obtain(?:ing)?|produces?|forms?|hit|gives?|yields?",
     r"creates?|build|achieve|arrive at|(?:come|end) up with|comes? (?:out )?to|evaluat(?:es?|ing) to",
     r"result(?:s|ing)? in|with (?:a|the) value(?: of)?",
-    r"(?:is )?equal to|equals?|equall?ing|into|(?:whose|the) (?:value|result) (?:is|equals)",
+    r"(?:is )?equal to|equals?|equall?ing|into|(?:whose|(?:so|such) that the) (?:value|result) (?:is|equals)",
 )
 _NAMED_TARGET = r"(?:(?:exactly|(?:the|a) (?:target number|number|value|target|total|result)(?: of)?) )?"
-_EXPRESSION = r"(?:an?|one|the) (?:(?:valid|single|arithmetic|math(?:s|ematical)?) )*(?:expression|equation|formula)"
+_EXPRESSION = r"(?:an?|one) (?:(?:valid|single|arithmetic|math(?:s|ematical)?) )*(?:expression|equation|formula)"
 _PLEASANTRY = _any(
     r"please|hi|hello|hey|thanks|thank you|ok|okay|so|now|then|and|but|that|which|where|such that|to|for|in|it",
     r"(?:how )?(?:can|could|do|would|might) (?:you|i|we|one)|can|is it possible|is there (?:a|any) (?:way|solution)",
@@ -70,12 +71,14 @@ _PLEASANTRY = _any(
     r"(?:i|we) (?:need|want|have) to|i'?m (?:trying to|stuck(?: on)?)|try|let'?s|(?:your|the) (?:task|goal|aim) is to",
     r"solve(?: this| it)?|play(?:ing)?|(?:i'?m|i am|we'?re) playing|(?:here is|here's) (?:a|my) puzzle|puzzle",
     r"what(?: is|'s) (?:a|the) solution|(?:a )?solution|is (?:it|this) (?:solvable|possible)|any ideas",
+    r"(?:my (?:kid|child|son|daughter) (?:has|needs)|(?:i|we) (?:was|were|am|are) asked) to",
     r"(?:or )?(?:say|tell me) (?:if|that) it(?: is|'s) impossible|show (?:your work|the steps)",
 )
 
 # A phrase's kind is its letter in the grammar of wording.py.
 _PHRASES = [
-    ("G", rf"(?:(?:the|a|this) )?game(?: of)? {_TARGET}(?: puzzle)?(?: -)?"),
+    ("G", rf"(?:(?:the|a|this) )?game(?: of)? ?{_TARGET}(?: puzzle)?(?: -)?"),
+    ("G", r"(?:solve|play) (?P<target>24)(?=:| with| for)"),
     ("G", rf"(?:(?:the|a|this) )?(?:make )?{_TARGET}(?:[ -](?:points?|card|math))?[ -](?:game|puzzle|points)(?: -)?"),
     ("T", rf"(?:{_MAKE} |= ?){_NAMED_TARGET}{_TARGET}"),
     ("T", rf"{_NAMED_TARGET}{_TARGET} be (?:made|obtained|reached|formed)"),
@@ -89,9 +92,10 @@ _PHRASES = [
     ("U", r"(?:i|you|we)(?: have|'ve got| have got| got| drew| (?:are|am|was|were) (?:given|dealt))"),
     (
         "U",
-        r"take|out of|turn|given",
+        r"take|out of|turn|given|(?:re)?arrange|(?:what|which) combination of",
     ),
     ("U", rf"{_USE}|(?:can )?be (?:combined|used)"),
+    ("N", rf"is (?P<numbers>{_ENTRIES}) (?:solvable|possible)"),
     ("R", rf"{_THE_NUMBERS}|them|these"),
     ("E", rf"(?:(?:find|write|give(?: me)?|create|make|build|form|construct|what is|what's|is there) )?{_EXPRESSION}"),
     (
@@ -100,8 +104,12 @@ _PHRASES = [
     ),
     ("1", rf"{_USE} {_EACH_NUMBER}|{_EACH_NUMBER.replace('?P<count>', '?P<recount>')} must be used"),
     ("o", rf"(?:{_USE} )?(?:each (?:one )?)?(?:used )?{_ONCE}"),
-    ("A", rf"(?:{_MAY_USE} )?(?:only |just )?(?:{_OPERATIONS}:? \(?)?{_OPERATORS}(?: operat(?:or|ion)s)?(?: only)?"),
+    (
+        "A",
+        rf"{_BEFORE_OPERATORS}{_OPERATORS}(?: operat(?:or|ion)s)?(?: only)?",
+    ),
     ("A", rf"(?:allowed (?:operat(?:or|ion)s)|operat(?:or|ion)s allowed)(?: are)?:? {_OPERATORS}"),
+    ("P", rf"(?:you|i|we) (?:can|may|are allowed to) (?:only )?{_OPERATORS}(?: them)?"),
     ("P", rf"(?:only )?{_OPERATORS} {_ALLOWED}"),
     ("a", rf"(?:{_MAY_USE} )?(?:only |just )?{_OPERATIONS}(?: only)?"),
     ("B", rf"(?:without(?: using)?|(?:with )?no|(?:you )?(?:do not|don't|cannot|can't|may not) use|except) {_BANNED}"),
