@@ -27,11 +27,11 @@ _FORMS: dict[Form, str] = {
     r"(?!.*\b(decimal|base[ -](10|ten)))",
     "expression": r"\b(simplif(y|ied)|expand|factori[sz]\w+|^factor|expression|in terms of|derivative|differentiate"
     r"|integral|integrate|scientific notation|exact (form|value))\b",
-    "several": rf"(\b{_WH}\b|^(is|are|does|do|did|can|will)\b).*\band (by )?{_WH}\b|^list\b|\brespectively\b"
+    "several": rf"(\b{_WH}\b|^(is|are|does|do|did|can|will)\b).*\band (by )?{_WH}\b|^list\b|^solve\b|\brespectively\b"
     r"|\b(what are|find( all)?) (the |all )?(\w+ )?(numbers|roots|solutions|factors|divisors|primes|integers|ages)\b"
     r"|\bhow many of each\b|\bquotient and\b",
     "time": r"\b(what time|when (will|did|does|should|is))\b",
-    "ratio": r"\b(what|find|write)\b.*\bratio\b",
+    "ratio": r"\b(what|find|write)\b.*\b(ratio|odds)\b",
     "duration": r"\bhow (long|much time)\b",
     "number": r"\b(how|what (?!day|colou?r|month)\w+|calculate|find)\b",
     "choice": r"\bwhat (day|colou?r|month)\b|(^|, )((\w+ )?(who|whose|which)|is|are|does|do|did|can|will|was)\b",
@@ -107,13 +107,16 @@ def distil(question: str) -> Problem:
         sentence for sentence in sentences if not re.match(r"Round (your|the answer|to)|(Give|Express) your", sentence)
     ]
     goal = (asked or told or sentences)[-1]
+    twice = len(asked) > 1 and all(re.search(rf"\b{_WH}\b", each.lower()) for each in asked[-2:])
     problem = Problem(
         question,
         written=tuple(numerals(question, english=english)),
         spelled=tuple(spelled(question)) if english else (),
         constraints=tuple(sentence for sentence in sentences if sentence is not goal),
         goal=goal,
-        form=next((form for form, cue in _FORMS.items() if re.search(cue, goal.lower())), "number"),
+        form="several"
+        if twice
+        else next((form for form, cue in _FORMS.items() if re.search(cue, goal.lower())), "number"),
         english=english,
     )
     # Words of other languages cannot be judged, so there the model gets the question.

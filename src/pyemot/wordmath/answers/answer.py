@@ -28,8 +28,8 @@ class Answer:
     """`text` is the whole answer. Where that is one number, it is bare, and `value` and `unit` are set.
 
     `value` is exact, and `rounded` is what the text says where that differs. `meaning` is what answers are compared by.
-    `variable` is the question's unknown that it is for, if it says. `longer` is a second reading,
-    of all the lines that a program printed.
+    `about` holds the names or the unknown that a number was stated for: `Ann owes Bob $2`, `y = 2`. `longer` is a
+    second reading, of all the lines that a program printed.
     """
 
     text: str
@@ -37,7 +37,7 @@ class Answer:
     unit: str = ""
     meaning: Value | None = field(default=None, compare=False)
     rounded: Fraction | None = field(default=None, compare=False)
-    variable: str = field(default="", compare=False)
+    about: tuple[str, ...] = field(default=(), compare=False)
     longer: "Answer | None" = field(default=None, compare=False)
 
     @classmethod
@@ -80,7 +80,8 @@ def with_unit(text: str, unit: str) -> str:
 
 
 def _same(one: Answer, other: Answer) -> bool:
-    if len({one.variable, other.variable} - {""}) > 1:
+    fewer, more = sorted((one.about, other.about), key=len)
+    if fewer != tuple(name for name in more if name in fewer):
         return False
     if one.meaning is None or other.meaning is None:
         return one.text == other.text if one.value is None else one.value == other.value

@@ -9,6 +9,11 @@ from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import CARDINALS, LONGEST_NUMBER, SCALES, numerals
 
 _SCALES = SCALES | {"dozen": 12, "lakh": 10**5, "crore": 10**7, "bn": 10**9, "万": 10**4, "亿": 10**8, "億": 10**8}
+_SCALES |= dict.fromkeys(("grand", "tausend", "mille", "тысяч", "тысячи", "千"), 10**3)
+_SCALES |= dict.fromkeys(
+    ("millionen", "millones", "millón", "milhões", "milioni", "миллиона", "миллионов", "млн"), 10**6
+)
+_SCALES |= dict.fromkeys(("milliarde", "milliarden", "milliard"), 10**9)
 _LETTER_SCALES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
 _ORDINALS = "third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _PARTS = {word: size for size, word in enumerate(_ORDINALS.split(), 3)}
@@ -83,7 +88,12 @@ def _digits(text: str, problem: Problem) -> tuple[Figure, str] | None:
     """English first, since models and programs write so in any language."""
     if len(text) > LONGEST_NUMBER:
         return None
-    if (found := _ENGLISH.match(text)) and found[0]:
+    if repeating := re.match(r"(\d{1,30})\.(\d{0,30})\\(?:overline|bar)\{(\d{1,30})\}", text):
+        whole, fixed, period = repeating.groups()
+        tail = Fraction(int(period), 10 ** len(period) - 1)
+        return Figure((int(whole + fixed) + tail) / 10 ** len(fixed)), text[repeating.end() :]
+    grouped = not problem.english and re.match(r"[1-9]\d{0,2}\.\d\d0(?!\d)", text)  # 25.000
+    if not grouped and (found := _ENGLISH.match(text)) and found[0]:
         digits, places = re.sub(r"[^\d.]", "", found[0]), len(found["decimals"] or "")
         inexact = places > 0 and len(digits.replace(".", "").lstrip("0")) >= _FLOAT_DIGITS
         return Figure(Fraction(digits), places, inexact), text[found.end() :]

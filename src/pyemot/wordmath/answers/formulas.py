@@ -35,7 +35,7 @@ _TOKEN = re.compile(rf"{'|'.join(_FUNCTIONS)}|pi|\d+(?:\.\d+)?|\*\*|\S")
 
 def parse(text: str) -> ast.expr | None:
     """Understands `3x^2`, `2(x + 1)`, `5√2` and `10!`. A variable is one letter, and at most two stand together."""
-    if len(text) > _LONGEST or re.search(r"[\d.] +[\d.]|[^\w\s.+*/^()!√π|-]|_", text):
+    if len(text) > _LONGEST or re.search(r"[\d.] +-?[\d.]|[^\w\s.+*/^()!√π|-]|_", text):
         return None
     if re.search(r"[^\W\dπ]{3}", re.sub("|".join([*_FUNCTIONS, "pi"]), " ", text)):
         return None

@@ -20,6 +20,8 @@ _DIGITS = 30
 _EXPLANATION = re.compile(r"(?<=\S),? \(?(?:because|since|which (?:is|means)|as (?:shown|calculated)|obtained)\b.*")
 _SETTING = re.compile(r"(?<=[\w%])(?: (?:for|in|on|after|with|at|from|of(?= \D)|to(?= \D))|, (?:the|including)) [^=]*$")
 _HEDGE = re.compile(r"^(?:(?:approximately|approx\.?|about|around|roughly|exactly|equal to) |[≈=] ?)+", re.IGNORECASE)
+_NAME = re.compile(r"(?!^A )\b[A-Z][a-z]*\b")
+_NO_NAMES = set("The He She It They There If In On At For After Each His Her Their Then Total".split())  # noqa: SIM905
 _EQUALS = re.compile(r"(?<![<>!])=|≈")
 _ALGEBRA = re.compile(r"\d[a-z]\b(?<![mghl])|(?<![\w'/])[a-z]\b ?[-+*/^]|[-+*^] ?[a-z]\b")
 
@@ -29,10 +31,15 @@ def read_answer(stated: str, problem: Problem = ANY) -> Answer | None:
     if len(stated) > (LONGEST_NUMBER if re.fullmatch(r"-?[\d,./]+", stated.strip(" .")) else _LONGEST):
         return _long_fraction(stated, problem)
     answer = _read(text := _without_setting(_without_explanation(plain(stated)), problem), problem, 0)
-    named = re.fullmatch(r"([b-z]) ?=[^,;]*", text)
-    if answer and named and answer.value is not None and re.search(rf"(?<![a-zA-Z']){named[1]}\b", problem.question):
-        return replace(answer, variable=named[1])
-    return answer
+    return replace(answer, about=_about(text, problem)) if answer and answer.value is not None else answer
+
+
+def _about(text: str, problem: Problem) -> tuple[str, ...]:
+    """The question's unknown, or its names, as they occur in the statement."""
+    if unknown := re.fullmatch(r"([b-z]) ?=[^,;]*", text):
+        return (unknown[1],) if re.search(rf"(?<![a-zA-Z']){unknown[1]}\b", problem.question) else ()
+    names = set(_NAME.findall(problem.question)) - _NO_NAMES
+    return tuple(dict.fromkeys(name for name in _NAME.findall(text) if name in names))
 
 
 def _read(text: str, problem: Problem, depth: int) -> Answer | None:
@@ -63,6 +70,8 @@ def _without_setting(text: str, problem: Problem) -> str:
     found = _SETTING.search(text, new[-1].end) if new else None
     if not found or alters_after(found[0]) or DIRECTION.search(found[0]) or not re.search(r"\d|^,", found[0]):
         return text
+    if re.search(r"(?:and|,) [$€£]\d|(?:and|,) \d\S* (?:\w+ )?(?:for|to|in|on)\b", found[0]):  # a second part
+        return text
     return text[: found.start()]
 
 
@@ -79,6 +88,7 @@ def _without_remark(text: str) -> str:
 
 def _without_working(text: str) -> str:
     """What follows `Total:`, `x =` or `6 * 7 =`. An equation, or several labelled parts, stay whole."""
+    text = re.sub(r"^\([a-z](?:, ?[a-z])+\) ?= ?", "", text)
     sides = re.split(rf"{_EQUALS.pattern}|(?<=[^\W\d]):(?!//)|(?<=\)): ", text)
     if len(sides) == 1 or re.search(r"(?:[,;] |\b(?:and|or)\b).*\d|[<>]", text[len(sides[0]) :]):
         return text

@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
+from pyemot.wordmath.topics import UNIT_WORD
+
 # Each currency's spellings, and those of its hundredth part.
 _CURRENCIES = {
     "$": ("dollar usd buck", "cent ¢"),
@@ -26,7 +28,9 @@ _PHRASES = (
     (r"^(?:°|deg(?:rees?)?\b) ?(?:f|fahrenheit)\b|^fahrenheit\b", "degF"),
     (r"^°|^deg\b", "degree "),
     (r"^per ?cent\b", "%"),
-    (r"^(?:'|ft\b)", "foot "),
+    (r"^'", "foot "),
+    (r"\bft\b", "foot"),
+    (r"\b((?:kilo|mega)?watt)[ -]hours?\b", r"\1hour"),
     (r'^(?:"|in$)', "inch "),
     (r"\b(?:square|sq\.?) ([^\W\d]+)|\b([^\W\d]+) squared\b", r"\1\2^2"),
     (r"\b(?:cubic|cu\.?) ([^\W\d]+)|\b([^\W\d]+) cubed\b", r"\1\2^3"),
@@ -90,7 +94,9 @@ def read_unit(text: str, currency: str = "") -> Unit | None:
     if terms and (known := _MONEY.get(terms[0].lower())) and known[1] == 1:
         currency, terms, shown = currency or known[0], terms[1:], shown.partition(" ")[2]
     if currency:
-        return Unit(" per ".join([currency, *(" ".join(part) for part in pers)]), currency, per, frozenset(terms))
+        codes = re.findall(r"\b(?:US|CA|AU|NZ|SG|HK)D\b", text)
+        name = " ".join([currency, *(code for code in codes if code != "USD")])
+        return Unit(" per ".join([name, *map(" ".join, pers)]), currency, per, frozenset([*terms, *codes]))
     if not terms:
         return NO_UNIT
     shown = re.sub(r"^per ?cent\b", "%", shown).replace("^2", "²").replace("^3", "³")
@@ -105,7 +111,9 @@ def convert(value: Fraction, unit: Unit, to: Unit) -> Fraction | None:
     if unit.base != to.base and (unit.base in to.words or to.base in unit.words):  # red apples, and apples
         nouns = (mine <= theirs or theirs <= mine) and not any(map(is_measure, (unit.base, to.base)))
         return value if nouns else None
-    if not nested or (scaled := _rescale(value, unit.base, to.base)) is None:
+    if not nested or any(map(_is_plain_measure, unit.words ^ to.words)):  # newton metres are no newtons
+        return None
+    if (scaled := _rescale(value, unit.base, to.base)) is None:
         return None
     if len(unit.per) != len(to.per):
         return None if is_measure(unit.base) or (unit.per and to.per) else scaled
@@ -118,6 +126,10 @@ def convert(value: Fraction, unit: Unit, to: Unit) -> Fraction | None:
 
 def is_measure(term: str) -> bool:
     return term not in _MONEY and _pint_unit(term) is not None
+
+
+def _is_plain_measure(word: str) -> bool:
+    return bool(re.fullmatch(UNIT_WORD, word))
 
 
 def _singular(word: str) -> str:

@@ -57,7 +57,7 @@ def asked_for(text: str, problem: Problem, read: Reader) -> Value | None:
 
 def expression(text: str, problem: Problem, read: Reader) -> Expression | None:
     wordy = re.search(r"[a-z]{2}", text, re.IGNORECASE) and not re.search(r"[+*/^(-]|\d[a-z]|(sin|cos|tan|ln) ", text)
-    tree = None if wordy or (problem.form == "choice" and text.isalpha()) else formulas.parse(text)
+    tree = None if wordy or (problem.form != "expression" and text.isalpha()) else formulas.parse(text)
     if tree is None or not (names := formulas.variables(tree)):
         return None
     values = tuple(formulas.value_at(tree, {name: _at(name, n) for name in names}) for n in range(_POINTS))

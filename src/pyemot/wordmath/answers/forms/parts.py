@@ -10,7 +10,9 @@ from pyemot.wordmath.answers.forms.quantities import Quantity
 from pyemot.wordmath.distil import Problem
 
 _MOST_PARTS = 200
-_SEPARATOR = re.compile(r"[,;] ?(?:and|or) |; ?|, |(?<!\d),|,(?!\d{3}(?!\d))| and | or | ?∪ ?| & ")
+_SEPARATOR = re.compile(
+    r"[,;] ?(?:and|or) |; ?|, |(?<!\d),|,(?!\d{3}(?!\d))| and | or | with (?=\d+ (?:\w+ )?(?:left|remain))| ?∪ ?| & "
+)
 _LABEL = re.compile(r"['\"]?([^\W\d][\w' ]{0,40}?)['\"]?(?: ?= ?|: ?| (?:is|are|has|have|gets?|pays?|costs?) )(.+)")
 _A_SET = re.compile(r"\b(roots|solutions|zeros|factors|divisors|primes|multiples|solve|(two|three) numbers)\b", re.I)
 _IN_ORDER = re.compile(r"\b(order|sort|arrange|respectively|first|larger|smaller|ascending|descending)", re.I)
@@ -56,6 +58,8 @@ class Ratio(Value):
     scales: bool
 
     def same(self, other: Value) -> bool:
+        if isinstance(other, Quantity) and self.scales and len(self.terms) == 2 and self.terms[1]:
+            return not other.unit and other.figure.value == self.terms[0] / self.terms[1]
         if not isinstance(other, Ratio) or len(self.terms) != len(other.terms):
             return False
         scale = sum(self.terms) / sum(other.terms) if self.scales and any(self.terms) and any(other.terms) else 1

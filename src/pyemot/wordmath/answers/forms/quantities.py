@@ -20,7 +20,7 @@ _DIRECTED = re.compile(
     re.IGNORECASE,
 )
 _AS_FRACTION = re.compile(r"\b(?:what|as a|simplest|lowest) (?:fraction|terms)|\bthe chance\b", re.IGNORECASE)
-_UNIT_LETTERS = "mghslLp"  # any other letter right after a number is a variable
+_UNIT_LETTERS = "mghslLpVWJ"  # any other letter right after a number is a variable
 _MIXED = (
     ("year years", "month months"),
     ("week weeks wk", "day days d", "hour hours hr hrs h", "minute minutes min mins m", "second seconds sec secs s"),
@@ -104,6 +104,8 @@ def with_value(answer: Answer, value: Fraction, problem: Problem) -> Answer:
 
 def quantity(text: str, problem: Problem, read: Reader) -> Quantity | None:
     """A direction that merely repeats the question's ("how much did he lose?") leaves the number as it is."""
+    if problem.form == "choice" and re.search(r" (?:is|are|was|were|has|does|can|cannot|will|\w+n't) ", text):
+        return None  # 91 is not prime
     if not (found := _DIRECTED.fullmatch(text)) or re.search(
         r"\b(?:or|and|\w+ed|\w+ing) (?:up|down|above|below)\b", text
     ):
@@ -148,6 +150,7 @@ def _amount(text: str, problem: Problem) -> Quantity | None:
     assert opening
     currency = read_unit((opening["currency"] or "").rstrip(".")) or NO_UNIT
     body, sign = text[opening.end() :], -1 if (opening["sign"] or "+")[0] != "+" or opening["late"] else 1
+    body = re.sub(r"(?<=\d)m\b", "M", body) if currency else body
     for found, factor in ((figures.leading(body, problem), sign), (figures.worked_out("-" * (sign < 0) + body), 1)):
         if found and (unit := _unit(found[1], currency, problem)) is not None:
             return Quantity(replace(found[0], value=factor * found[0].value), unit)

@@ -10,6 +10,11 @@ from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import Numeral, numerals, spelled, words
 
 _START = re.compile(r"(?<!\S)(?:[-+]?(?:[$€£¥₹] ?)?-?\.?\d|(?:at (?:least|most)|(?:no )?\w+ than|up to|between) )")
+_ASKS_FOR_AMOUNT = re.compile(
+    r"\bhow (?!do|can|should|will|would)|\bwhat(?! should| do| can)|\b(?:calculate|find|compute|determine|work out|give)\b",
+    re.IGNORECASE,
+)
+_NAMING = re.compile(r"(?!Total|Only|Just)[A-Z][a-z]+ |.*day,? the ")  # Spring 2024, Monday the 5th
 _NEAR = 4  # words
 _STEM = 4  # letters by which a word is known again in the question
 
@@ -18,6 +23,8 @@ def sentence(text: str, problem: Problem, read: Reader) -> Value | None:
     """Every other number in it must repeat one of the question's, with the word that goes with it."""
     if problem.form in ("choice", "several", "time", "expression", "digits"):
         return None
+    if not _ASKS_FOR_AMOUNT.search(problem.goal) and problem.goal and problem.english:
+        return None
     found = numerals(text)
     given = [n for n in found if _repeats(n, text, problem)]
     for numeral in reversed(given if any(n.value not in problem.quantities for n in found) else []):
@@ -25,7 +32,7 @@ def sentence(text: str, problem: Problem, read: Reader) -> Value | None:
     if not (start := _START.search(text)):
         return None
     lead, rest = text[: start.start()], re.sub(r",? some .*|(?<=\D), (?=\D+$).*", _aside, text[start.start() :])
-    if not re.fullmatch(r"[^\d<>=+*/^√±()\\]*", lead) or alters_before(lead):
+    if not re.fullmatch(r"[^\d<>=+*/^√±()\\]*", lead) or alters_before(lead) or _NAMING.fullmatch(lead):
         return None
     if not set(spelled(lead)) <= set(problem.quantities):
         return None

@@ -67,7 +67,8 @@ def digits(text: str, problem: Problem, read: Reader) -> Digits | None:
 
 def text(text: str, problem: Problem, read: Reader) -> Text | None:
     """Words without a number are no answer to "how many"."""
-    counts = problem.form in ("number", "duration") and not re.search(r"\b(what|which)\b", problem.goal, re.IGNORECASE)
+    open_ended = re.search(r"\b(what|which|write|name|roman)\b", problem.goal, re.IGNORECASE)
+    counts = problem.form in ("number", "duration") and not open_ended
     if len(text) > _LONGEST_TEXT or _NO_ANSWER.search(text) or (counts and not re.search(r"\d", text)):
         return None
     tokens = re.findall(r"\d+(?:\.\d+)?|[^\W\d]+|[^\w\s\"'.]", re.sub(r"^an? (?=\w\w)", "", text.lower()))
