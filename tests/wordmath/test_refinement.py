@@ -50,6 +50,7 @@ def test_steps_are_recomputed(reasoning, expected):
         ("Each of 3 caps costs $20, with 10% on top. What is the bill?", "3 * 20 = 66", "3 * 20"),
         ("Each of 12 caps costs $5, with $7 off the bill. What is it?", "12 * 5 = 53", "12 * 5"),
         ("What is 18 of 40 as a percentage?", "18 / 40 = 45", "18 / 40"),
+        ("A crate holds 1,250 bolts. How many are in 48?", "1,250 * 48 = 5,200\n5200 / 48 = 120", "1250 * 2 / 2"),
         ("Estimate 48 times 21.", "48 * 21 = 1000", "48 * 21"),
         ("What is left when 47 sweets go to 7 children?", "47 / 7 = 5", "47 / 7"),
         ("A bus leaves at 930 and takes 45 minutes. What does the timetable say?", "930 + 45 = 1015", "930 + 45"),

@@ -4,7 +4,7 @@ import re
 import threading
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pyemot.wordmath.topics import UNIT_WORD
@@ -167,6 +167,7 @@ def _rescale(value: Fraction, term: str, to: str) -> Fraction | None:
             return None
 
 
+@lru_cache(maxsize=1024)
 def _pint_unit(term: str) -> Any:
     """Pint only ever sees one word of letters, so it has nothing to evaluate."""
     name, _, power = term.partition("^")

@@ -11,7 +11,8 @@ from pyemot.wordmath.numerals import Numeral, numerals, spelled, words
 
 _START = re.compile(r"(?<!\S)(?:[-+]?(?:[$€£¥₹] ?)?-?\.?\d|(?:at (?:least|most)|(?:no )?\w+ than|up to|between) )")
 _ASKS_FOR_AMOUNT = re.compile(
-    r"\bhow (?!do|can|should|will|would)|\bwhat(?! should| do| can)|\b(?:calculate|find|compute|determine|work out|give)\b",
+    r"\bhow (?!do|can|should|will|would)|\bwhat(?! should| do| can)"
+    r"|\b(?:calculate|find|compute|determine|work out|give)\b",
     re.IGNORECASE,
 )
 _NAMING = re.compile(r"(?!Total|Only|Just)[A-Z][a-z]+ |.*day,? the ")  # Spring 2024, Monday the 5th
