@@ -7,6 +7,7 @@ from pyemot.errors import EmotError, InputError, UnavailableError
 
 if TYPE_CHECKING:
     from pyemot.engine import Engine, prove, solve
+    from pyemot.lean.solve.audit import audit
     from pyemot.lean.solve.result import ProofResult
     from pyemot.memory.corrosion import Corrosion
     from pyemot.wordmath.settings import Settings
@@ -21,6 +22,7 @@ __all__ = [
     "Settings",
     "Solution",
     "UnavailableError",
+    "audit",
     "prove",
     "solve",
 ]
@@ -29,9 +31,10 @@ __all__ = [
 _HOMES = {
     "Corrosion": "memory.corrosion",
     "Engine": "engine",
-    "ProofResult": "lean.result",
+    "ProofResult": "lean.solve.result",
     "Settings": "wordmath.settings",
     "Solution": "wordmath.solution",
+    "audit": "lean.solve.audit",
     "prove": "engine",
     "solve": "engine",
 }

@@ -56,6 +56,10 @@ UNSPECIFIED = {
     "another field": (PAIR + "def c : Pair := { a := sorry, b := sorry }\ntheorem t : c.a = 1 := sorry", "c"),
     "another case": ("def g : Nat → Nat\n  | 0 => 1\n  | _ + 1 => sorry\ntheorem t : g 0 = 1 := sorry", "g"),
     "an unused helper": ("def g : Nat := 1 where go : Nat := sorry\ntheorem t : g = 1 := sorry", "g"),
+    "an order that only has to hold": (
+        "instance le : LE Unit := ⟨sorry⟩\ntheorem t (a : Unit) : a ≤ a := sorry",
+        "le",
+    ),
     "a type": ("def T : Type := sorry\ntheorem t (a b : T) : a = b := sorry", "T"),
     "a bound of the library": ("def g (n : Nat) : Fin (n + 1) := sorry", "g"),
     "an optional subtype": ("def g (n : Nat) : Option {m // m > n} := sorry", "g"),
@@ -76,6 +80,7 @@ UNSPECIFIED = {
         P + "theorem t (n : Nat) : p n → n > 3 := sorry\ntheorem u (n : Nat) : p n = false → n ≤ 3 := sorry",
         "",
     ),
+    "an order both ways": ("instance : LE Unit := ⟨sorry⟩\ntheorem t (a : Unit) : a ≤ a ↔ 1 = 2 := sorry", ""),
     "by a subtype": ("def g (n : Nat) : {m // m > n} := sorry", ""),
     "by the proof beside it": ("def g (n : Nat) : {m // m > n} := let m : Nat := sorry; ⟨m, sorry⟩", ""),
     "by a decision": ("instance (n : Nat) : Decidable (∃ k, n = 2 * k) := sorry", ""),
@@ -165,6 +170,19 @@ def test_a_partial_verdict_allows_only_whole_holes(parts, checker):
 
 def test_a_hidden_gap_is_not_verified(standings):
     assert standings("theorem t : 1 = 2 := sorry", proof=("exact sorryAx _ false",))["t"].status == "open"
+
+
+def test_code_waits_for_every_theorem_about_it(standings):
+    text = """
+        def g (n : Nat) : {m // m > n} := sorry
+        theorem t (n : Nat) (h : (g n).val = 5) : n = 4 := sorry
+    """
+    assert standings(text, code=("⟨n + 2, by omega⟩",))["g"].needs == ("t",)
+
+
+def test_a_guard_runs_while_only_proofs_are_open(checker):
+    found = checker("def g (n : Nat) : {m // m > n} := sorry\n#guard (g 1).val = 2")
+    assert found.draft(Submission(("⟨n + 2, sorry⟩",)), tests=True).stage == "tests"
 
 
 def test_junk_verifies_neither_itself_nor_a_theorem_about_it(checker):

@@ -15,7 +15,7 @@ class HoleFact:
     line: int
     is_proof: bool
     specified_by: tuple[str, ...]
-    """For data: the theorems that constrain it, and its own declaration if the type does."""
+    """For data that is constrained: the theorems about it, and its own declaration if the type constrains it."""
 
     @property
     def specified(self) -> bool:

@@ -31,7 +31,9 @@ abbrev UsesM := StateRefT Known MetaM
 
 def usesOf (name : Name) : UsesM (Array Name) := do
   if let some used := (← get).uses.find? name then return used
-  let used := directUses (← getEnv) (← getConstInfo name)
+  let env ← getEnv
+  -- What older compilers leave in the environment mentions constants that do not exist.
+  let used := (directUses env (← getConstInfo name)).filter env.contains
   modify fun known => { known with uses := known.uses.insert name used }
   return used
 

@@ -37,6 +37,20 @@ def isWritten (info : ConstantInfo) : MetaM Bool := do
   | .thmInfo _ => return hasSource && !isReservedName (← getEnv) info.name && !info.name.hasMacroScopes
   | _ => return !info.isUnsafe && !info.name.hasMacroScopes
 
+/-- Where a declaration stands: the line of its name, and its bytes. -/
+structure Place where
+  name : Name
+  line : Nat
+  start : Nat
+  stop : Nat
+
+def placeOf (map : FileMap) (name : Name) : MetaM (Option Place) :=
+  return (← findDeclarationRanges? name).map fun { range, selectionRange } =>
+    { name, line := selectionRange.pos.line,
+      start := (map.ofPosition range.pos).byteIdx, stop := (map.ofPosition range.endPos).byteIdx }
+
+def isUnder (parent child : Name) : Bool := (userName parent).isPrefixOf (userName child)
+
 /-- A definition's body as it was elaborated, before Lean compiled its recursion away. -/
 def bodyOf (env : Environment) (info : DefinitionVal) : Expr :=
   let structural := (Elab.Structural.eqnInfoExt.find? env info.name).map (·.value)

@@ -1,5 +1,4 @@
 import Emot.Verdict.Tests
-import Emot.Verdict.Meaning
 
 /-! Reads the blank task, then a finished file beside it, one command at a time. -/
 
@@ -57,7 +56,8 @@ def advance (input : Parser.InputContext) (spans : Array Span) (progress : Progr
   let cursor := progress.cursor
   if isTest spans command then
     let (test, notes) ← putOff input cursor command
-    if let some name := if suspect then test.subject.bind fun (after, term) => effectIn after.state.env term else none then
+    let effect := test.subject.bind fun (after, term) => effectIn after.state.env term
+    if let some name := if suspect then effect else none then
       refuse stage s!"A test uses {shown name}, which can reach outside Lean."
     return { progress with tests := progress.tests.push test, notes := progress.notes ++ notes }
   let position := (command.getPos?.map (·.byteIdx)).getD 0
@@ -118,7 +118,7 @@ def placeCommand (spans : Array Span) (expected : Option Step) (command : Syntax
     refuse "guard" "A helper runs on into the task's own text."
   return true
 
-/-- Read the finished file from the last command that no filling can have touched. Nothing runs before it is guarded. -/
+/-- Read the finished file from the last command that no filling touches. Nothing runs before it is guarded. -/
 def readFinished (steps : Array Step) (trusted : Bool) (source : Source) (mode : Mode) : M Progress := do
   let input := inputOf source.text
   let spans := source.spans.filter fun span => span.start < span.stop

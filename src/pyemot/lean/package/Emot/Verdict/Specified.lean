@@ -17,7 +17,8 @@ structure Claim where
 def refinementTypes := [``Subtype, ``Decidable, ``PSigma, ``PProd, ``PSum, ``PLift]
 
 def isFromCore (env : Environment) (name : Name) : Bool :=
-  (env.getModuleIdxFor? name).any fun index => [`Init, `Std, `Lean].contains env.header.moduleNames[index.toNat]!.getRoot
+  (env.getModuleIdxFor? name).any fun index =>
+    [`Init, `Std, `Lean].contains env.header.moduleNames[index.toNat]!.getRoot
 
 /-- Whether a type is a specification. An invariant that ignores a function's arguments is not: it would let
 `insert tree x` be `tree`. -/
@@ -52,7 +53,7 @@ def unfoldOwn? (call : Expr) : MetaM (Option Expr) := do
 /-- How many definitions deep arguments are followed. Below that, a whole body counts as used. -/
 def deepestUnfolding := 12
 
-/-- Reduce what needs no computing: `let`, a `match` on constructors, and a field of a structure that is written out. -/
+/-- Reduce what needs no computing: `let`, a `match` on constructors, and a field of a written-out structure. -/
 partial def simplify (term : Expr) (fuel := deepestUnfolding) : MetaM Expr := do
   let term ← withReducible (whnfCore term)
   let projection ← match term.getAppFn.constName?.any (← getEnv).isProjectionFn with
@@ -75,14 +76,15 @@ structure Reach where
   seen : Std.HashSet Expr := {}
   sorries : Array Expr := #[]
 
-/-- Gather each `sorry` that a term's value can depend on. What a `loose` predicate says counts for nothing. -/
-partial def reach (loose : NameSet) (unfolding : List Name) (term : Expr) : StateRefT Reach UsesM Unit := do
+/-- Gather each `sorry` that a term's value can depend on. A call of a `loose` predicate says nothing. -/
+partial def reach (loose : Expr → Bool) (unfolding : List Name) (term : Expr) : StateRefT Reach UsesM Unit := do
   let go := reach loose unfolding
   if (← get).seen.contains term then return
   modify fun state => { state with seen := state.seen.insert term }
   unless ← termRestsOnSorry term do return
   if (← isProof term) || ((← isTypeFormer term) && !(← isPredicate (← inferType term))) then return
   let term ← simplify term
+  if loose term then return
   if let some (name, type, body, info) := binder? term then
     go type
     return ← withLocalDecl name info type fun value => go (body.instantiate1 value)
@@ -92,7 +94,6 @@ partial def reach (loose : NameSet) (unfolding : List Name) (term : Expr) : Stat
   | .proj _ _ whole => go whole
   | .const ``sorryAx _ => modify fun state => { state with sorries := state.sorries.push term }
   | .const name levels =>
-    if loose.contains name then return
     if isLocal (← getEnv) name then
       let followsArguments := !unfolding.contains name && unfolding.length < deepestUnfolding
       if let some body ← unfoldOwn? (if followsArguments then term else term.getAppFn) then
@@ -102,6 +103,9 @@ partial def reach (loose : NameSet) (unfolding : List Name) (term : Expr) : Stat
         for constructor in type.ctors do go (← inferType (mkConst constructor levels))
   | _ => pure ()
   term.getAppArgs.forM go
+
+def sorriesUnder (loose : Expr → Bool) (term : Expr) : UsesM (Array Expr) :=
+  return (← (reach loose [] term).run {}).2.sorries
 
 /-- The variables that one side of an equation names, as in `f x = result` or `f x = (low, high)`. -/
 partial def namesResult (side : Expr) : Option (Array Expr) :=
@@ -132,54 +136,8 @@ partial def withConclusion (statement : Expr) (next : Array Expr → Expr → Us
   next hypotheses conclusion
 
 /-- Each `sorry` that a claim concludes something about. -/
-def concludesAbout (loose : NameSet) (claim : Claim) : UsesM (Array Expr) :=
-  withConclusion claim.statement fun _ conclusion => return (← (reach loose [] conclusion).run {}).2.sorries
-
-/-- What a constant predicate makes of a formula. `best` means that no other predicate could make it truer. -/
-structure Effect where
-  (holds fails best worst : Bool := false)
-  deriving Inhabited
-
-def Effect.not (a : Effect) : Effect := { holds := a.fails, fails := a.holds, best := a.worst, worst := a.best }
-
-def Effect.and (a b : Effect) : Effect :=
-  { holds := a.holds && b.holds, fails := a.fails || b.fails,
-    best := a.best && b.best, worst := a.fails || b.fails || a.worst && b.worst }
-
-def Effect.or (a b : Effect) : Effect := (a.not.and b.not).not
-
-def Effect.neutral : Effect := { best := true, worst := true }
-
-/-- The effect of making `predicate` always `value`. Where it stands outside the connectives, the effect is `unclear`. -/
-partial def effectOf (predicate : Name) (value : Bool) (unclear : Effect) (formula : Expr)
-    (fuel := deepestUnfolding) : UsesM Effect := do
-  let go (part : Expr) := effectOf predicate value unclear part fuel
-  let mentions (term : Expr) : UsesM Bool := return (← reachable term.getUsedConstants).contains predicate
-  unless ← mentions formula do return .neutral
-  let formula ← withReducible (whnfCore formula)
-  if formula.isAppOf predicate then return { holds := value, fails := !value, best := value, worst := !value }
-  if let some (name, type, body, info) := binder? formula then
-    let inner ← withLocalDecl name info type fun bound => go (body.instantiate1 bound)
-    unless ← isProp type do return inner
-    return (← go type).not.or inner
-  match formula.getAppFn.constName?, formula.getAppArgs with
-  | some ``And, #[a, b] | some ``Bool.and, #[a, b] => return (← go a).and (← go b)
-  | some ``Or, #[a, b] | some ``Bool.or, #[a, b] => return (← go a).or (← go b)
-  | some ``Not, #[a] | some ``Bool.not, #[a] | some ``Eq, #[_, a, .const ``Bool.false _] => return (← go a).not
-  | some ``Exists, #[_, a] | some ``Decidable.decide, #[a, _] | some ``Eq, #[_, a, .const ``Bool.true _] => go a
-  | some ``Ne, #[_, a, b] => return (← go (← mkEq a b)).not
-  | _, arguments =>
-    if fuel == 0 || (← arguments.anyM mentions) then return unclear
-    let some body ← unfoldOwn? formula | return unclear
-    effectOf predicate value unclear body (fuel - 1)
-
-/-- Whether "always true" or "always false" meets every claim as well as any predicate could. -/
-def isLoose (claims : Array Claim) (predicate : Name) : UsesM Bool :=
-  [true, false].anyM fun value => claims.allM fun claim =>
-    withConclusion claim.statement fun hypotheses conclusion => do
-      let effect ← hypotheses.foldlM (init := ← effectOf predicate value {} conclusion) fun effect hypothesis =>
-        return (← effectOf predicate value .neutral hypothesis).not.or effect
-      return effect.best
+def concludesAbout (loose : Expr → Bool) (claim : Claim) : UsesM (Array Expr) :=
+  withConclusion claim.statement fun _ conclusion => sorriesUnder loose conclusion
 
 /-- The proofs that the values in a body must come with, as in `⟨sorry, sorry⟩` or the laws of an instance. -/
 def fieldClaims (source : Name) (body : Expr) : MetaM (Array Claim) := do

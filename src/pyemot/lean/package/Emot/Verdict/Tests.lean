@@ -1,5 +1,6 @@
 import Emot.Verdict.Guard
 import Emot.Verdict.Axioms
+import Emot.Verdict.Meaning
 
 /-! A file's own tests. They are put off until the code is known to be safe to run. -/
 
@@ -51,7 +52,8 @@ def subjectOf (command : Syntax) : Command.CommandElabM (Option Expr) := do
   let `($_:declModifiers example $signature:optDeclSig $_:declVal) := inner | return none
   let before ← getEnv
   Command.elabCommand (← named "test" (← `(example $signature:optDeclSig := sorry)))
-  return ((localConstants (← getEnv)).find? fun info => isExample info.name && !before.contains info.name).map (·.type)
+  let isNew (info : ConstantInfo) := isExample info.name && !before.contains info.name
+  return ((localConstants (← getEnv)).find? isNew).map (·.type)
 
 /-- Set a test aside. Only a `#guard` must elaborate now, since it is later run as a term. -/
 def putOff (input : Parser.InputContext) (cursor : Cursor) (command : Syntax) : M (Test × Array Note) := do
@@ -61,10 +63,24 @@ def putOff (input : Parser.InputContext) (cursor : Cursor) (command : Syntax) : 
   if test.isGuard then return (test, notes)
   return if notes.any (·.isError) || term.any (·.hasMVar) then ({ test with subject := none }, #[]) else (test, #[])
 
+/-- Whether evaluating a term may meet a `sorry`. Proofs are not evaluated. -/
+partial def runsSorry (term : Expr) : StateRefT NameSet UsesM Bool := do
+  let env ← getEnv
+  (← eraseProofs term).getUsedConstants.anyM fun name => do
+    if !isLocal env name then return ← restsOnSorry name
+    if (← get).contains name then return false
+    modify (·.insert name)
+    let twins := [name ++ `_unsafe_rec] ++ (Compiler.getImplementedBy? env name).toList
+    (name :: twins).anyM fun name => match env.find? name with
+      | some (.defnInfo info) => runsSorry (bodyOf env info)
+      | some (.opaqueInfo info) => runsSorry info.value
+      | _ => pure false
+
 /-- Whether a test may depend on a `sorry`, and so cannot run yet. -/
 def Test.waits (test : Test) : M Bool :=
   match test.subject with
-  | some (cursor, term) => inspect cursor ((termRestsOnSorry term).run' {})
+  | some (cursor, term) =>
+    inspect cursor ((if test.isGuard then (runsSorry term).run' {} else termRestsOnSorry term).run' {})
   | none => inspect test.cursor do ((localConstants (← getEnv)).anyM (restsOnSorry ·.name)).run' {}
 
 /-- What the left side of a failed `a = b` or `a == b` came to, if it can be shown. -/

@@ -41,7 +41,7 @@ unsafe def answer (memory : IO.Ref Memory) (request : Json) : M (List (String ×
     let passed ← judge blank source (← field Mode request "mode")
     memory.modify fun memory => { memory with passed := some (source.text, passed.tests) }
     return passed.fields
-  | "audit" => return [("declarations", toJson (← audit (← field String request "text")))]
+  | "audit" => audit (← field String request "text")
   | "tests" =>
     let some (text, tests) := (← memory.get).passed | refuse "tests" "No file has passed the other checks."
     if let some problem ← tests.findSomeM? (testProblem (inputOf text)) then refuse "tests" s!"A test fails: {problem}"

@@ -1,0 +1,154 @@
+"""Audits finished Lean files: no `sorry`, only the standard axioms, and every declaration replayed by the kernel."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pyemot.budget import Budget
+from pyemot.errors import InputError, OutOfTime
+from pyemot.lean.runtime import projects
+from pyemot.lean.runtime.outline import AutoBound
+from pyemot.lean.runtime.process import ProcessLimit
+from pyemot.lean.runtime.toolchain import Toolchain
+from pyemot.lean.runtime.worker import Worker
+from pyemot.lean.tasks import imports
+from pyemot.lean.tasks.formats import read
+
+SECONDS = 600.0
+_NOT_SOURCES = frozenset({"lakefile.lean", "lake-packages"})
+
+
+@dataclass(frozen=True)
+class AuditedGoal:
+    name: str
+    line: int
+    status: Literal["verified", "unproved", "blocked"]
+    reason: str = ""
+    needs: tuple[str, ...] = ()
+    axioms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Audit:
+    """One file. `reason` and `errors` are for a fault of the whole file, which then has no `goals`."""
+
+    id: str
+    status: Literal["verified", "rejected", "timeout"]
+    goals: tuple[AuditedGoal, ...] = ()
+    reason: str = ""
+    errors: tuple[tuple[int, str], ...] = ()
+    """Lean's errors, each with its line."""
+    notes: tuple[str, ...] = ()
+    lean_version: str = ""
+    seconds: float = 0.0
+
+    @property
+    def verified(self) -> bool:
+        return self.status == "verified"
+
+    def offences(self) -> list[str]:
+        """One entry for each, as `file:line: name: what is wrong`."""
+        return [
+            *([f"{self.id}: {self.reason}"] if self.reason else []),
+            *(f"{self.id}:{line}: error: {text}" for line, text in self.errors),
+            *(
+                f"{self.id}:{goal.line}: {goal.name}: {goal.status}: {goal.reason}"
+                for goal in self.goals
+                if goal.reason
+            ),
+        ]
+
+    def record(self) -> dict[str, Any]:
+        goals = [{name: value for name, value in asdict(goal).items() if value} for goal in self.goals]
+        errors = [{"line": line, "text": text} for line, text in self.errors]
+        fields = {name: value for name, value in (asdict(self) | {"errors": errors}).items() if value}
+        return fields | {"goals": goals, "seconds": self.seconds}
+
+
+def audit(
+    *paths: str | os.PathLike[str], project: str | os.PathLike[str] | None = None, budget: float = SECONDS
+) -> list[Audit]:
+    """One result for each Lean file at or under the paths, such as a Lake project. `budget` is seconds a file."""
+    return list(audit_each([Path(path) for path in paths], Path(project) if project else None, budget))
+
+
+def audit_each(paths: Sequence[Path], project: Path | None, seconds: float) -> Iterator[Audit]:
+    """In the files' order, while later ones are audited on other cores."""
+    texts = {file: read(file) for file in _lean_files(paths)}
+    budgets: list[Budget] = []
+
+    def one(file: Path) -> Audit:
+        toolchain = projects.find_toolchain(project, file)
+        budgets.append(budget := Budget(seconds))
+        try:
+            result = _audit_text(str(file), texts[file], toolchain, budget)
+        except OutOfTime as error:
+            result = Audit(str(file), "timeout", reason=str(error))
+        except ProcessLimit as error:
+            result = Audit(str(file), "rejected", reason=str(error))
+        return replace(result, lean_version=toolchain.version, seconds=round(budget.elapsed(), 3))
+
+    threads = ThreadPoolExecutor(os.cpu_count())
+    try:
+        yield from threads.map(one, texts)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        for budget in budgets:
+            budget.cancel()
+
+
+def _lean_files(paths: Sequence[Path]) -> list[Path]:
+    if not paths:
+        raise InputError("Name a Lean file or a folder to audit.")
+    found: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path} does not exist.")
+        files = list(_walk(path)) if path.is_dir() else [path] * (path.suffix == ".lean")
+        if not files:
+            raise InputError(f"{path} is neither a .lean file nor a folder that holds one.")
+        found |= {file.resolve(): file for file in files}
+    return list(found.values())
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.name in _NOT_SOURCES:
+            continue
+        if path.is_dir() and not path.is_symlink():
+            yield from _walk(path)
+        elif path.suffix == ".lean":
+            yield path
+
+
+def _audit_text(name: str, text: str, toolchain: Toolchain, budget: Budget) -> Audit:
+    if problem := projects.build_imports(toolchain, imports.own_modules(text), budget):
+        return Audit(name, "rejected", reason=f"Its imports do not build.\n{problem}")
+    # The file may run programs of its own, so its process serves no other.
+    with closing(Worker(toolchain, imports.header(text), budget)) as worker:
+        reply = worker.ask("audit", budget, text=text)
+    if reply["stage"] != "ok":
+        errors = tuple((note["line"], note["text"]) for note in reply.get("notes", ()) if note["severity"] == "error")
+        return Audit(name, "rejected", reason=reply["reason"], errors=errors)
+    goals = tuple(map(_goal, reply["declarations"]))
+    notes = tuple(str(AutoBound(**found)) for found in reply["autoBound"])
+    return Audit(
+        name, "verified" if all(goal.status == "verified" for goal in goals) else "rejected", goals, notes=notes
+    )
+
+
+def _goal(found: dict[str, Any]) -> AuditedGoal:
+    needs, axioms = tuple(sorted(found["needs"])), tuple(sorted(found["axioms"]))
+    goal = AuditedGoal(found["name"], found["line"], "verified", needs=needs, axioms=axioms)
+    if found["hasGap"]:
+        return replace(goal, status="unproved", reason="It has a `sorry`.")
+    if foreign := found["foreign"]:
+        listed = f"axiom{'s' * (len(foreign) > 1)} {', '.join(sorted(foreign))}"
+        return replace(goal, status="unproved", reason=f"It rests on the {listed}.")
+    if "sorryAx" in axioms:
+        return replace(goal, status="blocked", reason=f"It rests on a `sorry`, through {', '.join(needs)}.")
+    return goal
