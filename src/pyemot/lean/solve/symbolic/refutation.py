@@ -10,7 +10,9 @@ from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.task import Submission, Task
 
 _QUICK_SECONDS = 2.0
-_THOROUGH_SECONDS = 20.0
+_QUICK_PATIENCE = 0.06
+"""For how long a quick search begins new rounds."""
+_THOROUGH_SECONDS = 8.0
 _PROOF_SECONDS = 10.0
 _CHECK_SECONDS = 20.0
 """For reading the file and checking a proof, beyond the time for the search."""
@@ -32,12 +34,16 @@ def refute(host: Host, task: Task, submission: Submission, budget: Budget) -> Co
 def refute_theorem(host: Host, text: str, name: str, budget: Budget, thorough: bool = False) -> Counterexample | None:
     """A small counterexample to a theorem of the file `text`.
 
-    A quick search makes a few hundred tests. A thorough one goes on to larger values for up to half of the budget.
+    A quick search tries small values. A thorough one goes on to larger ones for some seconds.
     """
     half = max(0.0, budget.remaining() / 2)
     testing, proving = min(_THOROUGH_SECONDS if thorough else _QUICK_SECONDS, half), min(_PROOF_SECONDS, half)
-    times = {"milliseconds": round(testing * 1000), "proofMilliseconds": round(proving * 1000)}
-    command = call("#emot_refute", theorem_=name, thorough=thorough, **times)
+    times = {
+        "milliseconds": testing,
+        "proofMilliseconds": proving,
+        "patience": testing if thorough else _QUICK_PATIENCE,
+    }
+    command = call("#emot_refute", theorem_=name, **{key: round(seconds * 1000) for key, seconds in times.items()})
     reports = host.reports(f"{text}\n{command}\n", budget, testing + proving + _CHECK_SECONDS)
     if not reports:
         return None

@@ -31,7 +31,7 @@ def Counterexample.arguments (found : Counterexample) : MetaM (Array String) := 
       arguments := arguments.push (if value.isConstOf ``Nat then "_root_.Nat" else "inferInstance")
     else
       let isHypothesis ← isProp rest.bindingDomain!
-      let value ← quote (fun _ => pure "?_") rest.bindingDomain! (if isHypothesis then .erased else found.row[position]!)
+      let value ← quote (fun _ => pure "?_") rest.bindingDomain! (found.row.getD position .erased)
       arguments := arguments.push (if isHypothesis then value.text else value.argument)
       (rest, position) := (rest.bindingBody!.instantiate1 value.term, if isHypothesis then position else position + 1)
   return arguments
@@ -49,7 +49,7 @@ private def introductions (p : Expr) (info : InductiveVal) : CertifyM (Array Str
       let equations ← indices.mapM fun (a, b) => mkEqHEq a b
       let statement ← mkForallFVars fields (← mkArrowN equations (mkConst ``False))
       return (← Core.betaReduce statement, fields.size)
-    let (some found, _) ← tester.hunt inapplicable 1 deadline | return none
+    let some found ← tester.hunt inapplicable deadline | return none
     let arguments := Array.replicate info.numParams "_" ++ (← found.arguments).extract 0 count
     return s!"refine {spaces (#[s!"@{← nameHere rule}"] ++ arguments)}"
 
@@ -60,7 +60,7 @@ private def eliminations (q : Expr) : CertifyM (Array String) := do
   let absurd (part : String) := #[s!"refine fun claim => absurd {part} ?_"]
   if q.isForall then
     if q.bindingBody!.isFalse && (← isProp q.bindingDomain!) then return #["refine not_not_intro ?_"]
-    return (← (← tester.hunt q 1 deadline).1.mapM (·.step)).toArray
+    return (← (← tester.hunt q deadline).mapM (·.step)).toArray
   match_expr q with
   | And a _ => return absurd (if ← believed a then "claim.2" else "claim.1")
   | Or _ _ => return #["refine not_or.mpr ⟨?_, ?_⟩"]

@@ -76,8 +76,13 @@ private def completion (t : Translator) (variables premises : Array Expr) : Meta
   let scope := variables.map fun x => if unknowns.contains x then dynamic else x
   t.solve ⟨scope, unknowns, used.toList.map .holds, .values variables⟩
 
-private partial def premisesOf (p : Expr) : Array Expr :=
-  if let some (a, b) := p.and? then premisesOf a ++ premisesOf b else #[p]
+/-- The conjuncts of a hypothesis, also of one that has a name. -/
+private partial def premisesOf (p : Expr) : MetaM (Array Expr) := do
+  if let some (a, b) := p.and? then return (← premisesOf a) ++ (← premisesOf b)
+  let some name := p.getAppFn.constName? | return #[p]
+  if ← isRecursiveDefinition name then return #[p]
+  let some body := (← unfoldDefinition? p).map (·.cleanupAnnotations) | return #[p]
+  if body.isEq || body.and?.isSome then premisesOf body else return #[p]
 
 /-- The claim of a closed statement. It fails if some variable has no values to draw. -/
 def Claim.new (store : Store) (statement : Expr) : MetaM Claim := withDefault do
@@ -85,7 +90,7 @@ def Claim.new (store : Store) (statement : Expr) : MetaM Claim := withDefault do
   forallTelescope statement fun xs conclusion => do
     let t := store.translator
     let variables ← xs.filterM (not <$> isProof ·)
-    let premises := (← (xs.filter (!variables.contains ·)).mapM inferType).flatMap premisesOf
+    let premises ← (xs.filter (!variables.contains ·)).flatMapM fun h => do premisesOf (← inferType h)
     let shapes ← variables.mapM fun x => do store.shapeOf (← inferType x)
     let all := (← store.shapes.get).all
     if shapes.any (all[·]!.least.isNone) then throwError "a variable has no values to draw"

@@ -75,8 +75,8 @@ def confine (roughly universal : Bool) (x body : Expr) : MetaM (Option Expr) :=
   withGuards universal body fun facts inner => do
     let known (e : Expr) := !has e x && !inner.any (has e)
     let type ← typeOf x
-    if let some member := facts.find? fun p => p.isAppOfArity ``Membership.mem 5 && p.appArg! == x && known p.appFn! then
-      return member
+    let holdsIt (p : Expr) := p.isAppOfArity ``Membership.mem 5 && p.appArg! == x && known p.appFn!
+    if let some member := facts.find? holdsIt then return member
     let among (values : Expr) := some <$> mkAppM ``Membership.mem #[values, x]
     if isNumber type then
       if let some hi ← upperBound facts known x then
@@ -92,7 +92,8 @@ def mapBranches (m : MatcherApp) (type : Expr) (f : Expr → MetaM Expr) : MetaM
   let alts ← (m.alts.zip m.altNumParams).mapM fun (alt, count) =>
     lambdaBoundedTelescope alt count fun xs body => do mkLambdaFVars xs (← f body)
   let level ← getLevel type
-  return { m with motive, alts, matcherLevels := m.uElimPos?.elim m.matcherLevels (m.matcherLevels.set! · level) }.toExpr
+  let matcherLevels := m.uElimPos?.elim m.matcherLevels (m.matcherLevels.set! · level)
+  return { m with motive, alts, matcherLevels }.toExpr
 
 /-- A decidable proposition that should be equivalent to `p`. Only a proof shows that it is. -/
 partial def decidableForm (roughly : Bool) (p : Expr) : MetaM Expr := do
@@ -123,7 +124,8 @@ where
   without (bound body : Expr) : Expr :=
     match body with
     | .forallE name type rest info =>
-      if type == bound && !rest.hasLooseBVar 0 then rest.lowerLooseBVars 1 1 else .forallE name type (without bound rest) info
+      if type == bound && !rest.hasLooseBVar 0 then rest.lowerLooseBVars 1 1
+      else .forallE name type (without bound rest) info
     | .lam name type rest info => .lam name type (without bound rest) info
     | _ =>
       if body.isAppOfArity ``Exists 2 then .app body.appFn! (without bound body.appArg!)

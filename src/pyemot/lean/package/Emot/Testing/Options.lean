@@ -26,8 +26,12 @@ structure TestOptions where
   round : Nat := 150
   /-- Rounds of a refutation. -/
   rounds : Nat := 1
-  /-- Rounds of a thorough refutation, which its time usually ends first. -/
-  thoroughRounds : Nat := 10
+  /-- More rounds begin until this many milliseconds have passed, so a fast machine tests more. -/
+  patience : Nat := 0
+  /-- The most runs that a round gives to narrowing, whose partial rows take memory. -/
+  narrowings : Nat := 12000
+  /-- The most rows that are kept for mutation. -/
+  pool : Nat := 4000
   /-- The time for a refutation's tests. -/
   milliseconds : Option Nat := none
   /-- The time for the proof of a certain counterexample. -/

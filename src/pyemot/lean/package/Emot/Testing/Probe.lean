@@ -65,6 +65,12 @@ def completed (row : Array Val) : ProbeM (Array Val) := do
   if rows.isEmpty then return row
   return (← drawing 0 (pick rows)).fields
 
+/-- Keep a row that passed, in place of an old one if the pool is full. -/
+private def keep (row : Array Val) : ProbeM Unit := do
+  let room := (← read).options.pool
+  let place ← drawing 0 (roll room)
+  modify fun s => { s with passed := if s.passed.size < room then s.passed.push row else s.passed.set! place row }
+
 /-- Run the claim on a whole row, and note how it went. -/
 def judge (row : Array Val) : ProbeM Unit := do
   let { claim, machine, .. } ← read
@@ -72,7 +78,7 @@ def judge (row : Array Val) : ProbeM Unit := do
   | .con 0 _ =>
     let certain := !(← machine.doubt.get)
     if certain || (← get).failure.isNone then modify ({ · with failure := some ⟨claim, row, certain⟩ })
-  | .con 1 _ => modify fun s => { s with passed := s.passed.push row }
+  | .con 1 _ => keep row
   | .con .. => pure ()
   | _ => modify fun s => { s with silent := s.silent + 1 }
 
@@ -84,7 +90,7 @@ def random (largest n : Nat) : ProbeM (Array Val) := do
   let (size, spread) := scale largest n
   drawing spread (drawRow (← read).claim.shapes size)
 
-/-- Try a few changes of a row that passed. Later rows, which have come further, are preferred. -/
+/-- Try a few changes of a row that passed. Later rows, which have often come further, are preferred. -/
 def mutation (spread : Nat) : ProbeM Unit := do
   let { claim, options, .. } ← read
   let passed := (← get).passed
@@ -118,7 +124,8 @@ private def choices (shape : Nat) : ProbeM (Array (Nat × Val)) := do
   (Array.range constructors.size).filterMapM fun tag => do
     let fields := constructors[tag]!
     if fields.any (all[·]!.least.isNone) then return none
-    return some (if fields.isEmpty || !all[shape]!.inside.contains shape then 0 else 1, .con tag (← fields.mapM newHole))
+    let cost := if fields.isEmpty || !all[shape]!.inside.contains shape then 0 else 1
+    return some (cost, .con tag (← fields.mapM newHole))
 
 private def enqueue (cost : Nat) (row : Array Val) : ProbeM Unit := modify fun s =>
   { s with frontier := (s.frontier ++ Array.replicate (cost + 1 - s.frontier.size) []).modify cost (row :: ·) }
@@ -134,9 +141,7 @@ def narrow : ProbeM Bool := do
   match ← run claim.check row with
   | .hole id shape => for (price, v) in (← choices shape).reverse do enqueue (cost + price) (row.map (plug id v))
   | .con 0 _ => judge (← whole (pure all[·]!.least))
-  | .con 1 _ =>
-    let row ← whole fun shape => do draw shape (← roll 3)
-    modify fun s => { s with passed := s.passed.push row }
+  | .con 1 _ => keep (← whole fun shape => do draw shape (← roll 3))
   | .con .. => pure ()
   | _ => modify fun s => { s with silent := s.silent + 1 }
   return true

@@ -43,7 +43,8 @@ def refute (statement : Expr) (options : TestOptions := {}) (shownIn : Option Na
     let statement ← generalise statement
     let tester ← Tester.new options
     let after (time : Option Nat) : BaseIO (Option Nat) := (fun now => time.map (now + ·)) <$> IO.monoMsNow
-    let (some found, _) ← tester.hunt statement options.rounds (← after options.milliseconds) | return none
+    let some found ← tester.hunt statement (← after options.milliseconds) options.rounds options.patience
+      | return none
     let time := if found.certain then options.proofMilliseconds else options.doubtMilliseconds
     let proof ← tryCatchRuntimeEx (tester.disprove statement found (← after time)) fun _ => pure none
     withTheReader Core.Context (fun here => { here with currNamespace := shownIn.getD here.currNamespace }) do
@@ -54,7 +55,7 @@ structure RefutationRequest where
   theorem_ : String
   milliseconds : Nat
   proofMilliseconds : Nat
-  thorough : Bool
+  patience : Nat
   deriving FromJson
 
 /-- A theorem that says that another is false, and its name. -/
@@ -68,10 +69,9 @@ private def disproof (info : ConstantInfo) (proof : String) : MetaM (String × S
 elab "#emot_refute " text:str : command => Command.liftTermElabM do
   let asked ← request RefutationRequest text
   let info ← getConstInfo (← declared asked.theorem_)
-  let defaults : TestOptions := {
-    milliseconds := asked.milliseconds, proofMilliseconds := asked.proofMilliseconds
+  let options : TestOptions := {
+    patience := asked.patience, milliseconds := asked.milliseconds, proofMilliseconds := asked.proofMilliseconds
     doubtMilliseconds := min asked.milliseconds asked.proofMilliseconds }
-  let options := if asked.thorough then { defaults with rounds := defaults.thoroughRounds } else defaults
   let some found ← refute info.type options (privateToUserName? info.name |>.getD info.name).getPrefix | return
   report [("theorem", toJson asked.theorem_), ("inputs", toJson found.inputs), ("output", toJson found.output),
     ("disproof", toJson (← found.proof.mapM (disproof info ·)))]

@@ -1,10 +1,12 @@
 import Emot.Core.Spec
 import Emot.Testing.Decide
+import Emot.Testing.Programs
 /-
 Running terms on generated inputs.
 
 Candidates share most of their parts, so only the leaves of a term are compiled, once each and in
-batches, and applications are put together from the compiled closures.
+batches, and applications are put together from the compiled closures. Variables of any other type than
+the usual ones have trees for values, and their terms go to the tester's machine.
 -/
 namespace Emot
 open Lean Meta Elab
@@ -30,8 +32,22 @@ def evaluate (terms : Array Expr) : MetaM (Array Value) := do
 structure Runner where
   variables : Array Expr
   programs : IO.Ref (Std.HashMap Expr (Option Program))
+  /-- Present if some variable has no `Sample` instance. Each `Value` is then a `Testing.Val`. -/
+  tester : Option Testing.Tester
 
-def Runner.new (variables : Array Expr) : MetaM Runner := return ⟨variables, ← IO.mkRef {}⟩
+def sampleInstance (x : Expr) : MetaM Expr := do synthInstance (mkApp (mkConst ``Sample) (← typeOf x))
+
+def Runner.new (variables : Array Expr) : MetaM Runner := do
+  let usual := (← attempt (variables.mapM sampleInstance)).isSome
+  let tester ← if usual then pure none else some <$> Testing.Tester.new
+  return ⟨variables, ← IO.mkRef {}, tester⟩
+
+/-- A term's program on the machine. A list of packed values is handed over as a list, as compiled code would. -/
+def Runner.interpret (runner : Runner) (tester : Testing.Tester) (e : Expr) : MetaM (Option Program) := attempt do
+  let run ← tester.program runner.variables e
+  if (← inferType e).app1? ``List == some (mkConst ``Value) then
+    return fun row => reinterpret ((run (reinterpret row)).members.toOption.getD #[]).toList
+  return fun row => reinterpret (run (reinterpret row))
 
 /-- `e` as a closed function of a row. Proofs are erased, and `a[i]!` out of range stays quiet. -/
 def Runner.close (runner : Runner) (e : Expr) : MetaM Expr :=
@@ -67,6 +83,7 @@ partial def Runner.compileLeaves (runner : Runner) (leaves : Array Expr) : MetaM
 
 /-- A program for each term, or `none` where it cannot run. -/
 partial def Runner.compile (runner : Runner) (terms : Array Expr) : MetaM (Array (Option Program)) := do
+  if let some tester := runner.tester then return ← terms.mapM (runner.interpret tester)
   let (_, leaves, calls) ← (terms.forM visit).run (#[], #[])
   runner.compileLeaves leaves
   for (e, f, a) in calls do
@@ -90,6 +107,10 @@ abbrev Check := Row → Bool
 
 /-- A check for each proposition that can be tested, perhaps only on a sample of what it quantifies over. -/
 def Runner.checks (runner : Runner) (ps : Array Expr) : MetaM (Array (Option Check)) := do
+  if let some tester := runner.tester then
+    return ← ps.mapM fun p => attempt do
+      let run ← tester.program runner.variables p
+      return fun row => !(run (reinterpret row)).isFalse
   let tests ← ps.mapM fun p => do
     let shared := [(``Eq, ``isEq), (``LE.le, ``isLe), (``LT.lt, ``isLt)].find? (p.isAppOf ·.1)
     (← shared.bindM (app? ·.2 #[p.appFn!.appArg!, p.appArg!])).elim (test? p (roughly := true)) (pure ∘ some)
@@ -99,27 +120,30 @@ def Runner.checks (runner : Runner) (ps : Array Expr) : MetaM (Array (Option Che
 instance : Inhabited (Sample Value) := ⟨⟨pure default, fun _ => "", fun _ => 0⟩⟩
 
 def samplers (variables : Array Expr) : MetaM (Option (Array (Sample Value))) := attempt do
-  let instances ← variables.mapM fun x => do synthInstance (mkApp (mkConst ``Sample) (← typeOf x))
-  return (← evaluate instances).map reinterpret
+  return (← evaluate (← variables.mapM sampleInstance)).map reinterpret
 
 def rowText (kinds : Array (Sample Value)) (row : Row) : Array String :=
   (kinds.zip row).map fun (kind, value) => kind.text value
 
 /-- Up to `wanted` different rows that satisfy `pre`, small ones first. `hints` supplies numbers and letters. -/
 def generate (runner : Runner) (variables pre : Array Expr) (hints : Expr) (wanted := 200) : MetaM (Array Row) := do
+  if let some tester := runner.tester then return reinterpret (← tester.rows variables pre wanted)
   let some kinds ← samplers variables | return #[]
   let checks := (← runner.checks pre).filterMap id
   let parts := subterms hints
   let letters := parts.filterMap fun e => (e.app1? ``Char.ofNat).bind (·.rawNatLit?) |>.map Char.ofNat
   let numbers := parts.filterMap (·.nat?)
+  let few := 25
   let mut rows := #[]
   let mut seen : Std.HashSet (Array String) := {}
   let mut seed : UInt64 := 1
   for stretch in [false, true] do
-    if rows.size ≥ 25 then break
+    if rows.size ≥ few then break
     for n in [0:12 * wanted] do
-      if rows.size ≥ (if stretch then wanted / 3 else wanted) || (n ≥ 2 * wanted && rows.size ≥ 25 && rows.size * 2 > n) then break
-      let (row, next) := (kinds.mapM fun (kind : Sample Value) => kind.draw).run (styleOf n stretch numbers letters) |>.run (seed, #[])
+      if rows.size ≥ (if stretch then wanted / 3 else wanted) then break
+      if n ≥ 2 * wanted && rows.size ≥ few && rows.size * 2 > n then break
+      let draw := kinds.mapM fun (kind : Sample Value) => kind.draw
+      let (row, next) := (draw.run (styleOf n stretch numbers letters)).run (seed, #[])
       seed := next.1
       if checks.all (· row) then
         let text := rowText kinds row
@@ -146,6 +170,11 @@ def Trial.fails (trial : Trial) (program : Program) (row : Row) : Bool :=
   let row := row.push (program row)
   !trial.checks.all (· row)
 
+/-- Whether the machine gets no result from a program on most rows. -/
+def Trial.stalls (trial : Trial) (program : Program) : Bool :=
+  let silent (row : Row) := !(reinterpret (program row) : Testing.Val).isKnown
+  trial.runner.tester.isSome && 2 * trial.rows.countP silent > trial.rows.size
+
 /-- The first `wanted` candidates that no test refutes. -/
 def Trial.survivors (trial : Trial) (candidates : Array Expr) (wanted : Nat) : SearchM (Array Expr) := do
   if trial.isBlind then return firstFew wanted candidates
@@ -159,12 +188,13 @@ def Trial.survivors (trial : Trial) (candidates : Array Expr) (wanted : Nat) : S
       unless kept.isEmpty do break
       programs := programs ++ (← trial.runner.compile (candidates.extract index (4 * index + 12)))
     let some program := programs[index]! | continue
-    if candidate.isAppOf ``Option.getD && kept.any fun other => other.isApp && other.appFn! == candidate.appFn! then continue
+    let repeats (other : Expr) := other.isApp && other.appFn! == candidate.appFn!
+    if candidate.isAppOf ``Option.getD && kept.any repeats then continue
     (← read).tried.modify (· + 1)
     if telling.any (trial.fails program) then continue
     match trial.rows.find? (trial.fails program) with
     | some row => telling := row :: telling
-    | none => kept := kept.push candidate
+    | none => unless trial.stalls program do kept := kept.push candidate
   return kept
 
 end Emot

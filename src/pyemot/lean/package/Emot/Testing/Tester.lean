@@ -102,7 +102,8 @@ def Tester.table (tester : Tester) (variables : Array Expr) (hypotheses : Array 
     MetaM (Option Table) := orElse none do
   let needed ← variablesOf (variables ++ hypotheses)
   let instances := (← getLocalInstances).map (·.fvar)
-  let context ← variablesOf (needed ++ (← instances.filterM fun x => return (← variablesOf #[x]).pop.all needed.contains))
+  let instances ← instances.filterM fun x => return (← variablesOf #[x]).pop.all needed.contains
+  let context ← variablesOf (needed ++ instances)
   let claim ← Claim.new tester.toStore (← mkForallFVars context (← mkArrowN hypotheses (mkConst ``True)))
   let passed := (← tester.sample claim (rows + rows / 2)).passed.toList.eraseDups.toArray.extract 0 rows
   if passed.isEmpty then return none

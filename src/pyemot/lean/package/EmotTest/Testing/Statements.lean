@@ -109,7 +109,7 @@ inductive Vec (α : Type) : Nat → Type
 def Vec.toList {α n} : Vec α n → List α
   | .nil => []
   | .cons x xs => x :: xs.toList
-/-- info: holds on 16 -/
+/-- info: holds on 14 -/
 #guard_msgs in
 #test ∀ n (v : Vec Bool n), v.toList.length = n
 

@@ -21,7 +21,7 @@ abbrev Draw := ReaderT Mood (StateM UInt64)
 
 def pick {α} [Inhabited α] (xs : Array α) : Draw α := return xs[← roll xs.size]!
 
-/-- Now and then, one of the hints that `read` accepts. -/
+/-- Now and then, one of the hints that `view` accepts. -/
 private def hinted {α} [Inhabited α] (view : Val → Option α) : Draw (Option α) := do
   let hints := (← read).hints
   if hints.isEmpty || !(← oneIn 4) then return none
@@ -50,7 +50,7 @@ partial def draw (id size : Nat) : Draw Val := do
     .text <$> (List.range size).foldlM (fun s _ => s.push <$> drawChar) ""
   | .function domain range =>
     let keys := smallest all (← roll (min spread (2 * size) + 3)) domain
-    let result := do draw range (← roll (min spread size + 2))
+    let result := do draw range (← roll (if all[range]!.inside.contains id then size / 2 else min spread size + 2))
     return .table keys (← keys.mapM fun _ => result) (← result)
   | .data constructors =>
     let recursive (field : Nat) := field == id || all[field]!.inside.contains id

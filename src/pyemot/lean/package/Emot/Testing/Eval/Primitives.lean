@@ -77,6 +77,9 @@ def primitive? (name : Name) : Option (Nat × (Array Val → Except Val Val)) :=
   | ``String.append => binary fun s t => return text ((← string s) ++ (← string t))
   | ``String.push => binary fun s c => return text ((← string s).push (.ofNat (← c.number)))
   | ``String.decEq => binary fun s t => return .ofBool ((← string s) == (← string t))
+  | ``String.hash => unary fun s => return .ofWord (← string s).hash.toNat
+  | ``mixHash => binary fun a b => return .ofWord (mixHash (.ofNat (← a.number)) (.ofNat (← b.number))).toNat
+  | ``System.Platform.getNumBits => unary fun _ => return .con 0 #[.num System.Platform.numBits, .erased]
   | `bag.ofList => unary fun xs => .con 0 <$> xs.members
   | `bag.range => binary fun lo hi => do
     let lo ← int lo

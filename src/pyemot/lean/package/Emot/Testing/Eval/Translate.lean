@@ -173,7 +173,8 @@ partial def constant (t : Translator) (scope : Scope) (e : Expr) (name : Name) (
   let onward (f : Expr) (used : Nat) := t.term scope (f.beta (arguments.extract used))
   let info ← getConstInfo name
   if let .recInfo info := info then return ← taking (info.getMajorIdx + 1) (t.recursor scope info arguments)
-  if let some op := arithmetic? t.options.bits name then return ← taking 2 do return .arithmetic op (← code 0) (← code 1)
+  if let some op := arithmetic? t.options.bits name then
+    return ← taking 2 do return .arithmetic op (← code 0) (← code 1)
   if let some op := comparison? name then return ← taking 2 do return .compare op (← code 0) (← code 1)
   if let some (arity, _) := primitive? name then
     return ← taking arity do t.primitive name (← arguments.mapM (t.term scope))
