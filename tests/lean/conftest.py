@@ -11,7 +11,7 @@ from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.solve import prover as prover_module
 from pyemot.lean.solve.prover import Prover
-from pyemot.lean.solve.symbolic import Symbolic
+from pyemot.lean.solve.symbolic import Found, Symbolic
 from pyemot.lean.tasks import tidy
 from pyemot.lean.tasks.formats import load_task
 from pyemot.trace import Trace
@@ -71,12 +71,12 @@ class _NoSynthesis(Symbolic):
     def synthesize(self, task, budget):
         return iter(())
 
-    def prove(self, task, submission, budget):
-        return None
+    def prove(self, task, submission, budget, request=None):
+        return Found(submission, proved=False) if request else super().prove(task, submission, budget)
 
 
 class _NoSearch(_NoSynthesis):
-    def close(self, task, submission, budget):
+    def fill_gaps(self, task, submission, budget):
         return submission
 
     def refute(self, task, submission, budget):

@@ -1,10 +1,11 @@
 """`emot prove`, from the tasks' paths to their finished files."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +17,17 @@ from pyemot.engine import Engine
 from pyemot.errors import InputError, UnavailableError
 from pyemot.lean.runtime.projects import find_project
 from pyemot.lean.solve.result import ProofResult
-from pyemot.lean.tasks import inplace
+from pyemot.lean.tasks import inplace, projects
+from pyemot.lean.tasks.choosing import Choice, choose
 from pyemot.lean.tasks.formats import load_task, read, task_id
 from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Memory
 from pyemot.trace import Step
 
 _QUIET_STEPS = ("task", "result", "remember")
-_RESTS_ON_IMPORTS = ("verified", "refuted", "invalid")
+_RESTS_ON_IMPORTS = ("verified", "refuted", "invalid", "unproved", "timeout")
+_LATER_FIELDS = ("chosen", "proof_only")
+"""Those of a task that the first resume files did not know. Unset, they are no part of its key."""
 
 Subject = tuple[Path, Task | None]
 
@@ -43,21 +47,31 @@ class Plan:
     out: Path | None = None
     in_place: bool = False
     project: Path | None = None
+    choices: Mapping[Path, Sequence[Choice]] = field(default_factory=dict)
+    """The declarations to work on, for the tasks in which not all are wanted."""
+    holes_a_budget: int | None = None
+    """If set, a plain file with more holes than this gets more `seconds` in proportion."""
 
 
 def prove_all(plan: Plan, pool: Pool, memory: Memory, show: Callable[[ProofResult], None]) -> int:
-    """Show each task's result, once and in order. Returns how many are verified."""
+    """Show each task's result, once and in order. Returns how many are verified, and written if that was asked.
+
+    A project's files come in the order of their imports. Written in place, each is finished before its importers start.
+    """
     # A project's own modules may have changed since the interruption, so there Lean is asked again.
     redo = _RESTS_ON_IMPORTS if any(find_project(plan.project, path) for path in plan.names) else ()
+    waves = projects.waves(plan.names)
+    waves = waves if plan.in_place else [[path for wave in waves for path in wave]]
     verified = shown = 0
     with closing(Journal(private_path(plan.identity) if plan.identity else None, {}, memory)) as journal:
         try:
-            for work, record in flow(_works(plan, journal, redo), pool, journal, plan.seconds, redo):
+            flows = (flow(_works(plan, wave, journal, redo), pool, journal, plan.seconds, redo) for wave in waves)
+            for work, record in chain.from_iterable(flows):
                 result = _deliver(plan, journal, *work.subject, _restored(record))
                 if work.resumed:
                     print(f"{result.id}: from the interrupted run", file=sys.stderr)
                 show(result)
-                verified, shown = verified + result.verified, shown + 1
+                verified, shown = verified + (result.verified and not result.unwritten), shown + 1
         except (KeyboardInterrupt, UnavailableError):
             if plan.identity:
                 print(f"{shown} of {len(plan.names)} tasks are done. The same command resumes.", file=sys.stderr)
@@ -66,11 +80,11 @@ def prove_all(plan: Plan, pool: Pool, memory: Memory, show: Callable[[ProofResul
     return verified
 
 
-def _works(plan: Plan, journal: Journal, redo: tuple[str, ...]) -> Iterator[Work[Subject]]:
+def _works(plan: Plan, paths: Iterable[Path], journal: Journal, redo: tuple[str, ...]) -> Iterator[Work[Subject]]:
     """Among others, a task that cannot be read is `invalid`, and the rest go on."""
-    for path in plan.names:
+    for path in paths:
         try:
-            task = load_task(path, proof_only=plan.proof_only)
+            task = choose(load_task(path, proof_only=plan.proof_only), plan.choices.get(path, ()))
             if plan.in_place:
                 inplace.check_writable(task)
         except InputError as error:
@@ -81,11 +95,21 @@ def _works(plan: Plan, journal: Journal, redo: tuple[str, ...]) -> Iterator[Work
             else:
                 yield Work((path, None), record=asdict(ProofResult(task_id(path), "invalid", reason=str(error))))
         else:
-            yield Work((path, task), asdict(task), partial(_attempt, task, dict(plan.options)))
+            content = {name: value for name, value in asdict(task).items() if value or name not in _LATER_FIELDS}
+            holes = len(task.chosen or task.gaps)
+            budgets = max(1.0, holes / plan.holes_a_budget) if plan.holes_a_budget and task.is_plain else 1.0
+            job = partial(_attempt, task, dict(plan.options), budgets, len(plan.names) == 1)
+            yield Work((path, task), content, job)
 
 
-def _attempt(task: Task, options: dict[str, Any], engine: Engine, budget: Budget) -> Done:
-    result = engine.prove(task, budget=budget, on_step=partial(_report, task.id), remember=False, **options)
+def _attempt(task: Task, options: dict[str, Any], budgets: float, alone: bool, engine: Engine, budget: Budget) -> Done:
+    budget.seconds *= budgets
+    try:
+        result = engine.prove(task, budget=budget, on_step=partial(_report, task.id), remember=False, **options)
+    except InputError as error:
+        if alone or not task.proof_only:
+            raise
+        result = ProofResult(task.id, "invalid", reason=str(error))
     return asdict(replace(result, lesson=None)), result.lesson
 
 
@@ -97,15 +121,19 @@ def _report(task: str, step: Step) -> None:
 
 def _deliver(plan: Plan, journal: Journal, path: Path, task: Task | None, result: ProofResult) -> ProofResult:
     result = result.save(plan.out, plan.names[path]) if plan.out else result
-    if not (plan.in_place and task and result.submission):
+    if not (plan.in_place and task):
+        return result
+    # A record that an earlier release stored has a submission, and no edits.
+    if not (edits := result.edits or (result.submission and inplace.edits(task, result.submission))):
         return result
     try:
-        written = inplace.write(task, result.submission)
+        written = inplace.write(task, edits)
     except InputError as error:
         print(f"emot: {error}", file=sys.stderr)
-        return replace(result, notes=(*result.notes, str(error)))
-    result = replace(result, file=result.file or str(written))
-    journal.put(_key_as_filled(journal, path), asdict(result), None)
+        return replace(result, notes=(*result.notes, str(error)), unwritten=True)
+    result = result if result.file or result.partial_file else result.written_to(written)
+    if result.text:
+        journal.put(_key_as_filled(journal, path), asdict(result), None)
     return result
 
 

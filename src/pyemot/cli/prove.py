@@ -3,12 +3,13 @@
 import argparse
 import os
 import sys
-import textwrap
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyemot.cli import options, parallel
+from pyemot.cli.proofs import describe
 from pyemot.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,17 +17,21 @@ if TYPE_CHECKING:
 
 SECONDS = 60.0
 SECONDS_WITH_A_CHOSEN_MODEL = 300.0
+_HOLES_A_BUDGET = 4
 _ENGINE_OPTIONS = ("model", "base_url", "memory", "project", "planner_model", "verifier_model")
 _MAY_CHANGE_ON_RESUMING = ("run", "json", "jobs", "scheduler", "base_url")
 
 
 def register(subparsers: options.Subparsers) -> None:
     prove = subparsers.add_parser("prove", help="write Lean code and prove it meets its spec")
-    prove.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a task folder, a folder of them, or a file")
+    prove.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH[:LINE]", help="a file, a Lake project or task folders"
+    )
+    prove.add_argument("--only", action="append", metavar="NAME", help="work on this declaration alone; repeatable")
     add_proving_options(prove)
     prove.add_argument("--hide-tests", action="store_true", help="work from the spec alone, and run no tests")
     prove.add_argument("--faster", action="store_true", help="have the model improve on code read off the spec")
-    prove.add_argument("--in-place", action="store_true", help="fill the holes of the task's own file")
+    prove.add_argument("--in-place", action="store_true", help="write what is verified into the task's own file")
     add_output_options(prove)
     options.add_memory_option(prove)
     parallel.add_options(prove, "tasks at once; default: 1")
@@ -50,7 +55,10 @@ def add_proving_options(parser: argparse.ArgumentParser) -> None:
 def add_task_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--proof-only", action="store_true", help="keep the task's code, and write only the proof")
     parser.add_argument(
-        "--budget", type=options.seconds, metavar="SECONDS", help="for each task; default: 60, or 300 with --model"
+        "--budget",
+        type=options.seconds,
+        metavar="SECONDS",
+        help="for each file; default: 60 for every 4 holes, or 300 with --model",
     )
     parser.add_argument("--project", type=Path, metavar="DIR", help="the Lake project, or none [EMOT_PROJECT]")
 
@@ -68,26 +76,38 @@ def seconds_for(args: argparse.Namespace) -> float:
 def run_prove(args: argparse.Namespace) -> int:
     from pyemot.batch.pool import open_pool
     from pyemot.batch.proving import Plan, prove_all
-    from pyemot.lean.tasks.formats import find_tasks
+    from pyemot.lean.tasks.choosing import find_chosen
 
     if args.faster and args.no_model:
         raise InputError("--faster needs a model, so it cannot go with --no-model.")
-    paths = find_tasks(args.paths)
+    choices = find_chosen(args.paths, args.only or ())
+    if not (paths := list(choices)):
+        print("There is nothing left to prove.", file=sys.stderr)
+        return 0
     plan = Plan(
         output_names(paths, args.out),
         {"use_model": not args.no_model, "hide_tests": args.hide_tests, "faster": args.faster},
         seconds_for(args),
-        identity=None if len(paths) == 1 and paths == args.paths else _identity(args),
+        identity=None if len(paths) == 1 and (paths == args.paths or choices[paths[0]]) else _identity(args),
         proof_only=args.proof_only,
         out=args.out,
         in_place=args.in_place,
         project=args.project,
+        choices=choices,
+        holes_a_budget=None if args.budget else _HOLES_A_BUDGET,
     )
     engine = {name: getattr(args, name) for name in _ENGINE_OPTIONS} | {"documents": args.docs}
+    statuses: list[str] = []
+
+    def report(result: "ProofResult") -> None:
+        show(result, as_json=args.json)
+        statuses.extend(goal["status"] for goal in result.goals)
+
     with open_pool(engine, args.jobs, args.scheduler) as (pool, memory):
-        verified = prove_all(plan, pool, memory, lambda result: show(result, as_json=args.json))
+        verified = prove_all(plan, pool, memory, report)
     if len(paths) > 1:
-        print(f"{verified} of {len(paths)} verified.", file=sys.stderr)
+        tally = ", ".join(f"{count} {status}" for status, count in Counter(statuses).most_common())
+        print(f"{verified} of {len(paths)} verified." + (f" Goals: {tally}." if tally else ""), file=sys.stderr)
     return 0 if verified == len(paths) else 1
 
 
@@ -96,6 +116,8 @@ def _identity(args: argparse.Namespace) -> object:
     from importlib.metadata import version
 
     flags = {name: value for name, value in vars(args).items() if name not in _MAY_CHANGE_ON_RESUMING}
+    if not args.only:
+        del flags["only"]  # as in the resume files from before this flag
     return [Path.cwd(), version("pyemot"), os.environ.get("EMOT_MODEL"), flags]
 
 
@@ -121,14 +143,4 @@ def show(result: "ProofResult", *, as_json: bool) -> None:
     if as_json:
         options.print_json(result.record())
         return
-    facts = [f"{result.seconds:.1f} s", f"Lean {result.lean_version}"] if result.lean_version else []
-    facts += [f"from {result.method}"] if result.method not in ("", "given") else []
-    facts += [f"{result.tests_passed} tests passed"] if result.tests_passed else []
-    lines = [f"{result.id}: {result.status}" + (f" ({', '.join(facts)})" if facts else ""), result.reason]
-    parts = {"Best code, NOT proved": result.unproved_code}
-    if solution := result.submission:
-        code, proof = "\n\n".join(solution.code) or result.code or "", "\n\n".join(solution.proof)
-        parts = {"Helpers": solution.helpers, "Code": code, "Lemmas": solution.lemmas, "Proof": proof}
-    lines += [f"{label}:\n{textwrap.indent(text, '  ')}" for label, text in parts.items() if text]
-    lines += [*result.notes, f"File: {result.file}" if result.file else ""]
-    options.print_text("\n".join(line for line in lines if line) + "\n")
+    options.print_text(describe(result))

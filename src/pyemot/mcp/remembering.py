@@ -1,12 +1,11 @@
-"""The memory's part in an agent's work: what it can recall, and what its verified solutions add."""
+"""What an agent can recall from the memory."""
 
 from typing import Any
 
 from pyemot.lean.solve import recollection
 from pyemot.lean.tasks.formats import parse_task
 from pyemot.lean.tasks.holes import has_holes
-from pyemot.lean.tasks.task import Submission, Task
-from pyemot.memory import Entry, Lesson, Memory
+from pyemot.memory import Entry, Memory
 from pyemot.server.operations import browse
 
 Record = dict[str, Any]
@@ -27,11 +26,6 @@ def lean_work(memory: Memory, query: str, limit: int) -> list[Record]:
         | {name: value for name, value in vars(found.submission).items() if value}
         for found in recollection.recall(memory, recollection.Shape(parse_task(query)), limit)
     ]
-
-
-def keep(memory: Memory, task: Task, verified: Submission) -> None:
-    schema = recollection.schema_of(recollection.Shape(task), verified, by="model", slow=False)
-    memory.apply(Lesson("lean", success=True, learned=[schema]))
 
 
 def _shown(entry: Entry) -> Record:

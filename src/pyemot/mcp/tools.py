@@ -18,6 +18,7 @@ from pyemot.budget import Budget
 from pyemot.engine import Engine, Listener, parts, prover_of
 from pyemot.errors import EmotError, InputError
 from pyemot.mcp import remembering
+from pyemot.mcp.target import Target
 from pyemot.memory import Domain
 from pyemot.redaction import redact
 from pyemot.server import operations, shapes
@@ -27,6 +28,11 @@ from pyemot.trace import Step
 
 Record = dict[str, Any]
 Limit = Annotated[int, Field(ge=1, le=50)]
+Text = Annotated[str, Field(description="A Lean file's text, with `sorry` as holes. Give this or `path`.")]
+File = Annotated[str, Field(description="A .lean file inside the project, absolute or from its root.")]
+Name = Annotated[str, Field(description="Work on this declaration alone.")]
+Line = Annotated[int | None, Field(description="Work on the declaration at this line alone.")]
+InPlace = Annotated[bool, Field(description="Write what is verified into the file at `path`.")]
 _LEAN_SECONDS = 50.0  # many clients give up on a call after a minute
 _HEARTBEAT_SECONDS = 5.0
 
@@ -64,8 +70,12 @@ class Tools:
 
     async def prove(
         self,
-        task: shapes.TaskText,
         ctx: Context,
+        task: Text = "",
+        path: File = "",
+        name: Name = "",
+        line: Line = None,
+        in_place: InPlace = False,
         code: shapes.Code = None,
         proof: shapes.Proof = None,
         helpers: shapes.Helpers = "",
@@ -78,21 +88,32 @@ class Tools:
     ) -> Record:
         """Fill the holes of a Lean 4 file by memory and symbolic search. Only the status `verified` means proved.
 
-        `text` is then the finished file. `refuted` comes with a counterexample.
+        Give the file's `path`, or its text as `task`. `goals` has each declaration's own status, with what was left to
+        prove, a counterexample, or the open goals that it `needs`. `text` or `partial_text` is the file as verified.
         Give `code` or `proof` to have your own draft finished: the proof may be missing, fail or hold `sorry`. If
         goals stay open, `reason` lists them with matching lemmas, and `draft` is your draft as mended.
         """
-        request = shapes.ProveRequest(
-            task=task, description=description, tests=tests, proof_only=proof_only, use_model=use_model
-        )
+        target = Target(task, path, name, line, in_place, description, tests, proof_only)
         draft = {"code": code, "proof": proof, "helpers": helpers, "lemmas": lemmas}
-        work = partial(operations.finish, draft) if any(draft.values()) else operations.prove
-        return await _run(self.lanes.lean, partial(work, self._engine, request), budget, ctx)
+
+        def work(limit: Budget, on_step: Listener) -> Record:
+            loaded = target.load(self._engine)
+            if any(draft.values()):
+                return target.deliver(loaded, operations.finish(self._engine, loaded, draft, limit, on_step))
+            return target.deliver(
+                loaded, self._engine.prove(loaded, use_model=use_model, budget=limit, on_step=on_step)
+            )
+
+        return await _run(self.lanes.lean, work, budget, ctx)
 
     async def check(
         self,
-        task: shapes.TaskText,
         ctx: Context,
+        task: Text = "",
+        path: File = "",
+        name: Name = "",
+        line: Line = None,
+        in_place: InPlace = False,
         code: shapes.Code = None,
         proof: shapes.Proof = None,
         helpers: shapes.Helpers = "",
@@ -101,24 +122,27 @@ class Tools:
         proof_only: shapes.ProofOnly = False,
         budget: shapes.Seconds = _LEAN_SECONDS,
     ) -> Record:
-        """The verdict on your code and proof for a Lean 4 task. Pass the task with its holes still open.
+        """The verdict on your code and proof for a Lean 4 file, or for one declaration in it. Its holes are still open.
 
         If it is `rejected`, `reason` holds Lean's errors and goals. A `verified` solution is remembered.
         """
-        request = shapes.CheckRequest(
-            task=task, code=code, proof=proof, helpers=helpers, lemmas=lemmas, tests=tests, proof_only=proof_only
-        )
+        target = Target(task, path, name, line, in_place, "", tests, proof_only)
+        solution = {"code": code, "proof": proof, "helpers": helpers, "lemmas": lemmas}
 
         def judge(limit: Budget, on_step: Listener) -> Record:
-            result = operations.verdict(self._engine, request, limit, on_step)
-            if result.verified and result.submission:
-                remembering.keep(parts(self._engine)[1], operations.task_of(request), result.submission)
-            return operations.proof_record(result)
+            loaded = target.load(self._engine)
+            result = self._engine.check(loaded, solution, budget=limit, on_step=on_step)
+            if result.verified and result.lesson:
+                parts(self._engine)[1].apply(result.lesson)
+            return target.deliver(loaded, result)
 
         return await _run(self.lanes.lean, judge, budget, ctx)
 
     async def search_lemmas(self, query: str, ctx: Context, limit: Limit = 10) -> Record:
-        """Find lemmas of the Lean in use, by words, parts of names or symbols, such as `length of a reversed list`."""
+        """Find lemmas by words, parts of names or symbols, such as `length of a reversed list`.
+
+        The project's own come first, with their `place`, and `has_sorry` if their own proof has a hole.
+        """
 
         def search(budget: Budget, _: Listener) -> Record:
             lemmas = prover_of(self._engine).search_lemmas(_checked(query, 2_000), budget, limit)

@@ -1,4 +1,4 @@
-"""What the server and the MCP tools ask of the engine. They take content, never a path, and they block."""
+"""What the server and the MCP tools ask of the engine. They block. A request holds content, never a path."""
 
 import heapq
 from collections.abc import Iterator
@@ -28,9 +28,9 @@ def prove(engine: Engine, request: ProveRequest, budget: Budget, on_step: Listen
     return proof_record(engine.prove(task_of(request), use_model=request.use_model, budget=budget, on_step=on_step))
 
 
-def finish(draft: Record, engine: Engine, request: ProveRequest, budget: Budget, on_step: Listener) -> Record:
+def finish(engine: Engine, task: Task, draft: Record, budget: Budget, on_step: Listener) -> ProofResult:
     """Have search close what a draft leaves open. No model is asked."""
-    task, trace = task_of(request), Trace(on_step)
+    trace = Trace(on_step)
     try:
         result = prover_of(engine).complete(task, draft, budget, trace)
     finally:
@@ -38,20 +38,18 @@ def finish(draft: Record, engine: Engine, request: ProveRequest, budget: Budget,
             trace.save()
     if result.lesson:
         parts(engine)[1].apply(result.lesson)
-    return proof_record(result)
+    return result
 
 
 def check(engine: Engine, request: CheckRequest, budget: Budget, on_step: Listener) -> Record:
-    return proof_record(verdict(engine, request, budget, on_step))
-
-
-def verdict(engine: Engine, request: CheckRequest, budget: Budget, on_step: Listener) -> ProofResult:
     solution = {name: getattr(request, name) for name in ("code", "proof", "helpers", "lemmas")}
-    return engine.check(task_of(request), solution, budget=budget, on_step=on_step)
+    return proof_record(engine.check(task_of(request), solution, budget=budget, on_step=on_step))
 
 
 def proof_record(result: ProofResult) -> Record:
-    return result.record() | {"text": result.text}
+    return (
+        result.record() | {"text": result.text} | ({"partial_text": result.partial_text} if result.partial_text else {})
+    )
 
 
 def task_of(request: ProveRequest | CheckRequest) -> Task:

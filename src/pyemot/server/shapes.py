@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from pyemot.lean.solve.result import GoalStatus
 from pyemot.lean.solve.result import Status as ProofStatus
 from pyemot.wordmath.marking import Mark
 from pyemot.wordmath.solution import Status as SolveStatus
@@ -78,11 +79,25 @@ class SolveRecord(_Record):
     mark: Mark | None = Field(default=None, description="Only with `expect`, as are `expected` and `remark`.")
 
 
+class GoalRecord(BaseModel):
+    name: str
+    line: int
+    status: GoalStatus
+    seconds: float
+    reason: str = Field(default="", description="Why it is not verified.")
+    open_goals: list[str] = Field(default=[], description="What was left to prove, as Lean prints it.")
+    counterexample: dict[str, Any] = {}
+    needs: list[str] = Field(default=[], description="The open goals that a `blocked` one rests on.")
+    draft: str = Field(default="", description="What was found for a goal that is not verified.")
+
+
 class ProofRecord(_Record):
     status: ProofStatus
     code: str | None = Field(description="Null unless the status is `verified`, as are `proof` and `text`.")
     proof: str | None
     text: str | None = Field(description="The finished Lean file.")
+    goals: list[GoalRecord] = Field(default=[], description="One for each declaration that had a hole.")
+    partial_text: str | None = Field(default=None, description="The file with only its verified goals filled.")
     reason: str = Field(default="", description="Why it is not verified.")
 
 

@@ -43,13 +43,13 @@ def test_recursive_code_gets_the_lemmas_it_needs(
 ):
     task = specified(binders, type_, spec, code=code, before=before)
     found = symbolic.prove(task, Submission(), Budget(240))
-    assert rule in found.schemas
+    assert found.proved and rule in found.schemas
     assert compiles(task.render(found.submission))
 
 
 def test_only_the_gaps_that_hold_are_closed(symbolic):
     task = parse_task("theorem both (n : Nat) : n < n + 1 ∧ n < 5 := by\n  sorry\n")
-    closed = symbolic.close(task, Submission(proof=("constructor\n· sorry\n· sorry",)), Budget(60))
+    closed = symbolic.fill_gaps(task, Submission(proof=("constructor\n· sorry\n· sorry",)), Budget(60))
     assert closed.proof == ("constructor\n· simp\n· sorry",)
 
 
@@ -58,7 +58,7 @@ def test_a_proof_is_reused_under_other_names_and_orders_the_next_search(symbolic
     search = Symbolic(symbolic.host.workers, memory)
     first = solved(specified("(l : List Nat)", "Nat", "r ∈ l ∧ ∀ x ∈ l, r ≤ x", "l ≠ []"), search)
     assert schemas.Recalled(memory).families() == schemas.Recalled(None).families()
-    memory.apply(search.lesson(None, first))
+    memory.apply(search.lesson(first))
     assert schemas.Recalled(memory).families()[len(schemas.READINGS)] == "best"
     second = solved(specified("(ys : List Nat)", "Nat", "r ∈ ys ∧ ∀ y ∈ ys, r ≤ y", "ys ≠ []", name="low"), search)
     assert second.schemas == ("best", "script")
@@ -68,7 +68,7 @@ def test_a_proof_is_reused_under_other_names_and_orders_the_next_search(symbolic
 
 def test_a_stored_script_that_would_run_a_program_is_not_run(lean, symbolic, specified, solved, tmp_path):
     task, marker = specified("(a b : Nat)", "Nat", "r ≥ a ∧ r ≥ b"), tmp_path / "ran"
-    (stored,) = solved(task).scripts
+    (stored,) = (schema for schema in solved(task).learned if schema.kind == "script")
     writing = f'run_tac IO.FS.writeFile "{marker}" "ran"\n{stored.program}'
     memory = Memory(tmp_path / "memory.db")
     memory.apply(Lesson("lean", learned=[replace(stored, program=writing)]))

@@ -16,10 +16,10 @@ from pyemot.budget import Budget
 from pyemot.errors import InputError, OutOfTime, UnavailableError
 from pyemot.lean.runtime.process import output_of
 from pyemot.lean.runtime.toolchain import Toolchain, default_toolchain, toolchain_at
+from pyemot.lean.tasks.projects import LAKEFILES
 
 NO_PROJECT = Path("none")
 """In place of a project: core Lean, whatever stands around the task."""
-_LAKEFILES = ("lakefile.lean", "lakefile.toml")
 _WAY_OUT = "To work with core Lean instead, pass --project none or set EMOT_PROJECT=none."
 _FETCH_SECONDS = 30 * 60
 _NO_IMPORTS = json.dumps({"imports": [], "isModule": False})
@@ -50,7 +50,7 @@ def find_toolchain(project: Path | None = None, near: Path | None = None) -> Too
     root = find_project(project, near)
     if root is None:
         return default_toolchain()
-    settings = (root / name for name in (*_LAKEFILES, "lean-toolchain"))
+    settings = (root / name for name in (*LAKEFILES, "lean-toolchain"))
     edited = tuple(file.stat().st_mtime_ns for file in settings if file.is_file())
     with _building:
         return _for_file(root, near.resolve() if near and near.is_file() else None, edited)
@@ -76,7 +76,7 @@ def downloads(root: Path) -> list[str]:
 
 
 def _is_project(folder: Path) -> bool:
-    return any((folder / name).is_file() for name in _LAKEFILES)
+    return any((folder / name).is_file() for name in LAKEFILES)
 
 
 @cache
@@ -158,7 +158,7 @@ def _missing_packages(root: Path) -> list[str]:
     """From the manifest. A project without one gets whatever its lakefile requires from elsewhere than a path."""
     path = root / "lake-manifest.json"
     if not path.is_file():
-        text = "".join((root / name).read_text(encoding="utf-8") for name in _LAKEFILES if (root / name).is_file())
+        text = "".join((root / name).read_text(encoding="utf-8") for name in LAKEFILES if (root / name).is_file())
         remote = re.search(r'^\s*(?:git|scope|rev)\s*=|^require\b(?!.*\bfrom\s+")', text, re.MULTILINE)
         return ["mathlib" if "mathlib" in text else "its dependencies"] if remote else []
     try:

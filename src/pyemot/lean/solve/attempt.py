@@ -1,158 +1,196 @@
-"""The loop for one task: recall, search, ask the agents, and give each candidate to the verdict."""
+"""The loop for one task: cheap attempts on every goal, then dear ones on what is left, each round with its verdict."""
 
-from collections.abc import Iterator
+import math
+import time
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 
-from pyemot.errors import OutOfTime, PromptError, UnavailableError
+from pyemot.budget import Budget
+from pyemot.errors import OutOfTime, UnavailableError
 from pyemot.lean.runtime.slices import at_most
-from pyemot.lean.runtime.verdict import Checker, Verdict
 from pyemot.lean.solve import recollection
-from pyemot.lean.solve.agents import Team, Verifier
-from pyemot.lean.solve.agents.verifier import Report
-from pyemot.lean.solve.symbolic import Counterexample, Found, Symbolic
-from pyemot.lean.tasks import fold
+from pyemot.lean.solve.cores import Cores
+from pyemot.lean.solve.goals import Candidate, Unit
+from pyemot.lean.solve.judge import Judge
+from pyemot.lean.solve.methods import Methods
+from pyemot.lean.solve.symbolic import Request
 from pyemot.lean.tasks.task import Submission
-from pyemot.memory import Lesson, Memory
-from pyemot.trace import Trace
+from pyemot.memory import Lesson
 
+Step = Callable[[Unit, Budget, float], None]
+"""Work on a unit, with the round's budget and the seconds that are this unit's fair part of it."""
+_QUICK_SECONDS = 2.0
 _SEARCH_SHARE = 1 / 2
 _MOST_SEARCH_SECONDS = 30.0
-"""What search gets before a model is asked. Without a model it gets all the time."""
-_REPLAY_SECONDS = 2.0
-_SAME_SHAPE_SECONDS = 20.0
-
-
-@dataclass(frozen=True)
-class Candidate:
-    submission: Submission
-    method: str
-    slow: bool = False
-    by_model: bool = False
-    lesson: Lesson = field(default_factory=lambda: Lesson("lean"))
+"""What search gets for a goal before a model is asked. Without a model it gets all the time."""
+_FIRST_ROUND_SHARE = 2 / 3
+"""Of several goals, some can be proved only with the lemmas that others bring, so time is left for them."""
+_LEAST_SECONDS = 3.0
+_MOST_RESERVED = 1 / 3
 
 
 class Attempt:
-    """What is known so far stays in its attributes, because the deadline can end `run` anywhere."""
+    """What is known so far stays in the graph, because the deadline can end `run` anywhere."""
 
-    def __init__(self, checker: Checker, symbolic: Symbolic, memory: Memory | None, team: Team | None, trace: Trace):
-        self.checker, self.symbolic, self.memory, self.team, self.trace = checker, symbolic, memory, team, trace
-        self.task, self.budget = checker.task, checker.budget
-        self.shape = recollection.Shape(self.task)
-        self.verified: tuple[Candidate, Verdict] | None = None
-        self.counterexample: Counterexample | None = None
-        self.best_code: Submission | None = None
-        self.report: Report | None = None
-        self.failure = ""
-        self.searched = 0
-        self.notes: list[str] = []
+    def __init__(self, methods: Methods, cores: Cores) -> None:
+        self.methods, self.cores = methods, cores
+        self.graph, self.budget, self.notes = methods.graph, methods.checker.budget, methods.notes
+        self.judge = Judge(methods.checker, self.graph, methods.trace)
 
     def run(self, *, faster: bool = False) -> None:
-        if self._accept(self._recalled()) or self._is_settled_against() or self._accept(self._found()):
-            if faster and self.verified and not self.verified[0].by_model:
-                self._speed_up(self.verified[1].submission)
-        elif self.team:
-            self._accept(self._written(self.team.solve(self.best_code, self.failure)))
+        self._recall_the_whole()
+        self._round(self._try_cheaply, self._open(), self.budget)
+        if not self._fails_its_tests():
+            with at_most(self.budget, self._search_seconds()) as searching:
+                while units := self._worth_searching(searching):
+                    self._round(self._search, units, searching)
+            self._round(self._ask, self._open() if self.methods.teams else [], self.budget)
+        if faster:
+            self._speed_up()
 
-    def complete(self, draft: Submission, verifier: Verifier) -> None:
-        """Finish someone else's draft as the verifier would finish the generator's."""
-        self.report = verifier.examine(draft)
-        self.best_code = verifier.best_code
-        if self.report.finished and self.report.submission:
-            self._accept(iter([Candidate(self.report.submission, "given", by_model=True)]))
-
-    def _accept(self, candidates: Iterator[Candidate]) -> bool:
-        for candidate in candidates:
-            verdict = self.checker.verdict_on_any(fold.foldings(self.task, candidate.submission))
-            summary = f"verified, from {candidate.method}" if verdict.passed else verdict.reason
-            self.trace.add("verdict", summary, errors="" if verdict.passed else verdict.explain())
-            if verdict.passed:
-                self.verified = candidate, verdict
-                return True
-            self.failure = verdict.explain(1)
-        return False
-
-    def _recalled(self) -> Iterator[Candidate]:
-        for found in recollection.recall(self.memory, self.shape) if self.memory else ():
-            schema = found.entry.schema
-            seconds = _SAME_SHAPE_SECONDS if found.likeness == 1 else _REPLAY_SECONDS
-            draft = self.checker.draft(found.submission, tests=True, seconds=seconds)
-            self.trace.add("recall", f"{schema.id}, {found.likeness:.0%} alike: {draft.reason or 'it fits'}")
-            if draft.complete:
-                lesson = Lesson("lean", [schema.id], learned=[schema])
-                yield Candidate(found.submission, "memory", found.slow, found.by_model, lesson)
-
-    def _is_settled_against(self) -> bool:
-        """Given code is run on its spec first. Code that is refuted, or fails its tests, needs no proof."""
-        if self.task.code_holes:
-            return False
-        found = None
-        with at_most(self.budget, self.budget.remaining() / 2) as share:
-            found = self.symbolic.refute(self.task, Submission(), share)
-        if found and found.confirmed:
-            self.counterexample = found
-            self.trace.add("refute", f"the statement fails for {found.inputs}", proof=found.lean)
-            return True
-        if found:
-            self.notes.append(f"A test suggests that the statement fails for {found.inputs}. Lean did not confirm it.")
-        code = self.checker.draft(Submission(), tests=True)
-        self.failure = "" if code.passed else code.explain(1)
-        return code.stage in ("code", "tests")
-
-    def _found(self) -> Iterator[Candidate]:
-        left = self.budget.remaining()
-        with at_most(self.budget, min(left * _SEARCH_SHARE, _MOST_SEARCH_SECONDS) if self.team else left) as share:
-            if self.task.code_holes:
-                results: Iterator[Found] = self.symbolic.synthesize(self.task, share)
-            else:
-                results = filter(None, [self.symbolic.prove(self.task, Submission(), share)])
-            for found in results:
-                self.searched = found.tried
-                summary = "found a proof" if found.proved else "found code, but no proof"
-                self.trace.add("search", summary, file=self.task.render(found.submission))
-                if found.proved:
-                    lesson = self.symbolic.lesson(self.task, found)
-                    yield Candidate(found.submission, "search", found.slow, lesson=lesson)
-                elif not self.best_code and self.checker.draft(found.submission, tests=True).passed:
-                    self.best_code = replace(found.submission, proof=(), lemmas="")
-
-    def _written(self, submissions: Iterator[Submission]) -> Iterator[Candidate]:
-        assert self.team
+    def accept(self, unit: Unit, candidates: Iterator[Candidate]) -> bool:
+        """Put the first candidate forward. A unit alone has its verdict at once, and so may try the next."""
         try:
-            for submission in submissions:
-                yield Candidate(submission, "model", by_model=True, lesson=self.team.lesson(submission))
-        except PromptError as error:  # other tasks' prompts may do, so it must not end a batch
-            self.notes.append(str(error))
+            for candidate in candidates:
+                self.graph.propose(unit, candidate)
+                if len(self.graph.units) == 1:
+                    self.judge.rule()
+                if unit.fresh or (unit.kept and unit.kept.candidate is candidate):
+                    return True
+            return False
         finally:
-            self.best_code = self.team.best_code or self.best_code
-            self.failure = self.team.last_failure or self.failure
-
-    def _speed_up(self, first: Submission) -> None:
-        """Whatever goes wrong here, the solution that is already verified stands."""
-        if not self.team or not self.task.code_holes:
-            return
-        with suppress(OutOfTime):
-            try:
-                if self._accept(self._written(self.team.solve(first, faster=True))):
-                    self.notes.append("A model rewrote the code for speed. It is proved, but it was not timed.")
-                    return
-            except UnavailableError as error:
-                self.notes.append(str(error))
-        self.notes.append("No faster implementation was proved, so the first one is kept.")
+            if isinstance(candidates, Generator):
+                candidates.close()
 
     def lesson(self) -> Lesson:
         """One step of corrosion, with what worked reinforced and kept."""
-        if not self.verified:
-            return Lesson("lean", self.team.recalled if self.team else ())
-        candidate, _ = self.verified
-        learned = list(candidate.lesson.learned)
-        if candidate.method != "memory":
-            learned.append(
-                recollection.schema_of(
-                    self.shape,
-                    candidate.submission,
-                    by="model" if candidate.by_model else "search",
-                    slow=candidate.slow,
-                )
-            )
-        return replace(candidate.lesson, success=True, learned=learned)
+        kept = [(unit, unit.kept.candidate) for unit in self.graph.units if unit.kept and unit.is_verified]
+        if not kept:
+            return Lesson("lean", self.methods.shown_examples)
+        learned = [schema for _, candidate in kept for schema in candidate.lesson.learned]
+        for unit, new in kept:
+            if new.method != "memory":
+                by = "model" if new.by_model else "search"
+                learned.append(recollection.schema_of(self.methods.shape(unit), new.submission, by=by, slow=new.slow))
+        recalled = dict.fromkeys(name for _, candidate in kept for name in candidate.lesson.recalled)
+        return Lesson("lean", list(recalled), success=True, learned=list({each.id: each for each in learned}.values()))
+
+    def _round(self, step: Step, units: list[Unit], budget: Budget) -> None:
+        """Work on the units side by side. However that ends, what was found gets its verdict."""
+        is_alone = len(self.graph.units) == 1
+        reserve = 0 if is_alone else min(self.judge.reserve, self.budget.remaining() * _MOST_RESERVED)
+        try:
+            with at_most(budget, self.budget.remaining() - reserve) as working:
+                self.cores.each(units, lambda unit, left: self._timed(step, unit, left, working), working)
+        except (OutOfTime, UnavailableError):
+            self.judge.rule()
+            raise
+        self.judge.rule()
+
+    def _timed(self, step: Step, unit: Unit, left: int, budget: Budget) -> None:
+        started = time.monotonic()
+        try:
+            with suppress(OutOfTime):
+                budget.check()
+                step(unit, budget, budget.remaining() / math.ceil(left / self.cores.share))
+        finally:
+            for goal in unit.goals:
+                goal.seconds += time.monotonic() - started
+
+    def _open(self) -> list[Unit]:
+        return [unit for unit in self.graph.units if unit.is_open]
+
+    def _recall_the_whole(self) -> None:
+        """The memory may know a file of several goals as one task."""
+        units = self.graph.units
+        whole = self.graph.joined()
+        if len(units) > 1 and self.graph.is_whole(whole):
+            self.graph.units = [whole]
+            try:
+                self.accept(whole, self.methods.recalled(whole, self.budget))
+            finally:
+                self.graph.units = [whole] if whole.kept else units
+
+    def _try_cheaply(self, unit: Unit, budget: Budget, _: float) -> None:
+        if self.accept(unit, self.methods.recalled(unit, budget)) or unit.has_code:
+            return
+        self.methods.refute(unit, budget)
+        if unit.is_open and len(self.graph.units) > 1:
+            request = Request(_QUICK_SECONDS * len(unit.gaps), "quick", self.graph.refuted())
+            self.accept(unit, self.methods.searched(unit, budget, request))
+
+    def _fails_its_tests(self) -> bool:
+        """Given code that fails the file's own tests needs no proof."""
+        if self.judge.passed or self.graph.task.code_holes or not self._open():
+            return False
+        draft = self.methods.checker.draft(Submission(), tests=True)
+        for unit in self._open() if draft.stage in ("code", "tests") else ():
+            unit.failure = draft.explain(1)
+            unit.leave("unproved", ())
+        return draft.stage in ("code", "tests")
+
+    def _search_seconds(self) -> float:
+        if not self.methods.teams:
+            return self.budget.remaining()
+        turns = max(1, math.ceil(len(self._open()) / self.cores.share))
+        return min(self.budget.remaining() * _SEARCH_SHARE, _MOST_SEARCH_SECONDS * turns)
+
+    def _worth_searching(self, budget: Budget) -> list[Unit]:
+        """Those with something new to use, or with much more time than they had. The blocked wait for a first round."""
+        is_first = any(unit.searched_with is None for unit in self._open())
+        if not is_first and budget.remaining() < _LEAST_SECONDS + self.judge.reserve:
+            return []
+        units = self._open() if is_first else [*self._detours(), *self._open()]
+        seconds = budget.remaining() / max(1, math.ceil(len(units) / self.cores.share))
+        chosen = []
+        for unit in units:
+            is_hurried = unit.has("timeout") and 0 < 2 * unit.searched_for < seconds
+            if is_hurried or unit.searched_with != self._means(unit):
+                unit.searched_with = self._means(unit)
+                chosen.append(unit)
+        return chosen
+
+    def _detours(self) -> Iterator[Unit]:
+        """Blocked units that might be proved without the goals that stay open."""
+        for unit in self.graph.units:
+            needs = {name for goal in unit.goals for name in goal.needs}
+            unavoidable = {name for goal in unit.goals for name in goal.mentions}
+            if unit.has("blocked") and not unit.has_code and not needs & unavoidable:
+                unit.avoid |= needs
+                yield unit
+
+    def _means(self, unit: Unit) -> object:
+        return () if unit.has_code else (self.graph.lemmas_above(unit), unit.avoid)
+
+    def _search(self, unit: Unit, budget: Budget, seconds: float) -> None:
+        if len(self.graph.units) > 1 and not unit.searched_for:
+            seconds *= _FIRST_ROUND_SHARE
+        unit.searched_with, unit.searched_for = self._means(unit), max(seconds, 2 * unit.searched_for)
+        request = Request(seconds, "thorough", unit.avoid | self.graph.refuted())
+        self.accept(unit, self.methods.searched(unit, budget, request))
+
+    def _ask(self, unit: Unit, budget: Budget, seconds: float) -> None:
+        with at_most(budget, seconds) as share:
+            self.accept(unit, self.methods.written(unit, share))
+
+    def _speed_up(self) -> None:
+        """Whatever goes wrong here, the solutions that are already verified stand."""
+
+        def is_from_search(unit: Unit) -> bool:
+            return unit.has_code and unit.is_verified and bool(unit.kept and not unit.kept.candidate.by_model)
+
+        def rewrite(unit: Unit, budget: Budget, seconds: float) -> None:
+            with at_most(budget, seconds) as share:
+                self.accept(unit, self.methods.written(unit, share, faster=True))
+
+        units = [unit for unit in self.graph.units if is_from_search(unit)]
+        try:
+            self._round(rewrite, units, self.budget)
+        except UnavailableError as error:
+            self.notes.append(str(error))
+        except OutOfTime:
+            pass
+        for unit in units:
+            kept = "No faster implementation was proved, so the first one is kept."
+            new = "A model rewrote the code for speed. It is proved, but it was not timed."
+            self.notes.append(kept if is_from_search(unit) else new)

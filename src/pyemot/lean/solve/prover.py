@@ -2,28 +2,33 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from pyemot.budget import Budget
-from pyemot.errors import InputError, OutOfTime
+from pyemot.errors import InputError, OutOfTime, UnavailableError
 from pyemot.lean.runtime import projects
+from pyemot.lean.runtime.outline import Outline
 from pyemot.lean.runtime.toolchain import Toolchain
-from pyemot.lean.runtime.verdict import Checker, Verdict
+from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.runtime.worker import Workers
+from pyemot.lean.solve import reporting
 from pyemot.lean.solve.agents import Briefing, Models, Team, Verifier
 from pyemot.lean.solve.attempt import Attempt
-from pyemot.lean.solve.result import ProofResult, Status
-from pyemot.lean.solve.retrieval import Lemma, Lemmas, Passages, Retrieval
+from pyemot.lean.solve.cores import Cores
+from pyemot.lean.solve.goals import Candidate
+from pyemot.lean.solve.graph import Graph, with_kinds
+from pyemot.lean.solve.methods import Methods
+from pyemot.lean.solve.result import ProofResult
+from pyemot.lean.solve.retrieval import Lemma, Lemmas, Passages, Retrieval, own_lemmas
 from pyemot.lean.solve.symbolic import Symbolic
-from pyemot.lean.tasks import fold, imports, tidy
+from pyemot.lean.tasks import fold, formats, imports, tidy
 from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Memory
 from pyemot.models import Model
 from pyemot.trace import Trace
-
-_SLOW = "The code was read off the spec, and may be as slow as the spec. With a model, --faster looks for better."
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,36 @@ class _Kit:
     workers: Workers
     symbolic: Symbolic
     lemmas: Lemmas
+
+
+@dataclass(frozen=True)
+class _Case:
+    """A task that Lean has read. `guessed` is the task as it was before Lean said which holes are proofs."""
+
+    kit: _Kit
+    guessed: Task
+    checker: Checker
+    graph: Graph
+    outline: Outline
+    added_lines: int
+
+    def read(self, solution: Mapping[str, object], *, needs_proof: bool, view: Task | None = None) -> Submission:
+        """A proof that stands for a term in a definition may also be given as code."""
+        task = self.checker.task
+        try:
+            return tidy.read_solution(view or task, solution, needs_proof=needs_proof)
+        except InputError as error:
+            if task == self.guessed or (view and len(view.gaps) < len(task.gaps)):
+                raise
+            with suppress(InputError):
+                written = tidy.read_solution(self.guessed, solution, needs_proof=needs_proof)
+                moved = task.submission(dict(enumerate(self.guessed.texts(written))))
+                return replace(written, code=moved.code, proof=moved.proof)
+            raise error from None
+
+    def noted(self, result: ProofResult) -> ProofResult:
+        typos = (str(replace(name, line=name.line - self.added_lines)) for name in self.outline.auto_bound)
+        return replace(result, notes=(*result.notes, *typos))
 
 
 class Prover:
@@ -54,6 +89,7 @@ class Prover:
         self._models = Models(planner or generator, generator, verifier or generator) if generator else None
         self._passages = Passages(documents, memory.embedder if memory else None)
         self._kits: dict[Toolchain, _Kit] = {}
+        self._cores = Cores()
         self._lock = threading.Lock()
 
     def prove(
@@ -71,58 +107,75 @@ class Prover:
         if faster and not models:
             raise InputError("--faster needs a model.")
 
-        def solve(kit: _Kit, checker: Checker) -> ProofResult:
-            retrieval = Retrieval(kit.lemmas, self._passages, self.memory)
-            team = Team(models, checker, kit.symbolic, retrieval, trace) if models else None
-            attempt = Attempt(checker, kit.symbolic, self.memory, team, trace)
+        def solve(case: _Case) -> ProofResult:
+            attempt = self._attempt(case, models, trace)
             try:
                 attempt.run(faster=faster)
             except OutOfTime as error:
-                return _of_attempt(attempt, "timeout", str(error))
-            return _of_attempt(attempt, "unproved", "No proof was found.")
+                return reporting.of_attempt(attempt, str(error))
+            except UnavailableError as error:
+                if not attempt.judge.passed:
+                    raise
+                attempt.notes.append(str(error))
+            return reporting.of_attempt(attempt)
 
-        return self._run(replace(task, tests="") if hide_tests else task, budget, trace, solve)
+        return self._run(task, budget, trace, solve, hide_tests=hide_tests)
 
     def check(self, task: Task, solution: Mapping[str, object], budget: Budget, trace: Trace) -> ProofResult:
         """Give the verdict on someone's solution. Its form is tidied, and nothing else is changed."""
-        readings = tidy.readings(task, tidy.read_solution(task, solution))
 
-        def judge(_: _Kit, checker: Checker) -> ProofResult:
-            verdict = checker.verdict_on_any(readings)
+        def judge(case: _Case) -> ProofResult:
+            if task.chosen and not case.graph.is_whole(case.graph.joined()):
+                return judge_chosen(case)
+            checker = case.checker
+            written = case.read(solution, needs_proof=True)
+            readings = tidy.readings(checker.task, written)
+            moved = [fold.spread(checker.task, reading) for reading in readings if checker.task.is_plain]
+            verdict = checker.verdict_on_any(list(dict.fromkeys([*readings, *moved])))
             trace.add("verdict", verdict.reason or "verified", errors="" if verdict.passed else verdict.explain())
-            if verdict.passed:
-                return _verified(checker.task, verdict, "given")
-            is_unknown = any("unknown" in error.text.lower() for error in verdict.errors)
-            advice = (imports.GET_MATHLIB,) if is_unknown and checker.task.dropped_imports else ()
-            status: Status = "timeout" if verdict.stage == "timeout" else "rejected"
-            return ProofResult(task.id, status, reason=verdict.explain(), notes=advice)
+            return reporting.of_check(case.graph, verdict, case.added_lines)
+
+        def judge_chosen(case: _Case) -> ProofResult:
+            unit = case.graph.as_one()
+            attempt, view = self._attempt(case, None, trace), case.graph.view(unit)
+            readings = tidy.readings(view, case.read(solution, needs_proof=True, view=view))
+            if attempt.accept(unit, (Candidate(reading, "given", by_model=True) for reading in readings)):
+                return reporting.of_attempt(attempt)
+            assert attempt.judge.refused
+            return reporting.of_check(case.graph, attempt.judge.refused, case.added_lines)
 
         return self._run(task, budget, trace, judge)
 
     def complete(self, task: Task, draft: Mapping[str, object], budget: Budget, trace: Trace) -> ProofResult:
         """Finish a draft whose proofs may be missing, fail or hold `sorry`, with no model.
 
-        If goals stay open, the result's `reason` lists them with matching lemmas, and `draft` is the mended draft.
+        It is a draft for the chosen goals. If some stay open, the result's `reason` lists them with matching lemmas,
+        and `draft` is the mended draft.
         """
-        written = tidy.read_solution(task, draft, needs_proof=False)
 
-        def finish(kit: _Kit, checker: Checker) -> ProofResult:
-            briefing = Briefing(checker, Retrieval(kit.lemmas, self._passages, self.memory), trace)
-            attempt = Attempt(checker, kit.symbolic, self.memory, None, trace)
-            attempt.complete(written, Verifier(briefing, kit.symbolic))
-            result = _of_attempt(attempt, "unproved", "It failed the final check.")
-            if not attempt.report or attempt.report.finished:
-                return result
-            mended = attempt.report.submission or written
-            return replace(result, reason=attempt.report.describe(), draft=tidy.write_solution(mended))
+        def finish(case: _Case) -> ProofResult:
+            unit = case.graph.as_one()
+            attempt, view = self._attempt(case, None, trace), case.graph.view(unit)
+            written = case.read(draft, needs_proof=False, view=view)
+            with attempt.methods.drafts(view, budget) as checker:
+                verifier = Verifier(Briefing(checker, self._retrieval(case.kit), trace), case.kit.symbolic)
+                report = verifier.examine(written)
+            unit.best_code = verifier.best_code
+            unit.leave("unproved", tuple(goal for goal, _ in report.goals))
+            if report.finished and report.submission:
+                attempt.accept(unit, iter([Candidate(report.submission, "given", by_model=True)]))
+                return reporting.of_attempt(attempt)
+            mended = tidy.write_solution(report.submission or written)
+            return replace(reporting.of_attempt(attempt), reason=report.describe(), draft=mended)
 
         return self._run(task, budget, trace, finish)
 
     def search_lemmas(self, query: str, budget: Budget, limit: int = 10) -> list[Lemma]:
-        """Lemmas of the toolchain in use, and of Mathlib if it has it, by words, names or symbols."""
+        """Lemmas by words, names or symbols: the project's own first, then Lean's, and Mathlib's if it is there."""
         kit = self._kit(None, budget)
+        own = own_lemmas(kit.toolchain.project, query, (limit + 1) // 2) if kit.toolchain.project else []
         header = "import Mathlib\n" if kit.toolchain.has_module("Mathlib") else ""
-        return kit.lemmas.search(header, query, budget, limit)
+        return [*own, *kit.lemmas.search(header, query, budget, limit - len(own))]
 
     def toolchain_for(self, path: Path | None = None) -> Toolchain:
         """The toolchain that a task at `path` is checked with, installed if need be."""
@@ -148,17 +201,32 @@ class Prover:
                 self._kits[found] = _Kit(found, workers, Symbolic(workers, self.memory), Lemmas(workers))
             return self._kits[found]
 
+    def _retrieval(self, kit: _Kit) -> Retrieval:
+        return Retrieval(kit.lemmas, self._passages, self.memory)
+
+    def _attempt(self, case: _Case, models: Models | None, trace: Trace) -> Attempt:
+        symbolic, retrieval = case.kit.symbolic, self._retrieval(case.kit)
+        teams = (lambda checker: Team(models, checker, symbolic, retrieval, trace)) if models else None
+        return Attempt(Methods(case.checker, case.graph, symbolic, self.memory, teams, trace), self._cores)
+
     def _run(
-        self, task: Task, budget: Budget, trace: Trace, work: Callable[[_Kit, Checker], ProofResult]
+        self,
+        given: Task,
+        budget: Budget,
+        trace: Trace,
+        work: Callable[[_Case], ProofResult],
+        *,
+        hide_tests: bool = False,
     ) -> ProofResult:
-        kit = self._kit(task.path, budget)
-        task = kit.toolchain.adapt(task)
+        kit = self._kit(given.path, budget)
+        task = kit.toolchain.adapt(replace(given, tests="") if hide_tests else given).with_room()
         trace.add(
             "task", f"{task.id}, on Lean {kit.toolchain.version}", description=task.description, file=task.render()
         )
-        with Checker(kit.workers, task, budget) as checker:
+        with self._cores.task(), Checker(kit.workers, task, budget, tests=not hide_tests) as checker:
             try:
-                result = _unusable(kit.toolchain, checker) or work(kit, checker)
+                case = _opened(kit, given, checker, hide_tests=hide_tests)
+                result = case if isinstance(case, ProofResult) else case.noted(work(case))
             except OutOfTime as error:
                 result = ProofResult(task.id, "timeout", reason=str(error))
         notes = result.notes
@@ -166,9 +234,9 @@ class Prover:
             notes += (f"Checked against core Lean, without {', '.join(task.dropped_imports)}.",)
         if kit.symbolic.host.problem:
             notes += (f"Part of search was left out. {kit.symbolic.host.problem.splitlines()[0].rstrip(':')}.",)
-        trace.add("result", result.status, reason=result.reason, file=result.text or "")
+        trace.add("result", result.status, reason=result.reason, file=result.text or result.partial_text or "")
         return replace(
-            result,
+            reporting.in_own_lines(result, given, task),
             candidates=result.candidates + checker.checks,
             lean_version=kit.toolchain.version,
             dropped_imports=task.dropped_imports,
@@ -179,59 +247,24 @@ class Prover:
         )
 
 
-def _unusable(tools: Toolchain, checker: Checker) -> ProofResult | None:
-    """The result for a task that is at fault itself."""
+def _opened(kit: _Kit, given: Task, checker: Checker, *, hide_tests: bool) -> _Case | ProofResult:
+    """The task's goals, or else the result for a task that is at fault itself."""
     task = checker.task
     if symbol := imports.needs_mathlib(task):
         return ProofResult(task.id, "invalid", reason=f"The task uses Mathlib's {symbol}. {imports.GET_MATHLIB}")
-    if problem := projects.build_imports(tools, imports.own_modules(task.source), checker.budget):
+    if problem := projects.build_imports(kit.toolchain, imports.own_modules(task.source), checker.budget):
         return ProofResult(task.id, "invalid", reason=f"The task's imports do not build.\n{problem}")
-    blank = checker.validate()
-    if blank.passed:
-        return None
-    advice = f"\nIt may need {task.dropped_imports[0]}. {imports.GET_MATHLIB}" if task.dropped_imports else ""
-    return ProofResult(task.id, "invalid", reason=f"The task is at fault. {blank.explain()}{advice}")
-
-
-def _verified(task: Task, verdict: Verdict, method: str) -> ProofResult:
-    layout = task.layout(verdict.submission)
-    code, proofs = layout.filling("code"), layout.filling("proof")
-    return ProofResult(
-        task.id,
-        "verified",
-        code="\n\n".join(code) or task.given_code,
-        proof="\n\n".join(proofs),
-        helpers=verdict.submission.helpers.strip(),
-        lemmas=verdict.submission.lemmas.strip(),
-        holes={"code": code, "proof": proofs} if len(code) > 1 or len(proofs) > 1 else {},
-        text=layout.text,
-        method=method,
-        axioms=verdict.axioms,
-        tests_passed=verdict.tests,
-        submission=verdict.submission,
-    )
-
-
-def _of_attempt(attempt: Attempt, otherwise: Status, why: str) -> ProofResult:
-    task, notes = attempt.task, tuple(attempt.notes)
-    if attempt.verified:
-        candidate, verdict = attempt.verified
-        result = replace(_verified(task, verdict, candidate.method), slow=candidate.slow)
-        notes += (_SLOW,) * candidate.slow
-    elif found := attempt.counterexample:
-        shown = ", ".join(f"{name} = {value}" for name, value in found.inputs.items())
-        reason = f"The statement is false{f' for {shown}' if shown else ''}"
-        reason += f", where the code gives {found.output}." if found.output else "."
-        example = {"inputs": found.inputs, "output": found.output, "proof": found.lean}
-        result = ProofResult(task.id, "refuted", reason=reason, counterexample=example)
-    else:
-        reason = f"{why} The last failure: {attempt.failure}" if attempt.failure else why
-        result = ProofResult(task.id, otherwise, reason=reason, unproved_code=_code_alone(task, attempt.best_code))
-    return replace(result, notes=notes, candidates=attempt.searched, lesson=attempt.lesson())
-
-
-def _code_alone(task: Task, best: Submission | None) -> str:
-    if best is None:
-        return ""
-    folded = fold.foldings(task, best)[0]
-    return "\n\n".join(text for text in (folded.helpers, *task.layout(folded).filling("code")) if text)
+    blank, added = checker.validate(), reporting.added_lines(given, task)
+    if not blank.passed:
+        advice = f"\nIt may need {task.dropped_imports[0]}. {imports.GET_MATHLIB}" if task.dropped_imports else ""
+        return ProofResult(
+            task.id, "invalid", reason=f"The task is at fault. {reporting.explain(blank, added)}{advice}"
+        )
+    checker.task = with_kinds(task, blank.outline)
+    graph = Graph(checker.task, blank.outline, hide_tests=hide_tests)
+    if task.proof_only and checker.task.code_holes:
+        raise formats.no_code_yet(checker.task.code_holes[0])
+    if not graph.units:
+        goals = tuple(map(reporting.goal_record, graph.goals))
+        return ProofResult(task.id, "invalid", reason="No theorem says what the code must do.", goals=goals)
+    return _Case(kit, task, checker, graph, blank.outline, added)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pyemot.lean.tasks import lexer, tidy
+from pyemot.lean.tasks import lexer, places, tidy
 from pyemot.lean.tasks.task import Hole, Submission, Task
 from pyemot.memory import Entry, Memory, Schema
 
@@ -36,18 +36,22 @@ class Recollection:
 
 
 class Shape:
-    """A task without its names. `key` holds its types, and `tokens` the rest."""
+    """A task without its names. `key` holds its types, and `tokens` the rest.
 
-    def __init__(self, task: Task) -> None:
+    With `alone`, the task is one goal of a longer file, and what the goal does not mention is no part of its shape.
+    """
+
+    def __init__(self, task: Task, *, alone: bool = False) -> None:
         self.task = task
         commands = lexer.commands(task.source)
         functions = list(dict.fromkeys(hole.declaration for hole in task.code_holes))
         theorems = list(dict.fromkeys(hole.declaration for hole in task.proof_holes))
         declarations = [c for c in commands if c.keyword in lexer.DEFINITIONS | lexer.THEOREMS | {"inductive"}]
+        declarations = _mentioned(task, declarations) if alone else declarations
         others = [c.name for c in reversed(declarations) if c.name not in functions + theorems]
         roles = {"FUNCTION": functions, "THEOREM": theorems, "DEFINITION": others}
         self.declared = {name: f"{role}_{i}" for role, names in roles.items() for i, name in enumerate(names) if name}
-        self._signatures = {hole: self._signature(hole, commands) for hole in task.code_holes + task.proof_holes}
+        self._signatures = {hole: self._signature(hole) for hole in task.code_holes + task.proof_holes}
         typed = [self._signatures[hole] for hole in task.code_holes or task.proof_holes]
         types = "; ".join(" → ".join([*(kind for _, kind in binders), result]) for binders, result in typed)
         self.key = f"solution:{len(task.code_holes)}:{len(task.proof_holes)}:{types}"
@@ -58,8 +62,8 @@ class Shape:
         binders = self._signatures[hole][0] if hole else []
         return self.declared | {name: f"ARGUMENT_{i}" for i, (name, _) in enumerate(binders)}
 
-    def _signature(self, hole: Hole, commands: list[lexer.Command]) -> tuple[list[tuple[str, str]], str]:
-        owner = [command for command in commands if command.start <= hole.start][-1]
+    def _signature(self, hole: Hole) -> tuple[list[tuple[str, str]], str]:
+        owner = places.owner(self.task.source, hole.start)
         stream = [token.text for token in lexer.tokens(self.task.source[owner.keyword_at : hole.start])][1:]
         stream = stream[1:] if owner.name else stream
         binders: list[tuple[str, str]] = []
@@ -88,6 +92,18 @@ class Shape:
         return [token.text for token in renamed]
 
 
+def _mentioned(task: Task, declarations: list[lexer.Command]) -> list[lexer.Command]:
+    used: set[str] = set()
+    found: list[lexer.Command] = []
+    for command in reversed(declarations):
+        if command.name.rpartition(".")[2] in used or any(
+            command.start <= gap.start < command.end for gap in task.gaps
+        ):
+            found.insert(0, command)
+            used |= lexer.words(task.source[command.keyword_at : command.end])
+    return found
+
+
 def _group(stream: list[str]) -> tuple[list[str], list[str]]:
     """What stands in the brackets that open the stream, and what follows them."""
     depth = 0
@@ -106,7 +122,7 @@ def schema_of(shape: Shape, submission: Submission, *, by: str, slow: bool) -> S
         lexer.rename(f"{task.lead_in(hole)}\n{text}".strip(), shape.names(hole))
         for hole, text in zip(task.proof_holes, submission.proof, strict=True)
     ]
-    helpers, lemmas = (lexer.rename(text, shape.names()) for text in (submission.helpers, submission.lemmas))
+    helpers, lemmas = (lexer.rename(text, shape.names()) for text in (submission.helpers, submission.all_lemmas))
     data = {"format": FORMAT, "shape": shape.tokens[:_LONGEST_SHAPE], "by": by, "slow": slow}
     data |= {"code": code, "proof": proofs, "helpers": helpers, "lemmas": lemmas}
     program = "\n\n".join(text for text in (helpers, *code, lemmas, *proofs) if text)

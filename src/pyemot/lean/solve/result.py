@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from pyemot.errors import InputError
+from pyemot.lean.tasks.inplace import Edit
 from pyemot.lean.tasks.task import Submission
 
 if TYPE_CHECKING:
     from pyemot.memory import Lesson
 
 Status = Literal["verified", "unproved", "refuted", "rejected", "timeout", "invalid"]
+GoalStatus = Literal["verified", "refuted", "unproved", "timeout", "blocked", "unspecified"]
 _ALWAYS = ("id", "status", "code", "proof", "file", "seconds", "model_calls")
-_UNRECORDED = ("text", "submission", "lesson")
+_UNRECORDED = ("text", "partial_text", "origin", "edits", "unwritten", "submission", "lesson")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,17 @@ class ProofResult:
     text: str | None = field(default=None, repr=False)
     """The finished Lean file."""
     file: str | None = None
+    goals: tuple[dict[str, Any], ...] = ()
+    """One for each declaration that had a hole: its `name`, `line`, `status` and `seconds`, and what else applies."""
+    partial_text: str | None = field(default=None, repr=False)
+    """The file with the verified goals filled, when others stay open."""
+    partial_file: str | None = None
+    origin: str = field(default="", repr=False)
+    """The task's own file."""
+    edits: tuple[Edit, ...] = field(default=(), repr=False)
+    """What writes the verified goals into it."""
+    unwritten: bool = field(default=False, repr=False)
+    """Whether that was asked for, and failed."""
     reason: str = ""
     counterexample: dict[str, Any] = field(default_factory=dict)
     unproved_code: str = ""
@@ -66,13 +79,16 @@ class ProofResult:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in kept.items()}
 
     def save(self, folder: str | os.PathLike[str], name: str = "") -> "ProofResult":
-        """Write a verified result's finished file into a folder, as its id or `name`. The result gets `file` set."""
-        if self.text is None:
+        """Write what is verified into a folder, as the id or `name`. The result gets `file` or `partial_file` set."""
+        if (text := self.text or self.partial_text) is None:
             return self
         name = name or self.id
         if Path(name).name != name:
             raise InputError(f"{name!r} cannot name a file.")
         path = Path(folder, f"{name}.lean").absolute()
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(self.text, encoding="utf-8")
-        return replace(self, file=str(path))
+        path.write_text(text, encoding="utf-8")
+        return self.written_to(path)
+
+    def written_to(self, path: Path) -> "ProofResult":
+        return replace(self, file=str(path)) if self.text else replace(self, partial_file=str(path))

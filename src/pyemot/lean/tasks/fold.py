@@ -1,12 +1,13 @@
-"""Moves helpers and lemmas into the holes, for tasks that set no place aside for them.
+"""Finds helpers and lemmas a place in a task that sets none aside for them.
 
-Definitions become `where` clauses. Lemmas follow the code if they can, and else go inside the proofs that use them.
+Definitions become `where` clauses. In an exercise, lemmas follow the code if they can, and else go inside the proofs
+that use them. In a plain file they stand above the first declaration that needs them.
 """
 
 import re
 from dataclasses import dataclass, replace
 
-from pyemot.lean.tasks import lexer
+from pyemot.lean.tasks import lexer, places
 from pyemot.lean.tasks.task import Submission, Task
 
 
@@ -26,15 +27,34 @@ class _Helper:
 
 def is_contained(task: Task, submission: Submission) -> bool:
     """Whether a submission leaves all but the task's own holes as they are."""
-    return all(hole.marked or not submission.part(hole.kind).strip() for hole in task.holes)
+    return all(hole.marked or not filling for hole, _, filling in task.fillings(submission))
 
 
 def foldings(task: Task, submission: Submission) -> list[Submission]:
     """Ways to write a submission, those within the holes first. The last is the submission as it came."""
-    if is_contained(task, submission):
+    if submission.above or is_contained(task, submission):
         return [submission]
-    folded = (_fold(task, submission, style) for style in ("have", "where"))
-    return list(dict.fromkeys([*filter(None, folded), submission]))
+    if task.is_plain:
+        moved = _definitions_into_code(task, submission) if task.code_holes else None
+        folded = [spread(task, each) for each in (moved, submission) if each]
+        return list(dict.fromkeys([*folded, submission]))
+    folded = [each for style in ("have", "where") if (each := _fold(task, submission, style))]
+    return list(dict.fromkeys([*folded, submission]))
+
+
+def spread(task: Task, submission: Submission) -> Submission:
+    """The submission with each of its lemmas above the first declaration that names it or a later lemma."""
+    lemmas, usual = _split(submission.lemmas), task.holes_of("lemmas")[0].start
+    if not task.holes_of("above") or any(lemma.keyword not in lexer.THEOREMS | lexer.DEFINITIONS for lemma in lemmas):
+        return submission
+    shares: dict[int, str] = {}
+    for number, text in enumerate(task.texts(submission)):
+        if needed := _used_by(text, lemmas):
+            count = lemmas.index(needed[-1]) + 1
+            shares[number], lemmas = _joined(*(lemma.text for lemma in lemmas[:count])), lemmas[count:]
+    if lemmas or all(places.above(task.source, task.gaps[number].start) == usual for number in shares):
+        return submission
+    return replace(submission, lemmas="", above=tuple(shares.get(number, "") for number in range(len(task.gaps))))
 
 
 def _fold(task: Task, submission: Submission, style: str) -> Submission | None:

@@ -7,16 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyemot.errors import InputError
-from pyemot.lean.tasks import lexer, verina
-from pyemot.lean.tasks.holes import PLACEHOLDERS, find_holes, has_holes
-from pyemot.lean.tasks.task import Task
+from pyemot.lean.tasks import lexer, projects, verina
+from pyemot.lean.tasks.holes import PLACEHOLDERS, find_holes, has_holes, is_whole_body
+from pyemot.lean.tasks.task import Hole, Task
 
 MAX_BYTES = 1_000_000
 _TEMPLATE = "task.lean"
 
 
 def find_tasks(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
-    """Each task at or under the paths, once. In a folder, Lean files without holes are passed over."""
+    """Each task at or under the paths, once. In a folder, Lean files without holes are passed over.
+
+    A project may have none left, but any other folder without a task is a mistake.
+    """
     found: dict[Path, Path] = {}
     for path in map(Path, paths):
         if not path.exists():
@@ -24,7 +27,7 @@ def find_tasks(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
         if path.is_file() and path.suffix != ".lean":
             raise InputError(f"{path} is neither a task folder nor a .lean file.")
         tasks = [path] if path.is_file() else list(_walk(path))
-        if not tasks:
+        if not tasks and not projects.root_of(path):
             raise InputError(f"{path} holds no task: no {_TEMPLATE}, and no .lean file with a sorry.")
         for task in tasks:
             found.setdefault(task.resolve(), task)
@@ -36,7 +39,7 @@ def _walk(folder: Path) -> Iterator[Path]:
         yield folder
         return
     for path in sorted(folder.iterdir(), key=_natural_order):
-        if path.name.startswith("."):
+        if path.name.startswith(".") or path.name in projects.LAKEFILES:
             continue
         if path.is_dir() and not path.is_symlink():
             yield from _walk(path)
@@ -97,9 +100,14 @@ def parse_task(
         tests.strip(),
         given_code=given_code,
     )
-    if proof_only and task.code_holes:
-        raise InputError(f"Only a proof was asked for, but {task.code_holes[0].declaration} has no code yet.")
-    return task
+    # A hole inside a larger body may be a proof. Lean will say.
+    if proof_only and (bodies := [hole for hole in task.code_holes if is_whole_body(source, hole)]):
+        raise no_code_yet(bodies[0])
+    return replace(task, proof_only=True) if proof_only and task.code_holes else task
+
+
+def no_code_yet(hole: Hole) -> InputError:
+    return InputError(f"Only a proof was asked for, but {hole.declaration or 'an instance'} has no code yet.")
 
 
 def clean(text: str, what: str) -> str:

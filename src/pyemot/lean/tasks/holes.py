@@ -1,15 +1,17 @@
 """Finds the holes of a Lean text: `sorry`, `admit`, and the lab's `{{code}}` and `{{proof}}`."""
 
 import re
+from collections.abc import Sequence
 
 from pyemot.errors import InputError
-from pyemot.lean.tasks import lexer
+from pyemot.lean.tasks import lexer, places
 from pyemot.lean.tasks.lexer import Command, Token
 from pyemot.lean.tasks.task import Hole, Kind
 
 MOST_HOLES = 100
 PLACEHOLDERS = frozenset({"{{code}}", "{{proof}}"})
 _HOLES = PLACEHOLDERS | {"sorry", "admit"}
+_RULES = frozenset({"macro", "macro_rules", "notation", "elab", "syntax"})
 _OPENS_TACTICS = frozenset({"by", "decreasing_by"})
 _BEFORE_A_BLOCK = _OPENS_TACTICS | {"·", ".", "=>"}
 _BEFORE_A_TACTIC = _BEFORE_A_BLOCK | {";", "<;>", "all_goals", "any_goals", "try", "repeat", "first", "|"}
@@ -20,38 +22,60 @@ _LEMMAS_MARK = re.compile(r"^[ \t]*-- !benchmark @end proof_aux", re.MULTILINE)
 
 
 def has_holes(source: str) -> bool:
-    return any(token.text in _HOLES for token in lexer.tokens(source))
+    return bool(_hole_tokens(source))
 
 
 def find_holes(source: str) -> tuple[Hole, ...]:
     """The holes in file order, with one place for helpers and one for lemmas."""
-    commands = lexer.commands(source)
     stream = lexer.tokens(source)
-    if sum(token.text in _HOLES for token in stream) > MOST_HOLES:
+    found = _hole_tokens(source)
+    if len(found) > MOST_HOLES:
         raise InputError(f"There are more than {MOST_HOLES} holes. Split the file.")
     holes: list[Hole] = []
-    owners: list[Command] = []
-    for token in stream:
-        if token.text not in _HOLES:
-            continue
-        owner = next((command for command in commands if command.start <= token.start < command.end), None)
-        if owner is None or owner.keyword not in lexer.THEOREMS | lexer.DEFINITIONS:
-            line = source.count("\n", 0, token.start) + 1
+    for token in found:
+        owner, line = places.owner(source, token.start), places.line_of(source, token.start)
+        if owner.keyword.startswith("#") and places.line_of(source, owner.keyword_at) == line:
             raise InputError(f"The {token.text} on line {line} is not inside a definition or a theorem.")
-        inside = [other for other in stream if owner.keyword_at <= other.start < owner.end]
+        inside = [other for other in stream if min(owner.keyword_at, token.start) <= other.start < owner.end]
         holes.append(_hole(source, owner, inside, inside.index(token)))
-        owners.append(owner)
     if not holes:
         raise InputError("There is nothing to fill: no sorry, {{code}} or {{proof}} stands outside the comments.")
+    return with_places(source, holes)
+
+
+def with_places(source: str, gaps: Sequence[Hole]) -> tuple[Hole, ...]:
+    """The gaps, with a place for helpers before the first, and one for lemmas before the first theorem."""
+    owners = [places.owner(source, gap.start) for gap in gaps]
     theorem = next((owner for owner in owners if owner.keyword in lexer.THEOREMS), owners[0])
-    helpers = _place("helpers", _HELPERS_MARK, source, commands, owners[0])
-    lemmas = _place("lemmas", _LEMMAS_MARK, source, commands, theorem)
-    return tuple(sorted([helpers, lemmas, *holes], key=lambda hole: hole.start))
+    helpers = _place("helpers", _HELPERS_MARK, source, owners[0])
+    lemmas = _place("lemmas", _LEMMAS_MARK, source, theorem)
+    return tuple(sorted([helpers, lemmas, *gaps], key=lambda hole: hole.start))
+
+
+def is_whole_body(source: str, hole: Hole) -> bool:
+    stream = lexer.tokens(source[places.owner(source, hole.start).keyword_at : hole.start])
+    words = [token.text for token in stream]
+    return (
+        not hole.nested
+        and words.count(":=") == 1
+        and words[words.index(":=") :] in ([":="], [":=", "by"])
+        and "where" not in words
+    )
+
+
+def _hole_tokens(source: str) -> list[Token]:
+    """A `sorry` that a macro or a notation expands to is no hole."""
+    found = [token for token in lexer.tokens(source) if token.text in _HOLES]
+    rules = [command for command in lexer.commands(source) if command.keyword in _RULES] if found else []
+    return [token for token in found if not any(rule.start <= token.start < rule.end for rule in rules)]
 
 
 def _hole(source: str, owner: Command, stream: list[Token], at: int) -> Hole:
     token, before = stream[at], stream[at - 1]
     body = body_start(source, stream)
+    if body == len(stream) or owner.keyword not in lexer.THEOREMS | lexer.DEFINITIONS:
+        # As a rule this is a typo, which Lean can explain and we cannot.
+        return Hole("proof", token.start, token.end, owner.name, nested=True)
     if at <= body:
         raise InputError(f"The statement of {owner.name or 'a declaration'} has a hole. Only bodies and proofs may.")
     own_line = lexer.starts_line(source, token.start)
@@ -109,17 +133,9 @@ def _expects_tactic(source: str, body: list[Token], own_line: bool) -> bool:
     return own_line or last.text in _BEFORE_A_TACTIC
 
 
-def _place(kind: Kind, mark: re.Pattern[str], source: str, commands: list[Command], owner: Command) -> Hole:
+def _place(kind: Kind, mark: re.Pattern[str], source: str, owner: Command) -> Hole:
     """The section that the task sets aside before `owner`, or else the line where `owner` starts."""
     if found := mark.search(source, 0, owner.start):
         return Hole(kind, found.start(), found.start())
-    start = owner.start
-    for command in reversed([command for command in commands if command.start < owner.start]):
-        if command.keyword == "mutual":
-            start = command.start
-        if command.keyword in ("mutual", "end"):
-            break
-    start -= lexer.column(source, start)
-    while start and source[(above := source.rfind("\n", 0, start - 1) + 1) : start].startswith("-- "):
-        start = above
+    start = places.above(source, owner.start)
     return Hole(kind, start, start, marked=False)

@@ -1,13 +1,17 @@
-"""Writes a verified solution into the user's own file, at the holes and nowhere else."""
+"""Writes what was verified into the user's own file. Every other byte stays."""
 
 import os
 import shutil
 import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pyemot.errors import InputError
-from pyemot.lean.tasks import fold
 from pyemot.lean.tasks.task import Submission, Task
+
+Edit = tuple[int, int, str]
+"""A stretch of a task's source, and what replaces it."""
 
 
 def check_writable(task: Task) -> Path:
@@ -16,27 +20,50 @@ def check_writable(task: Task) -> Path:
     return task.path
 
 
-def write(task: Task, submission: Submission) -> Path:
-    """Fill the file that `task` was loaded from. Its imports, line ends and byte-order mark stay as they are."""
+def edits(task: Task, submission: Submission) -> tuple[Edit, ...]:
+    """What a submission changes. A hole that it leaves open keeps its own spelling."""
+    return tuple(
+        (hole.start, hole.end, text) for hole, _, text in task.fillings(submission) if text not in ("", "sorry")
+    )
+
+
+def write(task: Task, changes: Sequence[Edit]) -> Path:
+    """Change the file that `task` was loaded from, wholly or not at all. A link stays a link."""
     path = check_writable(task).resolve()
-    if not fold.is_contained(task, submission):
-        raise InputError(f"{path} was left as it is: the solution needs helpers outside its holes. Use --out.")
-    original = path.read_bytes().decode(errors="replace")
-    if original.removeprefix("\ufeff").replace("\r\n", "\n") != task.source:
-        raise InputError(f"{path} was changed while it was being proved, so it was left as it is.")
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
-        draft.write(_filled(task, submission, original).encode())
-    shutil.copymode(path, draft.name)
-    os.replace(draft.name, path)  # noqa: PTH105
+    try:
+        original = path.read_bytes()
+        text = original.decode(errors="replace")
+        if text.removeprefix("\ufeff").replace("\r\n", "\n") != task.source:
+            raise InputError(f"{path} was changed while it was being proved, so it was left as it is.")
+        if not os.access(path, os.W_OK):
+            raise InputError(f"{path} is read-only, so it was left as it is.")
+        _replace(path, _changed(text, changes).encode())
+    except OSError as error:
+        raise InputError(f"{path} could not be written, so it was left as it is: {error.strerror}.") from None
     return path
 
 
-def _filled(task: Task, submission: Submission, original: str) -> str:
+def _replace(path: Path, content: bytes) -> None:
+    """The new content is on the disk before it takes the old one's name, owner and permissions."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(descriptor)
+        with suppress(PermissionError):
+            os.chown(draft, path.stat().st_uid, path.stat().st_gid)
+        shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _changed(original: str, changes: Sequence[Edit]) -> str:
     starts = [i for i in range(len(original)) if not (i and original[i - 1 : i + 1] == "\r\n")] + [len(original)]
     starts = starts[1:] if original.startswith("\ufeff") else starts
-    layout = task.layout(submission)
     newline = "\r\n" if "\r\n" in original else "\n"
-    for hole, span in reversed(list(zip(task.holes, layout.spans, strict=True))):
-        filling = layout.text[span.start : span.end].replace("\n", newline)
-        original = original[: starts[hole.start]] + filling + original[starts[hole.end] :]
+    for start, end, text in reversed(changes):
+        original = original[: starts[start]] + text.replace("\n", newline) + original[starts[end] :]
     return original

@@ -6,6 +6,7 @@ Nothing here is trusted: the verdict reads every text again with Lean's own pars
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 _PART = r"(?:«[^»\n]{0,200}»|(?![λΠΣ])[^\W\d][\w'!?]*)"
@@ -29,6 +30,7 @@ _MODIFIERS = frozenset(
 _OTHERS = frozenset(
     {"import", "namespace", "section", "end", "mutual", "variable", "universe", "attribute", "notation", "macro"}
     | {"macro_rules", "syntax", "elab", "infix", "infixl", "infixr", "#guard", "#eval", "#check", "#print", "#exit"}
+    | {"#guard_msgs"}
 )
 _PREFIXES = frozenset({"open", "set_option"})
 _LONGEST_LEAD = 60
@@ -93,7 +95,8 @@ def starts_line(text: str, position: int) -> bool:
     return position == 0 or text[position - 1] == "\n"
 
 
-def commands(text: str) -> list[Command]:
+@lru_cache(maxsize=16)
+def commands(text: str) -> tuple[Command, ...]:
     """The commands of a text. Whatever precedes the first one belongs to none."""
     stream = [token for token in scan(text) if token.kind != "comment" or token.text.startswith("/--")]
     heads: list[tuple[str, str, int, int]] = []
@@ -109,9 +112,9 @@ def commands(text: str) -> list[Command]:
         elif starts_line(text, start):
             heads.append((token.text, name, start, token.start))
     ends = [head[2] for head in heads[1:]] + [len(text)]
-    return [
+    return tuple(
         Command(keyword, name, start, end, at) for (keyword, name, start, at), end in zip(heads, ends, strict=False)
-    ]
+    )
 
 
 def _is_local(text: str, stream: list[Token], index: int) -> bool:

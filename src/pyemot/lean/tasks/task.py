@@ -1,13 +1,15 @@
 """A task is a Lean file with holes. A submission is what goes in them."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from pyemot.lean.tasks import lexer
+from pyemot.lean.tasks import lexer, places
 
-Kind = Literal["code", "proof", "helpers", "lemmas"]
+Kind = Literal["code", "proof", "helpers", "lemmas", "above"]
 
 
 @dataclass(frozen=True)
@@ -37,17 +39,27 @@ class Submission:
     proof: tuple[str, ...] = ()
     helpers: str = ""
     lemmas: str = ""
+    above: tuple[str, ...] = ()
+    """For each gap, more commands to stand above its declaration. See `Task.with_room`."""
 
     def part(self, kind: Kind, index: int = 0) -> str:
-        texts = {"code": self.code, "proof": self.proof, "helpers": (self.helpers,), "lemmas": (self.lemmas,)}[kind]
+        texts = self._texts(kind)
         return texts[index] if index < len(texts) else ""
 
     def with_part(self, kind: Kind, index: int, text: str) -> "Submission":
-        if kind in ("helpers", "lemmas"):
-            return replace(self, helpers=text) if kind == "helpers" else replace(self, lemmas=text)
-        count = max(index + 1, len(self.code if kind == "code" else self.proof))
+        count = max(index + 1, len(self._texts(kind)))
         texts = tuple(text if i == index else self.part(kind, i) for i in range(count))
-        return replace(self, code=texts) if kind == "code" else replace(self, proof=texts)
+        changed: dict[str, Any] = {kind: text if kind in ("helpers", "lemmas") else texts}
+        return replace(self, **changed)
+
+    @property
+    def all_lemmas(self) -> str:
+        """The lemmas of every place, in order."""
+        return "\n\n".join(filter(None, [self.lemmas.strip(), *self.above]))
+
+    def _texts(self, kind: Kind) -> tuple[str, ...]:
+        texts: str | tuple[str, ...] = getattr(self, kind)
+        return (texts,) if isinstance(texts, str) else texts
 
 
 @dataclass(frozen=True)
@@ -84,6 +96,20 @@ class Task:
     given_code: str = ""
     """The code that the task keeps, when only a proof is asked for."""
     dropped_imports: tuple[str, ...] = ()
+    chosen: tuple[int, ...] = ()
+    """The numbers of the gaps to work on. Without any, all are."""
+    proof_only: bool = False
+    """Whether every hole that looks like code must turn out to be a proof."""
+
+    @property
+    def gaps(self) -> tuple[Hole, ...]:
+        """The holes for code and for proofs, in file order."""
+        return tuple(hole for hole in self.holes if hole.kind in ("code", "proof"))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is someone's own file, rather than an exercise that says where a solution may write."""
+        return self.format == "file" and not any(hole.marked for hole in self.holes if hole not in self.gaps)
 
     @property
     def code_holes(self) -> tuple[Hole, ...]:
@@ -101,21 +127,49 @@ class Task:
 
     def layout(self, submission: Submission | None = None) -> Layout:
         """Splice every hole in one pass, so that a placeholder inside a submission stays text."""
-        submission = submission or Submission()
         text, position = "", 0
         spans: list[Span] = []
-        for hole in self.holes:
-            index = sum(span.kind == hole.kind for span in spans)
+        for hole, index, filling in self.fillings(submission or Submission()):
             text += self.source[position : hole.start]
-            filling = self._fill(hole, submission.part(hole.kind, index))
-            spans.append(Span(hole.kind, index, len(text), len(text) + len(filling)))
+            spans.append(
+                Span("lemmas" if hole.kind == "above" else hole.kind, index, len(text), len(text) + len(filling))
+            )
             text, position = text + filling, hole.end
         return Layout(text + self.source[position:], tuple(spans))
 
+    def fillings(self, submission: Submission) -> list[tuple[Hole, int, str]]:
+        """Each place in file order, with its number among those of its kind and exactly what goes there."""
+        counts: Counter[Kind] = Counter()
+        parts, line, position = [], "", 0
+        for hole in self.holes:
+            index, line = counts[hole.kind], (line + self.source[position : hole.start]).rpartition("\n")[2]
+            filling = self._fill(hole, submission.part(hole.kind, index), line)
+            parts.append((hole, index, filling))
+            counts[hole.kind] += 1
+            line, position = line + filling, hole.end
+        return parts
+
+    def with_room(self) -> "Task":
+        """The task with a place above the declaration of each gap."""
+        starts = [places.above(self.source, gap.start) for gap in self.gaps]
+        room = [Hole("above", start, start, marked=False) for start in starts]
+        return replace(self, holes=tuple(sorted([*self.holes, *room], key=lambda hole: hole.start)))
+
+    def submission(self, texts: Mapping[int, str]) -> Submission:
+        """The submission with these texts in the gaps of these numbers."""
+        code, proof = (
+            tuple(texts.get(number, "") for number, hole in enumerate(self.gaps) if hole.kind == kind)
+            for kind in ("code", "proof")
+        )
+        return Submission(code, proof)
+
+    def texts(self, submission: Submission) -> list[str]:
+        """What a submission has for each gap."""
+        return [submission.part(hole.kind, self.holes_of(hole.kind).index(hole)) for hole in self.gaps]
+
     def lead_in(self, hole: Hole) -> str:
         """The tactics that the task itself runs before a proof hole."""
-        owner = [command for command in lexer.commands(self.source) if command.start <= hole.start][-1]
-        before = self.source[owner.start : hole.start]
+        before = self.source[places.owner(self.source, hole.start).start : hole.start]
         opening = [token.end for token in lexer.tokens(before) if token.text == "by"]
         if not hole.tactic or not opening:
             return ""
@@ -128,19 +182,21 @@ class Task:
         holes = (replace(h, start=h.start + move, end=h.end + move) if h.start >= end else h for h in self.holes)
         return replace(self, source=self.source[:start] + text + self.source[end:], holes=tuple(holes))
 
-    def _fill(self, hole: Hole, text: str) -> str:
+    def _fill(self, hole: Hole, text: str, before: str) -> str:
+        """`before` is the hole's line so far, with the earlier holes filled."""
         text = re.sub("\r\n?", "\n", text).strip()
-        if hole.kind in ("helpers", "lemmas"):
+        if hole.kind not in ("code", "proof"):
             return text + "\n\n" if text else ""
         body, trailing = lexer.split_commands(text or "sorry")
+        ends_block = places.ends_block(self.source, hole.start, hole.end)
+        is_field = ends_block and hole.kind == "proof" and self.source[: hole.start].rstrip().endswith(":=")
+        nested = (hole.nested and not is_field) or (hole.tactic and places.would_run_on(self.source, hole.end, body))
         if body != "sorry":
-            body = _wrap(hole, body)
-        column = lexer.column(self.source, hole.start)
-        before = self.source[hole.start - column : hole.start]
-        lead = ""
+            body = _wrap(replace(hole, nested=nested), body)
+        lead, column = "", len(before)
         if column == 0 and not hole.tactic and body != "sorry":
             lead, column = "  ", 2
-        elif "\n" in body and before.rstrip().endswith((":=", " by")) and not hole.nested:
+        elif "\n" in body and before.rstrip().endswith((":=", " by")) and ends_block and not nested:
             column = len(before) - len(before.lstrip())
             if not body.startswith("by\n"):
                 column += 2

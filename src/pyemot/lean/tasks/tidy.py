@@ -42,7 +42,7 @@ def write_solution(submission: Submission) -> dict[str, str | list[str]]:
     """The solution object that `read_solution` reads."""
     lists = {"code": submission.code, "proof": submission.proof}
     parts = {kind: texts[0] if len(texts) == 1 else list(texts) for kind, texts in lists.items()}
-    parts |= {"helpers": submission.helpers, "lemmas": submission.lemmas}
+    parts |= {"helpers": submission.helpers, "lemmas": submission.all_lemmas}
     return {kind: part for kind, part in parts.items() if part}
 
 

@@ -83,13 +83,17 @@ function answerView(record) {
 }
 
 function proofView(record) {
-  const verdict = record.status === "verified" ? `Lean accepts it. Found by ${record.method}.` : "Nothing was proved.";
+  const short = record.partial_text ? "Only some goals were proved." : "Nothing was proved.";
+  const verdict = record.status === "verified" ? `Lean accepts it. Found by ${record.method}.` : short;
+  const goals = record.goals?.length > 1 ? record.goals : [];
   return element(
     "div", "card",
     element("p", "", badge(record.status), record.status === "refuted" ? "Lean confirms a counterexample." : verdict),
     ...(record.notes ?? []).map((note) => element("p", "", note)),
+    ...goals.map((goal) => element("p", "", badge(goal.status), `${goal.name}, line ${goal.line}. ${goal.reason ?? ""}`)),
+    block("Left to prove", (record.goals ?? []).flatMap((goal) => goal.open_goals ?? []).join("\n\n")),
     block("Why", record.reason), block("Best code, not proved", record.unproved_code),
-    block("Finished file", record.text), cost(record),
+    block("Finished file", record.text), block("Partly finished file", record.partial_text), cost(record),
   );
 }
 

@@ -112,7 +112,7 @@ class Verifier:
             )
         submission, goals = isolation.open_goals(self.checker, isolated.submission)
         with at_most(self.budget, min(_CLOSE_SECONDS, self.budget.remaining() / 3)) as share:
-            closed = self.symbolic.close(self.task, submission, share)
+            closed = self.symbolic.fill_gaps(self.task, submission, share)
             if closed != submission and (after := self.checker.draft(closed)).passed:
                 if after.complete:
                     return Report(closed, finished=True)

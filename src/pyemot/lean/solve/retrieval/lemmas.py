@@ -51,7 +51,7 @@ class Lemmas:
 
     def search(self, header: str, query: str, budget: Budget, limit: int = 10) -> list[Lemma]:
         """The lemmas under a header that best match a goal, a name or a phrase."""
-        terms = _terms(query)
+        terms = terms_of(query)
         if not terms or limit < 1:
             return []
         match = " OR ".join(f'"{term}"' for term in terms)
@@ -99,7 +99,7 @@ def _words(text: str) -> list[str]:
     return re.findall("[a-z0-9]+", text.lower())
 
 
-def _terms(query: str) -> list[str]:
+def terms_of(query: str) -> list[str]:
     """A query in the library's own vocabulary. One-letter words are variables."""
     terms = []
     for piece in _QUERY.findall(query):

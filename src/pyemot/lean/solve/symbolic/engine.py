@@ -9,21 +9,20 @@ from pyemot.lean.solve.symbolic import proofs, refutation, schemas, stock
 from pyemot.lean.solve.symbolic.host import Host, call
 from pyemot.lean.solve.symbolic.results import Counterexample, Found
 from pyemot.lean.tasks import lexer
+from pyemot.lean.tasks.choosing import full_name
 from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Lesson, Memory
 
-_FUEL = 4
-"""The dearest path that proof search follows."""
 _SYNTHESIS_SECONDS = 15.0
 _CANDIDATE_SECONDS = (14.0, 5.0, 4.0)
 """For the proofs of a family's first, second and third program."""
 _MOST_FAMILIES = 3
-_PROOF_SECONDS = 30.0
+_LONGEST_SECONDS = 3600.0
 
 
-def _share(budget: Budget, most: float) -> float:
+def _share(budget: Budget, most: float = _LONGEST_SECONDS) -> float:
     """Seconds for a search, which leave some for Lean to start and for the verdict."""
-    return min(most, budget.remaining() * 0.85 - 1.5)
+    return min(most, _LONGEST_SECONDS, budget.remaining() * 0.85 - 1.5)
 
 
 class Symbolic:
@@ -40,31 +39,31 @@ class Symbolic:
         elif task.code_holes:
             yield from self._complete(task, Found(Submission(), proved=True), schemas.Recalled(self.memory), budget)
 
-    def prove(self, task: Task, submission: Submission, budget: Budget) -> Found | None:
-        """Proofs of all the theorems about the submission's code."""
-        bare = replace(submission, proof=())
-        if not self.host.ready(budget):
-            proved = stock.prove(self.host, task, bare, budget)
-            return Found(proved, proved=True) if proved else None
-        closed = self._close(task, bare, budget)
-        return None if closed.open else _extended(Found(bare, proved=True), closed)
-
-    def close(self, task: Task, submission: Submission, budget: Budget) -> Submission:
+    def prove(self, task: Task, submission: Submission, budget: Budget, request: proofs.Request | None = None) -> Found:
         """The submission with each `sorry` that search can close replaced by a proof."""
-        return self._close(task, submission, budget).submission if self.host.ready(budget) else submission
+        if not self.host.ready(budget):
+            proved = stock.prove(self.host, task, replace(submission, proof=()), budget)
+            return Found(proved or submission, proved=bool(proved))
+        request = request or proofs.Request(_LONGEST_SECONDS)
+        request = replace(request, seconds=_share(budget, request.seconds))
+        holes, recalled = range(len(task.proof_holes)), schemas.Recalled(self.memory)
+        return proofs.close(self.host, task, submission, holes, recalled, budget, request)
+
+    def fill_gaps(self, task: Task, draft: Submission, budget: Budget) -> Submission:
+        """Someone else's draft, with as many of its gaps closed as search can."""
+        return self.prove(task, draft, budget).submission if self.host.ready(budget) else draft
 
     def refute(self, task: Task, submission: Submission, budget: Budget) -> Counterexample | None:
         """Small inputs on which the submission's code breaks the spec."""
         return refutation.refute(self.host, task, submission, budget) if self.host.ready(budget) else None
 
-    def lesson(self, task: Task, found: Found | Submission) -> Lesson:
-        """What to remember once the verdict has verified a submission. One that search did not find adds nothing."""
-        return schemas.lesson(found if isinstance(found, Found) else Found(found, proved=True))
+    def has_time(self, budget: Budget) -> bool:
+        """Whether a search could still start."""
+        return _share(budget) > 0
 
-    def _close(self, task: Task, submission: Submission, budget: Budget) -> proofs.Closed:
-        holes, recalled = range(len(task.proof_holes)), schemas.Recalled(self.memory)
-        seconds = _share(budget, _PROOF_SECONDS)
-        return proofs.close(self.host, task, submission, holes, recalled, budget, seconds=seconds, fuel=_FUEL)
+    def lesson(self, found: Found) -> Lesson:
+        """What to remember once the verdict has verified what was found."""
+        return schemas.lesson_of(list({schema.id: schema for schema in found.learned}.values()))
 
     def _complete(self, task: Task, so_far: Found, recalled: schemas.Recalled, budget: Budget) -> Iterator[Found]:
         """Fill the next code hole, prove the theorems that wait for nothing else, and go on."""
@@ -74,13 +73,12 @@ class Symbolic:
         for candidate, seconds in self._programs(task, so_far, recalled, budget):
             if (seconds := _share(budget, seconds)) <= 0:
                 return
-            closed = proofs.close(
-                self.host, task, candidate.submission, holes, recalled, budget, seconds=seconds, fuel=_FUEL
-            )
+            request = proofs.Request(seconds)
+            closed = proofs.close(self.host, task, candidate.submission, holes, recalled, budget, request)
             found = _extended(replace(candidate, tried=tried + candidate.tried), closed)
             tried = found.tried
             if last:
-                yield found if found.proved else replace(candidate, proved=False, tried=tried)
+                yield found
             elif found.proved:
                 yield from self._complete(task, found, recalled, budget)
                 return
@@ -89,7 +87,7 @@ class Symbolic:
         self, task: Task, so_far: Found, recalled: schemas.Recalled, budget: Budget
     ) -> Iterator[tuple[Found, float]]:
         """Programs for the next code hole, family by family, each with the time that its proof deserves."""
-        base, order = so_far.submission, recalled.families()
+        base, remembered = so_far.submission, recalled.for_synthesis()
         index = len(base.code)
         text = task.render(replace(base, proof=(), lemmas=""))
         skip: list[str] = []
@@ -97,31 +95,31 @@ class Symbolic:
         for _ in range(_MOST_FAMILIES):
             if (seconds := _share(budget, _SYNTHESIS_SECONDS)) <= 0:
                 return
-            function, milliseconds = task.code_holes[index].declaration, int(seconds * 1000)
-            command = call("#emot_synthesize", function=function, milliseconds=milliseconds, order=order, skip=skip)
+            function, milliseconds = full_name(task.source, task.code_holes[index].start), int(seconds * 1000)
+            command = call("#emot_synthesize", function=function, milliseconds=milliseconds, skip=skip, **remembered)
             reports = self.host.reports(f"{text}\n{command}\n", budget, seconds + 5)
             if not reports or not reports[-1]["family"]:
                 return
             family, tried = reports[-1]["family"], reports[-1]["tried"]
-            skip = order[: order.index(family) + 1]
+            skip = reports[-1].get("skip", [*skip, family])
             fresh = [program for program in reports[-1]["candidates"] if program["code"] not in seen]
             for program, allowed in zip(fresh, _CANDIDATE_SECONDS, strict=False):
                 seen.add(program["code"])
                 helpers = "\n\n".join([base.helpers, *program["helpers"]]).strip()
                 submission = replace(base.with_part("code", index, program["code"]), helpers=helpers)
                 slow, used = so_far.slow or program["slow"], (*so_far.schemas, family)
-                yield replace(so_far, submission=submission, slow=slow, schemas=used, tried=tried), allowed
+                learned = (*so_far.learned, *schemas.learned(reports[-1]))
+                yield Found(submission, True, slow, used, learned, tried), allowed
                 tried = 0
 
 
-def _extended(found: Found, closed: proofs.Closed) -> Found:
+def _extended(found: Found, closed: Found) -> Found:
     return replace(
-        found,
-        submission=closed.submission,
-        proved=not closed.open,
-        schemas=tuple(dict.fromkeys([*found.schemas, *closed.rules])),
+        closed,
+        slow=found.slow,
+        schemas=tuple(dict.fromkeys([*found.schemas, *closed.schemas])),
+        learned=(*found.learned, *closed.learned),
         tried=found.tried + closed.tried,
-        scripts=(*found.scripts, *closed.scripts),
     )
 
 

@@ -1,28 +1,27 @@
 """Closes the `sorry`s of a submission by proof search."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from pyemot.budget import Budget
-from pyemot.lean.solve.symbolic import library, schemas
+from pyemot.lean.solve.symbolic import schemas
 from pyemot.lean.solve.symbolic.host import Host, Report, call
-from pyemot.lean.tasks import lexer
+from pyemot.lean.solve.symbolic.results import Found
+from pyemot.lean.tasks import declarations, lexer, places
 from pyemot.lean.tasks.task import Submission, Task
-from pyemot.memory import Schema
 
 _GRACE_SECONDS = 6.0
 """For Lean to read the task and finish the tactic that it is in."""
 
 
-@dataclass
-class Closed:
-    """A submission after the search, with how many of its `sorry`s are left."""
+@dataclass(frozen=True)
+class Request:
+    """How one search goes. `seconds` are shared among its holes, and `avoid` holds the full names of theorems."""
 
-    submission: Submission
-    open: int
-    tried: int = 0
-    rules: list[str] = field(default_factory=list)
-    scripts: list[Schema] = field(default_factory=list)
+    seconds: float
+    effort: Literal["quick", "thorough"] = "thorough"
+    avoid: Collection[str] = ()
 
 
 def gaps(text: str) -> list[lexer.Token]:
@@ -45,16 +44,13 @@ def fill(text: str, tactics: list[str]) -> str:
     return text
 
 
-def search_call(hole: int, seconds: float, fuel: int, recalled: schemas.Recalled) -> str:
-    milliseconds = max(0, int(seconds * 1000))
-    order, scripts = recalled.rules(), recalled.scripts
-    return call("emot_search", hole=hole, milliseconds=milliseconds, fuel=fuel, order=order, scripts=scripts)
-
-
-def agreed(reports: list[Report], hole: int) -> Report | None:
-    """The proof found for a `sorry`. One that runs on several goals needs the same proof for each."""
-    own = [report for report in reports if report.get("hole") == hole]
-    return own[0] if own and all(report["proof"] and report["proof"] == own[0]["proof"] for report in own) else None
+def search_call(hole: int, request: Request, recalled: schemas.Recalled) -> str:
+    asked = {
+        "milliseconds": max(0, int(request.seconds * 1000)),
+        "effort": request.effort,
+        "avoid": sorted(request.avoid),
+    }
+    return call("emot_search", hole=hole, **asked, **recalled.for_search())
 
 
 def close(
@@ -64,33 +60,63 @@ def close(
     holes: Collection[int],
     recalled: schemas.Recalled,
     budget: Budget,
-    *,
-    seconds: float,
-    fuel: int,
-) -> Closed:
-    """Search at each `sorry` of the lemmas and of the proofs numbered in `holes`, sharing `seconds` among them."""
-    texts = [library.without_library(submission.lemmas), *(submission.part("proof", i) or "sorry" for i in holes)]
-    counts = [len(gaps(text)) for text in texts]
-    if not sum(counts):
-        return Closed(submission, 0)
+    request: Request,
+) -> Found:
+    """Search at each `sorry` of the lemmas and of the proofs numbered in `holes`."""
+    lemmas = declarations.split(submission.lemmas)
+    texts = [*lemmas, *(submission.part("proof", index) or "sorry" for index in holes)]
+    owners = [index for index, text in enumerate(texts) for _ in gaps(text)]
+    if not owners:
+        return Found(submission, proved=True)
 
-    def spliced(blocks: list[str]) -> Submission:
-        filled = [fill(text, blocks[sum(counts[:i]) : sum(counts[: i + 1])]) for i, text in enumerate(texts)]
-        result = replace(submission, lemmas=filled[0])
-        for index, proof in zip(holes, filled[1:], strict=True):
-            result = result.with_part("proof", index, proof)
-        return result
+    def spliced(blocks: list[str], needs: list[list[str]]) -> Submission:
+        result, standing = submission, list[str]()
+        indexes = iter(holes)
+        for index, text in enumerate(texts):
+            own = [number for number, owner in enumerate(owners) if owner == index]
+            standing += [lemma for number in own for lemma in needs[number]]
+            filled = fill(text, [blocks[number] for number in own])
+            if index < len(lemmas):
+                standing.append(filled)
+            else:
+                result = result.with_part("proof", next(indexes), filled)
+        return replace(result, lemmas="\n\n".join(standing))
 
-    numbers = range(sum(counts))
-    searching = spliced([search_call(number, seconds / len(numbers), fuel, recalled) for number in numbers])
-    reports = host.reports(task.render(searching), budget, seconds + _GRACE_SECONDS)
-    results = [agreed(reports, number) for number in numbers]
-    done = spliced([result["proof"] if result else "" for result in results])
-    proved = [result for result in results if result]
-    return Closed(
-        replace(done, lemmas=library.with_library(done.lemmas, *done.proof)),
-        len(results) - len(proved),
-        sum(report.get("tried", 0) for report in reports),
-        [rule for result in proved for rule in result["rules"]],
-        [schemas.script(result["proof"], result["shape"], result["names"]) for result in proved],
+    each = replace(request, seconds=request.seconds / len(owners))
+    calls = [search_call(number, each, recalled) for number in range(len(owners))]
+    text = task.render(spliced(calls, [[] for _ in owners]))
+    reports = host.reports(_through(text, calls[-1]), budget, request.seconds + _GRACE_SECONDS)
+    by_hole = [[report for report in reports if report.get("hole") == number] for number in range(len(owners))]
+    known = {declarations.name_of(lemma): lemma for lemma in lemmas}
+    blocks, needs = map(list, zip(*(_proof(own, known) for own in by_hole), strict=True))
+    proved = [report for own, block in zip(by_hole, blocks, strict=True) if block for report in own]
+    failed = [report for report in reports if not report.get("proof")]
+    return Found(
+        spliced(blocks, needs),
+        proved=all(blocks),
+        schemas=tuple(dict.fromkeys(rule for report in proved for rule in report["rules"])),
+        learned=tuple(schema for report in proved for schema in schemas.learned(report)),
+        tried=sum(report.get("tried", 0) for report in reports),
+        open_goals=tuple(dict.fromkeys(goal for report in failed for goal in report.get("open_goals", ()))),
+        exhausted=bool(reports) and all(report.get("exhausted") for report in failed),
     )
+
+
+def _through(text: str, last: str) -> str:
+    """Nothing after the command that holds the last search can matter to it."""
+    return text[: places.extent(text, text.rindex(last))[1]]
+
+
+def _proof(reports: list[Report], known: dict[str, str]) -> tuple[str, list[str]]:
+    """The tactics for one `sorry`, which may run on several goals, and the lemmas that they add to those `known`."""
+    if not reports or not all(report["proof"] for report in reports):
+        return "", []
+    blocks, added = [], []
+    for report in reports:
+        lemmas, names = declarations.reconcile([lemma["text"] for lemma in report["lemmas"]], known)
+        added += [lemma for lemma in lemmas if declarations.name_of(lemma) not in known]
+        known |= {declarations.name_of(lemma): lemma for lemma in lemmas}
+        blocks.append(lexer.rename(report["proof"], names))
+    if len(ways := list(dict.fromkeys(blocks))) == 1:
+        return ways[0], added
+    return "\n".join(["solve", *(f"| {lexer.shift(way, 2)}" for way in ways)]), added

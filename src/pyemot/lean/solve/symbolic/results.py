@@ -16,10 +16,13 @@ class Found:
     """Whether the code runs the spec's own nested searches or recursion, and so may be as slow as the spec."""
     schemas: tuple[str, ...] = ()
     """The families that gave the code and the rules that gave the proof."""
+    learned: tuple[Schema, ...] = ()
+    """What the memory keeps of them, and the proofs, abstracted over names."""
     tried: int = 0
     """How many programs were tested and tactics run, so far."""
-    scripts: tuple[Schema, ...] = ()
-    """The proofs, abstracted over names."""
+    open_goals: tuple[str, ...] = ()
+    exhausted: bool = True
+    """False if it was time that ran out, rather than things to try."""
 
 
 @dataclass(frozen=True)

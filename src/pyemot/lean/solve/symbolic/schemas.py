@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from pyemot.lean.solve.symbolic.host import Report
-from pyemot.lean.solve.symbolic.results import Found
 from pyemot.lean.tasks import lexer
 from pyemot.memory import Lesson, Memory, Schema
 
@@ -97,9 +96,3 @@ def learned(report: Report) -> list[Schema]:
 def lesson_of(used: Sequence[Schema]) -> Lesson:
     """Reinforce and keep what was `learned`, once the verdict has verified it."""
     return Lesson("lean", recalled=[schema.id for schema in used], success=True, learned=list(used))
-
-
-def lesson(found: Found) -> Lesson:
-    """Reinforce the schemas behind a verified submission, and keep its scripts."""
-    used = [*(_STEPS[name] for name in found.schemas if name in _STEPS), *found.scripts]
-    return Lesson("lean", recalled=[schema.id for schema in used], success=True, learned=used)

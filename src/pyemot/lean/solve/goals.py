@@ -1,0 +1,103 @@
+"""What the graph is made of: goals, the candidates for them, and the units in which they are worked on."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyemot.lean.solve.result import GoalStatus
+from pyemot.lean.tasks.task import Submission
+from pyemot.memory import Lesson
+
+
+@dataclass(eq=False)
+class Goal:
+    """A declaration with holes. Until something has been tried on it, all that it lacked is time."""
+
+    name: str
+    line: int
+    gaps: tuple[int, ...]
+    status: GoalStatus = "timeout"
+    seconds: float = 0.0
+    reason: str = ""
+    open_goals: tuple[str, ...] = ()
+    counterexample: dict[str, Any] = field(default_factory=dict)
+    needs: tuple[str, ...] = ()
+    """The open goals that its proof rests on."""
+    mentions: tuple[str, ...] = ()
+    """The goals that its statement rests on, and so any proof of it."""
+
+
+@dataclass(eq=False)
+class Lemma(Goal):
+    """A goal that we add. Its `text` stands above the declaration of its one gap, and every later goal may use it."""
+
+    text: str = ""
+    is_helper: bool = False
+    """Whether it belongs before the code."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A solution for the view of one unit."""
+
+    submission: Submission
+    method: str
+    slow: bool = False
+    by_model: bool = False
+    lesson: Lesson = field(default_factory=lambda: Lesson("lean"))
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """A candidate in the file's terms: a text for each gap, and the lemmas that came with it."""
+
+    candidate: Candidate
+    texts: dict[int, str]
+    lemmas: tuple[Lemma, ...]
+
+
+@dataclass(eq=False)
+class Unit:
+    """Goals that stand or fall together: one theorem, or code with the theorems that constrain it."""
+
+    goals: list[Goal]
+    has_code: bool
+    kept: Work | None = None
+    """What has passed a verdict."""
+    fresh: Work | None = None
+    """What waits for one."""
+    partial: Submission = field(default_factory=Submission)
+    """What search has found for some of its holes, while others are open."""
+    best_code: Submission | None = None
+    failure: str = ""
+    avoid: frozenset[str] = frozenset()
+    searched_with: object = None
+    """What the last thorough search could use."""
+    searched_for: float = 0.0
+    tried: int = 0
+
+    @property
+    def gaps(self) -> list[int]:
+        return sorted(gap for goal in self.goals for gap in goal.gaps)
+
+    @property
+    def name(self) -> str:
+        return self.goals[0].name
+
+    @property
+    def is_verified(self) -> bool:
+        return all(goal.status == "verified" for goal in self.goals)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has no proof at all, and may still get one."""
+        return not self.kept and not self.fresh and not self.has("refuted")
+
+    def has(self, status: GoalStatus) -> bool:
+        return any(goal.status == status for goal in self.goals)
+
+    def leave(self, status: GoalStatus, open_goals: tuple[str, ...] | None = None) -> None:
+        """Record a failed attempt. It takes nothing from a proof that was kept."""
+        for goal in self.goals:
+            if not self.kept and goal.status != "refuted":
+                goal.status = status
+                goal.open_goals = goal.open_goals if open_goals is None else open_goals

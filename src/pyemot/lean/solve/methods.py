@@ -1,0 +1,165 @@
+"""What can be tried on one unit: the memory, a search for a counterexample, symbolic search and the agents."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from pyemot.budget import Budget
+from pyemot.errors import PromptError
+from pyemot.lean.runtime.slices import at_most
+from pyemot.lean.runtime.verdict import Checker
+from pyemot.lean.solve import recollection
+from pyemot.lean.solve.agents import Team
+from pyemot.lean.solve.goals import Candidate, Goal, Unit
+from pyemot.lean.solve.graph import Graph
+from pyemot.lean.solve.judge import ViewChecker
+from pyemot.lean.solve.symbolic import Counterexample, Found, Request, Symbolic
+from pyemot.lean.tasks import places
+from pyemot.lean.tasks.task import Submission, Task
+from pyemot.memory import Lesson, Memory
+from pyemot.trace import Trace
+
+Teams = Callable[[Checker], Team]
+_REPLAY_SECONDS = 2.0
+_SAME_SHAPE_SECONDS = 20.0
+_EXAMPLE_NAME = "this_example"
+
+
+class Methods:
+    """Each yields candidates, and notes in the unit why it has no more. None of them verifies anything."""
+
+    def __init__(
+        self,
+        checker: Checker,
+        graph: Graph,
+        symbolic: Symbolic,
+        memory: Memory | None,
+        teams: Teams | None,
+        trace: Trace,
+    ) -> None:
+        self.checker, self.graph, self.symbolic, self.memory = checker, graph, symbolic, memory
+        self.teams, self.trace = teams, trace
+        self.notes: list[str] = []
+        self.shown_examples: list[str] = []
+
+    def shape(self, unit: Unit) -> recollection.Shape:
+        return recollection.Shape(self.graph.view(unit), alone=not self.graph.is_whole(unit))
+
+    def recalled(self, unit: Unit, budget: Budget) -> Iterator[Candidate]:
+        shape = self.shape(unit)
+        for found in recollection.recall(self.memory, shape) if self.memory else ():
+            schema = found.entry.schema
+            seconds = _SAME_SHAPE_SECONDS if found.likeness == 1 else _REPLAY_SECONDS
+            with self.drafts(shape.task, budget) as checker:
+                draft = checker.draft(found.submission, tests=True, seconds=seconds)
+            self.trace.add(
+                "recall", f"{unit.name}: {schema.id}, {found.likeness:.0%} alike: {draft.reason or 'it fits'}"
+            )
+            if draft.complete:
+                lesson = Lesson("lean", [schema.id], learned=[schema])
+                yield Candidate(found.submission, "memory", found.slow, found.by_model, lesson)
+
+    def refute(self, unit: Unit, budget: Budget) -> None:
+        """Statements about given code are tested. Only a counterexample that Lean confirms settles one."""
+        view = self.graph.view(unit)
+        for goal in unit.goals:
+            found = None
+            with at_most(budget, budget.remaining() / 2) as share:
+                if statement := _statement(view, unit, goal):
+                    found = self.symbolic.refute(statement, Submission(), share)
+            if found and found.confirmed:
+                _condemn(goal, found)
+                self.trace.add("refute", goal.reason, proof=found.lean)
+            elif found:
+                self.notes.append(f"A test suggests that {goal.name} fails{_at(found)}. Lean did not confirm it.")
+
+    def searched(self, unit: Unit, budget: Budget, request: Request) -> Iterator[Candidate]:
+        view = self.graph.view(unit)
+        if unit.has_code:
+            with at_most(budget, request.seconds) as share:
+                unit.leave("timeout")
+                yield from self._synthesized(unit, view, share)
+            return
+        found = self.symbolic.prove(view, unit.partial, budget, request)
+        unit.tried += found.tried
+        unit.partial = Submission() if found.proved else found.submission
+        unit.leave("unproved" if found.exhausted and request.effort == "thorough" else "timeout", found.open_goals)
+        if found.proved:
+            yield self._candidate(unit, view, found)
+        else:
+            self.trace.add("search", f"{unit.name}: no proof from the {request.effort} search")
+
+    def written(self, unit: Unit, budget: Budget, *, faster: bool = False) -> Iterator[Candidate]:
+        assert self.teams
+        known = unit.kept.candidate.submission if faster and unit.kept else unit.best_code
+        with self.drafts(self.graph.view(unit), budget) as checker:
+            team = self.teams(checker)
+            unit.leave("timeout")
+            try:
+                for submission in team.solve(known, unit.failure, faster=faster):
+                    yield Candidate(submission, "model", by_model=True, lesson=team.lesson(submission))
+                unit.leave("unproved")
+            except PromptError as error:  # other goals' prompts may do, so it must not end the task
+                self.notes.append(str(error))
+                unit.leave("unproved")
+            finally:
+                unit.best_code = team.best_code or unit.best_code
+                unit.failure = team.last_failure or unit.failure
+                self.shown_examples += team.recalled
+
+    @contextmanager
+    def drafts(self, view: Task, budget: Budget) -> Iterator[Checker]:
+        with ViewChecker(self.checker.workers, view, budget, tests=self.checker.tests) as checker:
+            try:
+                yield checker
+            finally:
+                self.checker.checks += checker.checks
+
+    def _synthesized(self, unit: Unit, view: Task, budget: Budget) -> Iterator[Candidate]:
+        """Code that fails its tests is passed over, which the verdict on a unit alone sees for itself."""
+        exhausted = True
+        with self.drafts(view, budget) as checker:
+            for found in self.symbolic.synthesize(view, budget):
+                unit.tried, exhausted = found.tried, exhausted and (found.proved or found.exhausted)
+                if not found.proved:
+                    code = replace(found.submission, proof=(), lemmas="")
+                    self.trace.add("search", f"{unit.name}: found code, but no proof", file=view.render(code))
+                    if not unit.best_code and checker.draft(code, tests=True).passed:
+                        unit.best_code, unit.partial = code, found.submission
+                        unit.leave("timeout", found.open_goals)
+                elif len(self.graph.units) == 1 or checker.draft(found.submission, tests=True).passed:
+                    yield self._candidate(unit, view, found)
+        unit.leave("unproved" if exhausted and self.symbolic.has_time(budget) else "timeout")
+
+    def _candidate(self, unit: Unit, view: Task, found: Found) -> Candidate:
+        self.trace.add(
+            "search", f"{unit.name}: found a proof", by=", ".join(found.schemas), file=view.render(found.submission)
+        )
+        return Candidate(found.submission, "search", found.slow, lesson=self.symbolic.lesson(found))
+
+
+def _statement(view: Task, unit: Unit, goal: Goal) -> Task | None:
+    """The view up to one theorem, under a name that can be tested. A definition has no statement."""
+    gap = view.gaps[unit.gaps.index(goal.gaps[-1])]
+    owner = places.owner(view.source, gap.start)
+    if owner.keyword not in ("theorem", "lemma", "example"):
+        return None
+    source = view.source[: places.extent(view.source, gap.start)[1]]
+    others = tuple(replace(hole, declaration="") for hole in view.holes if hole.start < gap.start)
+    later = tuple(replace(hole, declaration="") for hole in view.holes if gap.start < hole.start < len(source))
+    task = replace(view, source=source, holes=(*others, replace(gap, declaration=owner.name or _EXAMPLE_NAME), *later))
+    if owner.keyword != "example":
+        return task
+    return task.edited(owner.keyword_at, owner.keyword_at + len("example"), f"theorem {_EXAMPLE_NAME}")
+
+
+def _at(found: Counterexample) -> str:
+    return " for " + ", ".join(f"{name} = {value}" for name, value in found.inputs.items()) if found.inputs else ""
+
+
+def _condemn(goal: Goal, found: Counterexample) -> None:
+    goal.status, goal.open_goals = "refuted", ()
+    goal.reason = f"{goal.name} is false{_at(found)}" + (
+        f", where the code gives {found.output}." if found.output else "."
+    )
+    goal.counterexample = {"inputs": found.inputs, "output": found.output, "proof": found.lean}

@@ -1,0 +1,177 @@
+"""Turns a graph and its last verdict into a result, in the lines of the user's own file."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from pyemot.errors import OutOfTime
+from pyemot.lean.runtime.verdict import Verdict
+from pyemot.lean.solve import recollection
+from pyemot.lean.solve.attempt import Attempt
+from pyemot.lean.solve.goals import Goal, Unit
+from pyemot.lean.solve.graph import Graph
+from pyemot.lean.solve.result import ProofResult, Status
+from pyemot.lean.tasks import fold, imports, inplace
+from pyemot.lean.tasks.task import Submission, Task
+from pyemot.memory import Lesson
+
+_SLOW = "The code was read off the spec, and may be as slow as the spec. With a model, --faster looks for better."
+_WHY = {"unproved": "No proof was found.", "timeout": "The time ran out."}
+_METHODS = ("model", "given", "search", "memory")
+"""The dearest that any goal needed is the file's."""
+
+
+def goal_record(goal: Goal, draft: str = "") -> dict[str, Any]:
+    name = "example" if goal.name.startswith("example@") else goal.name
+    always = {"name": name, "line": goal.line, "status": goal.status, "seconds": round(goal.seconds, 3)}
+    others = {"reason": goal.reason, "open_goals": list(goal.open_goals), "counterexample": goal.counterexample}
+    others |= {"needs": list(goal.needs), "draft": draft}
+    return always | {field: value for field, value in others.items() if value}
+
+
+def verified(task: Task, submission: Submission, method: str, verdict: Verdict) -> ProofResult:
+    layout = task.layout(submission)
+    code, proofs = layout.filling("code"), layout.filling("proof")
+    is_finished = all(task.texts(submission))
+    own = {name for goal in verdict.goals if goal.status == "verified" for name in goal.axioms}
+    return ProofResult(
+        task.id,
+        "verified",
+        code="\n\n".join(text for text in code if text != "sorry") or task.given_code,
+        proof="\n\n".join(text for text in proofs if text != "sorry"),
+        helpers=submission.helpers.strip(),
+        lemmas=submission.all_lemmas,
+        holes={"code": code, "proof": proofs} if len(code) > 1 or len(proofs) > 1 else {},
+        text=layout.text if is_finished else None,
+        partial_text=None if is_finished else layout.text,
+        edits=inplace.edits(task, submission),
+        method=method,
+        axioms=verdict.axioms if verdict.complete else tuple(sorted(own)),
+        tests_passed=verdict.tests,
+        submission=submission,
+        notes=() if is_finished else ("Only the chosen goals are verified. The file has other holes.",),
+    )
+
+
+def of_check(graph: Graph, verdict: Verdict, added: int) -> ProofResult:
+    """A solution from elsewhere stands or falls as a whole."""
+    task = graph.task
+    if verdict.passed:
+        schema = recollection.schema_of(recollection.Shape(task), verdict.submission, by="model", slow=False)
+        lesson = Lesson("lean", success=True, learned=[schema])
+        result = replace(verified(task, verdict.submission, "given", verdict), lesson=lesson)
+    else:
+        is_unknown = any("unknown" in error.text.lower() for error in verdict.errors)
+        advice = (imports.GET_MATHLIB,) if is_unknown and task.dropped_imports else ()
+        status: Status = "timeout" if verdict.stage == "timeout" else "rejected"
+        result = ProofResult(task.id, status, reason=explain(verdict, added), notes=advice)
+    for goal in (goal for goal in graph.goals if goal.status != "unspecified"):
+        goal.status = "verified" if verdict.passed else "timeout" if verdict.stage == "timeout" else "unproved"
+        goal.reason = "" if verdict.passed else f"The solution was not accepted. {verdict.reason}"
+    return replace(result, goals=tuple(map(goal_record, graph.goals)))
+
+
+def of_attempt(attempt: Attempt, cut_short: str = "") -> ProofResult:
+    """`cut_short` says why, if the attempt did not come to its end."""
+    graph, task = attempt.graph, attempt.graph.task
+    for unit in graph.units:
+        _explain(graph, unit)
+    done = [unit.kept for unit in graph.units if unit.kept and unit.is_verified]
+    slow = any(work.candidate.slow for work in done)
+    if attempt.judge.passed and all(goal.status == "verified" for goal in graph.goals):
+        method = min((work.candidate.method for work in done), key=_METHODS.index)
+        result = verified(task, attempt.judge.passed.submission, method, attempt.judge.passed)
+    else:
+        result = _unfinished(graph, cut_short)
+        if written := _to_write(attempt):
+            result = replace(result, partial_text=task.render(written), edits=inplace.edits(task, written))
+    drafts = {goal: _draft(graph, unit, goal) for unit in graph.units for goal in unit.goals}
+    return replace(
+        result,
+        goals=tuple(goal_record(goal, drafts.get(goal, "")) for goal in graph.goals),
+        slow=slow,
+        notes=(*result.notes, *dict.fromkeys(attempt.notes), *[_SLOW] * slow),
+        candidates=sum(unit.tried for unit in graph.units),
+        lesson=attempt.lesson(),
+    )
+
+
+def in_own_lines(result: ProofResult, given: Task, adapted: Task) -> ProofResult:
+    """Undo what dropping imports did to lines and positions."""
+    lines, characters = added_lines(given, adapted), len(adapted.source) - len(given.source)
+    return replace(
+        result,
+        goals=tuple(goal | {"line": goal["line"] - lines} for goal in result.goals),
+        edits=tuple((start - characters, end - characters, text) for start, end, text in result.edits),
+        origin=str(given.path or ""),
+    )
+
+
+def added_lines(given: Task, adapted: Task) -> int:
+    return adapted.source.count("\n") - given.source.count("\n")
+
+
+def explain(verdict: Verdict, added: int) -> str:
+    """A verdict's errors, numbered as if the text did not start with `added` more lines than the user's."""
+    lines = verdict.layout.text.split("\n")
+    text = "\n".join(lines[added:] if added > 0 else [""] * -added + lines)
+    messages = tuple(replace(message, line=max(1, message.line - added)) for message in verdict.messages)
+    return replace(verdict, layout=replace(verdict.layout, text=text), messages=messages).explain()
+
+
+def _explain(graph: Graph, unit: Unit) -> None:
+    found = dict(zip(unit.gaps, graph.view(unit).texts(unit.partial), strict=True))
+    false = next((goal.name for goal in unit.goals if goal.status == "refuted"), "")
+    for goal in unit.goals:
+        if unit.fresh and not unit.kept:
+            goal.status, goal.reason = "timeout", "A proof was found, but the time ran out before its verdict."
+        elif goal.status == "blocked":
+            goal.reason = f"It rests on {', '.join(goal.needs) or '`sorry`'}, which is not proved."
+        elif false and goal.status != "refuted":
+            goal.status, goal.reason = "unproved", f"It was not tried, since {false} is false."
+        elif goal.status in _WHY and all(found[gap] not in ("", "sorry") for gap in goal.gaps):
+            goal.reason, goal.open_goals = "It has a draft, which counts only once the goals beside it are proved.", ()
+        elif goal.status in _WHY:
+            goal.reason = _WHY[goal.status] + (f" The last failure: {unit.failure}" if unit.failure else "")
+
+
+def _draft(graph: Graph, unit: Unit, goal: Goal) -> str:
+    """What was found for a goal that is not verified, so that it is not lost."""
+    if goal.status in ("verified", "refuted"):
+        return ""
+    work = unit.kept or unit.fresh
+    found = work.candidate.submission if work else unit.partial
+    texts = dict(zip(unit.gaps, graph.view(unit).texts(found), strict=True))
+    own = [texts[gap] or "sorry" for gap in goal.gaps]
+    return "" if set(own) == {"sorry"} else "\n\n".join(filter(None, [found.helpers, found.lemmas, *own]))
+
+
+def _unfinished(graph: Graph, cut_short: str) -> ProofResult:
+    left = [goal for goal in graph.goals if goal.status != "verified"]
+    false = [goal for goal in left if goal.status == "refuted"]
+    status: Status = "refuted" if false else "timeout" if any(goal.status == "timeout" for goal in left) else "unproved"
+    reason = (false or left)[-1 if graph.task.code_holes else 0].reason
+    if len(graph.units) > 1 or len(graph.goals) > sum(len(unit.goals) for unit in graph.units):
+        count = f"{len(graph.goals) - len(left)} of {len(graph.goals)} goals are verified."
+        reason = " ".join([count, *(goal.reason for goal in false)])
+    if status == "timeout" and cut_short:
+        reason = reason.replace(_WHY["timeout"], cut_short)
+    code = [_code_alone(graph.view(unit), unit.best_code) for unit in graph.units if unit.best_code and not unit.kept]
+    example = false[0].counterexample if false else {}
+    return ProofResult(graph.task.id, status, reason=reason, counterexample=example, unproved_code="\n\n".join(code))
+
+
+def _to_write(attempt: Attempt) -> Submission | None:
+    """The verified goals without the blocked ones. Given the time, Lean confirms that they stand alone."""
+    works = [unit.kept for unit in attempt.graph.units if unit.kept and unit.is_verified]
+    with suppress(OutOfTime):
+        verdict = attempt.judge.without_blocked()
+        if verdict and not verdict.passed:
+            verdict = attempt.judge.passed
+        return verdict.submission if verdict else None
+    return attempt.graph.submission(works)
+
+
+def _code_alone(task: Task, best: Submission) -> str:
+    folded = fold.foldings(task, best)[0]
+    return "\n\n".join(text for text in (folded.helpers, *task.layout(folded).filling("code")) if text)

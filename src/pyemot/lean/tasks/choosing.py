@@ -1,0 +1,86 @@
+"""Narrows a task to the declarations that the user names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pyemot.errors import InputError
+from pyemot.lean.tasks import formats, lexer, places
+from pyemot.lean.tasks.task import Task
+
+Choice = str | int
+"""A declaration's name, or one of its lines."""
+
+
+def find_chosen(paths: Sequence[Path], names: Sequence[str]) -> dict[Path, list[Choice]]:
+    """The tasks at or under the paths, with the lines and names to work on in each. An empty list means all."""
+    places_named = [_split_line(path) for path in paths]
+    whole = {task.resolve() for task in formats.find_tasks(path for path, line in places_named if line is None)}
+    found: dict[Path, list[Choice]] = {}
+    for task in formats.find_tasks(path for path, _ in places_named):
+        lines: list[Choice] = [at for path, at in places_named if at is not None and path.resolve() == task.resolve()]
+        own = _among(task, names)
+        if names and (lines or own):
+            found[task] = [*lines, *own]
+        elif not names:
+            found[task] = [] if task.resolve() in whole else lines
+    for name in names:
+        if not any(name in choices for choices in found.values()):
+            raise InputError(f"No declaration with a hole is called {name} in {', '.join(map(str, paths))}.")
+    return found
+
+
+def _among(path: Path, names: Sequence[str]) -> list[Choice]:
+    """Those of the names that have a hole in a task."""
+    try:
+        task = formats.load_task(path) if names else None
+    except InputError:
+        return []
+    return [name for name in names if task and matching(task, name)]
+
+
+def _split_line(path: Path) -> tuple[Path, int | None]:
+    """`FILE:LINE`, also with the column that an editor adds, unless a file has that very name."""
+    found = re.fullmatch(r"(.+?\.lean):(\d{1,9})(?::\d+)?:?", str(path))
+    return (Path(found[1]), int(found[2])) if found and not path.exists() else (path, None)
+
+
+def full_name(source: str, position: int) -> str:
+    """The name of the declaration at a position, with the namespaces that are open there."""
+    own = places.owner(source, position)
+    scopes: list[str] = []
+    for command in lexer.commands(source):
+        if command.start >= own.start:
+            break
+        name = command.name if command.name in source[command.keyword_at :].partition("\n")[0].split() else ""
+        if command.keyword in ("namespace", "section", "mutual"):
+            scopes += name.split(".") if command.keyword == "namespace" else [""] * (name.count(".") + 1)
+        elif command.keyword == "end":
+            del scopes[-1 - name.count(".") :]
+    if not own.name or own.name.startswith("_root_."):
+        return own.name.removeprefix("_root_.") or own.keyword
+    return ".".join([*filter(None, scopes), own.name])
+
+
+def matching(task: Task, choice: Choice) -> list[int]:
+    """The numbers of the gaps in the declarations that a choice means. A name may leave out its namespaces."""
+
+    def matches(position: int) -> bool:
+        if isinstance(choice, str):
+            return f".{full_name(task.source, position)}".endswith(f".{choice}")
+        own = places.owner(task.source, position)
+        last = own.start + lexer.tokens(task.source[own.start : own.end])[-1].end
+        return places.line_of(task.source, own.start) <= choice <= places.line_of(task.source, last)
+
+    return [number for number, gap in enumerate(task.gaps) if matches(gap.start)]
+
+
+def choose(task: Task, choices: Sequence[Choice]) -> Task:
+    """The task with only these declarations to work on. Each must have a hole."""
+    for choice in choices:
+        if not matching(task, choice):
+            what = f"is called {choice}" if isinstance(choice, str) else f"stands at line {choice}"
+            names = dict.fromkeys(full_name(task.source, gap.start) for gap in task.gaps)
+            raise InputError(f"No declaration with a hole {what} in {task.id}. These have one: {', '.join(names)}.")
+    return replace(task, chosen=tuple(sorted({number for choice in choices for number in matching(task, choice)})))
