@@ -50,7 +50,7 @@ def finds(monkeypatch):
             def fill_gaps(self, task, draft, budget):
                 return draft
 
-            def refute(self, *arguments, **options):
+            def refute_theorem(self, *arguments, **options):
                 return None
 
         monkeypatch.setattr(prover_module, "Symbolic", Scripted)
@@ -220,7 +220,7 @@ def test_a_proof_of_several_lines_fits_wherever_people_leave_a_hole(monkeypatch,
     assert compiles(written.partition("Aesop\n")[2].partition("def free")[0])
 
 
-@pytest.mark.parametrize("typo", ["theorem t (n : ℕ : n = n := sorry", "theorm t : 1 = 1 := sorry", "def t := (sorry))"])
+@pytest.mark.parametrize("typo", ["theorem t (n : ℕ : n = n := sorry", "theorm t : 1 = 1 := sorry", "def t := sorry)"])
 def test_a_typo_gets_lean_s_error_at_the_line_of_the_user_s_file(typo, task_file):
     result = prove(task_file(f"import Mathlib\nimport Aesop\nimport Batteries\nsection S\n{typo}"))
     assert (result.status, f"Line 5 (`{typo}" in result.reason) == ("invalid", True), result.reason

@@ -25,6 +25,7 @@ _MOST_SEARCH_SECONDS = 30.0
 """What search gets for a goal before a model is asked. Without a model it gets all the time."""
 _FIRST_ROUND_SHARE = 2 / 3
 """Of several goals, some can be proved only with the lemmas that others bring, so time is left for them."""
+_TESTING_SHARE = 1 / 4
 _LEAST_SECONDS = 3.0
 _MOST_RESERVED = 1 / 3
 
@@ -114,7 +115,7 @@ class Attempt:
     def _try_cheaply(self, unit: Unit, budget: Budget, _: float) -> None:
         if self.accept(unit, self.methods.recalled(unit, budget)) or unit.has_code:
             return
-        self.methods.refute(unit, budget)
+        self.methods.refute(unit, budget, budget.remaining() / 2)
         if unit.is_open and len(self.graph.units) > 1:
             request = Request(_QUICK_SECONDS * len(unit.gaps), "quick", self.graph.refuted())
             self.accept(unit, self.methods.searched(unit, budget, request))
@@ -163,11 +164,14 @@ class Attempt:
         return () if unit.has_code else (self.graph.lemmas_above(unit), unit.avoid)
 
     def _search(self, unit: Unit, budget: Budget, seconds: float) -> None:
-        if len(self.graph.units) > 1 and not unit.searched_for:
-            seconds *= _FIRST_ROUND_SHARE
-        unit.searched_with, unit.searched_for = self._means(unit), max(seconds, 2 * unit.searched_for)
-        request = Request(seconds, "thorough", unit.avoid | self.graph.refuted())
+        """A statement that resists its first search is tested again, on larger values."""
+        is_first = not unit.searched_for
+        share = seconds * _FIRST_ROUND_SHARE if is_first and len(self.graph.units) > 1 else seconds
+        unit.searched_with, unit.searched_for = self._means(unit), max(share, 2 * unit.searched_for)
+        request = Request(share, "thorough", unit.avoid | self.graph.refuted())
         self.accept(unit, self.methods.searched(unit, budget, request))
+        if is_first and unit.is_open and not unit.has_code:
+            self.methods.refute(unit, budget, seconds * _TESTING_SHARE, thorough=True)
 
     def _ask(self, unit: Unit, budget: Budget, seconds: float) -> None:
         with at_most(budget, seconds) as share:

@@ -25,6 +25,11 @@ class Goal:
     mentions: tuple[str, ...] = ()
     """The goals that its statement rests on, and so any proof of it."""
 
+    @property
+    def label(self) -> str:
+        """The name as the user knows it. Ours tells the examples apart."""
+        return "example" if self.name.startswith("example@") else self.name
+
 
 @dataclass(eq=False)
 class Lemma(Goal):

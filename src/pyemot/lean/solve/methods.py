@@ -14,7 +14,7 @@ from pyemot.lean.solve.goals import Candidate, Goal, Unit
 from pyemot.lean.solve.graph import Graph
 from pyemot.lean.solve.judge import ViewChecker
 from pyemot.lean.solve.symbolic import Counterexample, Found, Request, Symbolic
-from pyemot.lean.tasks import places
+from pyemot.lean.tasks import lexer, places
 from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Lesson, Memory
 from pyemot.trace import Trace
@@ -59,19 +59,19 @@ class Methods:
                 lesson = Lesson("lean", [schema.id], learned=[schema])
                 yield Candidate(found.submission, "memory", found.slow, found.by_model, lesson)
 
-    def refute(self, unit: Unit, budget: Budget) -> None:
+    def refute(self, unit: Unit, budget: Budget, seconds: float, *, thorough: bool = False) -> None:
         """Statements about given code are tested. Only a counterexample that Lean confirms settles one."""
         view = self.graph.view(unit)
         for goal in unit.goals:
             found = None
-            with at_most(budget, budget.remaining() / 2) as share:
+            with at_most(budget, seconds) as share:
                 if statement := _statement(view, unit, goal):
-                    found = self.symbolic.refute(statement, Submission(), share)
+                    found = self.symbolic.refute_theorem(*statement, share, thorough=thorough)
             if found and found.confirmed:
                 _condemn(goal, found)
                 self.trace.add("refute", goal.reason, proof=found.lean)
             elif found:
-                self.notes.append(f"A test suggests that {goal.name} fails{_at(found)}. Lean did not confirm it.")
+                self.notes.append(f"A test suggests that {goal.label} fails{_at(found)}. Lean did not confirm it.")
 
     def searched(self, unit: Unit, budget: Budget, request: Request) -> Iterator[Candidate]:
         view = self.graph.view(unit)
@@ -138,19 +138,15 @@ class Methods:
         return Candidate(found.submission, "search", found.slow, lesson=self.symbolic.lesson(found))
 
 
-def _statement(view: Task, unit: Unit, goal: Goal) -> Task | None:
-    """The view up to one theorem, under a name that can be tested. A definition has no statement."""
-    gap = view.gaps[unit.gaps.index(goal.gaps[-1])]
-    owner = places.owner(view.source, gap.start)
-    if owner.keyword not in ("theorem", "lemma", "example"):
-        return None
-    source = view.source[: places.extent(view.source, gap.start)[1]]
-    others = tuple(replace(hole, declaration="") for hole in view.holes if hole.start < gap.start)
-    later = tuple(replace(hole, declaration="") for hole in view.holes if gap.start < hole.start < len(source))
-    task = replace(view, source=source, holes=(*others, replace(gap, declaration=owner.name or _EXAMPLE_NAME), *later))
-    if owner.keyword != "example":
-        return task
-    return task.edited(owner.keyword_at, owner.keyword_at + len("example"), f"theorem {_EXAMPLE_NAME}")
+def _statement(view: Task, unit: Unit, goal: Goal) -> tuple[str, str] | None:
+    """The view up to one theorem, and a name by which to test it. A definition has no statement."""
+    layout = view.layout()
+    gap = [span for span in layout.spans if span.kind == "proof"][unit.gaps.index(goal.gaps[-1])]
+    owner, text = places.owner(layout.text, gap.start), layout.text[: places.extent(layout.text, gap.start)[1]]
+    if owner.keyword == "example":
+        rest = text[owner.keyword_at :].removeprefix("example")
+        return f"{text[: owner.keyword_at]}theorem {_EXAMPLE_NAME}{rest}", _EXAMPLE_NAME
+    return (text, goal.name) if owner.keyword in lexer.THEOREMS else None
 
 
 def _at(found: Counterexample) -> str:
@@ -159,7 +155,7 @@ def _at(found: Counterexample) -> str:
 
 def _condemn(goal: Goal, found: Counterexample) -> None:
     goal.status, goal.open_goals = "refuted", ()
-    goal.reason = f"{goal.name} is false{_at(found)}" + (
+    goal.reason = f"{goal.label} is false{_at(found)}" + (
         f", where the code gives {found.output}." if found.output else "."
     )
     goal.counterexample = {"inputs": found.inputs, "output": found.output, "proof": found.lean}

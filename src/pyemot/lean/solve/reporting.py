@@ -22,8 +22,7 @@ _METHODS = ("model", "given", "search", "memory")
 
 
 def goal_record(goal: Goal, draft: str = "") -> dict[str, Any]:
-    name = "example" if goal.name.startswith("example@") else goal.name
-    always = {"name": name, "line": goal.line, "status": goal.status, "seconds": round(goal.seconds, 3)}
+    always = {"name": goal.label, "line": goal.line, "status": goal.status, "seconds": round(goal.seconds, 3)}
     others = {"reason": goal.reason, "open_goals": list(goal.open_goals), "counterexample": goal.counterexample}
     others |= {"needs": list(goal.needs), "draft": draft}
     return always | {field: value for field, value in others.items() if value}

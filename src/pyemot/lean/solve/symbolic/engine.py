@@ -57,6 +57,10 @@ class Symbolic:
         """Small inputs on which the submission's code breaks the spec."""
         return refutation.refute(self.host, task, submission, budget) if self.host.ready(budget) else None
 
+    def refute_theorem(self, text: str, name: str, budget: Budget, *, thorough: bool) -> Counterexample | None:
+        """Small values for which a theorem of a file is false."""
+        return refutation.refute_theorem(self.host, text, name, budget, thorough) if self.host.ready(budget) else None
+
     def has_time(self, budget: Budget) -> bool:
         """Whether a search could still start."""
         return _share(budget) > 0
