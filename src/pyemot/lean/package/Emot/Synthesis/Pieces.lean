@@ -1,3 +1,4 @@
+import Emot.Synthesis.Limits
 import Emot.Synthesis.Solve
 /- The parts of a spec that a program can be built from: its values, predicates and functions. -/
 namespace Emot
@@ -29,7 +30,7 @@ partial def holders (inputs : Array Expr) (e : Expr) : MetaM (Array Expr) := do
   return found
 
 /-- Collect from `e` and from under its binders. -/
-partial def harvest (inputs : Array Expr) (e : Expr) : StateRefT Pieces MetaM Unit := do
+partial def harvest (inputs : Array Expr) (e : Expr) : StateRefT Pieces SearchM Unit := do
   if e.isSort || e.isLit && !e.isStringLit || (← isProof e) then return
   let type ← typeOf e
   if (← isClass? type).isSome || type.isSort && !type.isProp then return
@@ -37,7 +38,7 @@ partial def harvest (inputs : Array Expr) (e : Expr) : StateRefT Pieces MetaM Un
     if within inputs e then
       if (← get).values.contains ⟨e, type⟩ then return
       modify fun s => { s with values := s.values.push ⟨e, type⟩ }
-    else if termSize e < 1500 then
+    else if termSize e < (← synthesisLimits).functionSize then
       for part in ← holders inputs e do
         if type.isProp && (part.isFVar && isRangeCheck part e) then continue
         let domain ← typeOf part
@@ -70,15 +71,16 @@ def Pieces.from (pieces : Pieces) (domain : Expr) : Array Piece :=
 
 def isQuantified (p : Expr) : Bool := (p.find? fun e => e.isAppOf ``Exists || e.isForall && !e.isArrow).isSome
 
-/-- The spec's conditions on one value of a type, with quantifiers or without, and their negations, as Boolean functions. -/
-def Pieces.tests (pieces : Pieces) (domain : Expr) (limit := 14) (quantified := false) : MetaM (Array Expr) := do
+/-- The spec's conditions on one value of a type, with quantifiers or without, and their negations, as tests. -/
+def Pieces.tests (pieces : Pieces) (domain : Expr) (limit : Nat) (quantified := false) : SearchM (Array Expr) := do
   let predicates := (pieces.from domain).filter (·.type.isProp) |>.map (·.term)
   let predicates := predicates.filter fun p => isQuantified p.bindingBody! == quantified
   withLocalDeclD (if domain == natType then `i else `x) domain fun x => do
     let bodies := predicates.map (·.beta #[x])
     let parts := distinct (bodies.map fun q => q.not?.getD q) |>.insertionSort (termSize · < termSize ·)
-    let signed := parts.flatMap fun q => #[q, mkNot q]
-    let tests ← (firstFew (2 * limit) signed ++ firstFew 2 bodies).filterMapM (test? ·)
+    let signed := (firstFew limit parts).flatMap fun q => #[q, mkNot q]
+    let stated := firstFew (← synthesisLimits).statedTests bodies
+    let tests ← (signed ++ stated).filterMapM (test? ·)
     (distinct tests).mapM (mkLambdaFVars #[x] ·)
 
 /-- Every list in the spec, arrays and strings included. -/

@@ -48,7 +48,8 @@ partial def invert (x left right : Expr) : MetaM (Array Expr) := do
     if !has b x then next a first else if !has a x then next b second else pure #[]
   match_expr left with
   | HAdd.hAdd _ _ _ _ a b => either a b (mkSub right b) (mkSub right a)
-  | HSub.hSub _ _ _ _ a b => either a b (if zero then pure b else mkAdd right b) (if zero then pure a else mkSub a right)
+  | HSub.hSub _ _ _ _ a b =>
+    either a b (if zero then pure b else mkAdd right b) (if zero then pure a else mkSub a right)
   | HMul.hMul _ _ _ _ a b => either a b (mkAppM ``HDiv.hDiv #[right, b]) (mkAppM ``HDiv.hDiv #[right, a])
   | HDiv.hDiv _ _ _ _ a b => if has b x then pure #[] else next a (mkMul right b)
   | HXor.hXor _ _ _ _ a b => either a b (mkAppM ``HXor.hXor #[right, b]) (mkAppM ``HXor.hXor #[right, a])
@@ -60,7 +61,8 @@ partial def invert (x left right : Expr) : MetaM (Array Expr) := do
   | String.toList a => next a (stringOf right)
   | List.reverse _ a => next a (mkAppM ``List.reverse #[right])
   | Array.reverse _ a => next a (mkAppM ``Array.reverse #[right])
-  | Option.some type a => next a do (right.app2? ``Option.some).elim (do mkAppM ``Option.getD #[right, ← blank type]) (pure ·.2)
+  | Option.some type a =>
+    next a do (right.app2? ``Option.some).elim (do mkAppM ``Option.getD #[right, ← blank type]) (pure ·.2)
   | _ => if left.isAppOfArity `String.ofList 1 then next left.appArg! (mkAppM ``String.toList #[right]) else pure #[]
 
 /-- A value that the result may have, and when. -/

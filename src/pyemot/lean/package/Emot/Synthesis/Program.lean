@@ -1,0 +1,53 @@
+import Emot.Core.Source
+/- A program that was found, as source for its place in the file, and whether it may be slow. -/
+namespace Emot
+open Lean Meta Elab
+
+/-- Whether `name` is declared below `function`, and so out of its reach. -/
+def comesLater (function name : Name) : MetaM Bool := do
+  if ((← getEnv).getModuleIdxFor? name).isSome then return false
+  let line (n : Name) := return (← findDeclarationRanges? n).elim 0 (·.range.pos.line)
+  return (← line name) > (← line function)
+
+/-- Source for `program`, and for copies of the recursive definitions it needs that come later. -/
+def programSource (function : Name) (program : Expr) : TermElabM (String × Array String) := do
+  let late ← (← ownDefinitions program).filterM fun name => isRecursiveDefinition name <&&> comesLater function name
+  let copies := late.map fun name =>
+    (Name.mkSimple s!"{name.getString!}Impl", fun _ => return (← getConstInfo name).type)
+  withLocalDeclsD copies fun stand => do
+    let redirect (e : Expr) := return (← inline e (comesLater function)).replace fun t =>
+      (late.findIdx? t.isConstOf).map (stand[·]!)
+    let helpers ← (late.zip stand).mapM fun (name, copy) => do
+      forallTelescope (← unfolding name) fun xs equation => do
+        let binders ← (Array.range xs.size).mapM fun i => return (xs[i]!.fvarId!, (← xs[i]!.fvarId!.getUserName))
+        let named := binders.foldl (init := ← getLCtx) fun context (x, given) =>
+          if given.hasMacroScopes then context.setUserName x (context.getUnusedName `arg) else context
+        withLCtx named (← getLocalInstances) do
+          let header ← xs.mapM fun x => return s!"({← ppExpr x} : {← ppExpr (← inferType x)})"
+          let body := indented (← source (← redirect equation.appArg!))
+          let type ← ppExpr (← inferType equation.appArg!)
+          return s!"def {← ppExpr copy} {spaces header} : {type} :=\n  {body}"
+    return (← source (← redirect program), helpers)
+
+/-- How deeply passes over collections or ranges nest. A collection that a fold grows counts as two. -/
+partial def nesting (e : Expr) : Nat :=
+  match e with
+  | .lam _ _ body _ => nesting body
+  | .forallE _ type body _ => max (nesting type) (nesting body + if body.hasLooseBVar 0 then 1 else 0)
+  | .app .. =>
+    let name := e.getAppFn.constName?.getD .anonymous
+    let args := if name == ``decide then e.getAppArgs.pop
+      else if name == ``ite then e.getAppArgs.eraseIdxIfInBounds 2
+      else if name.getRoot == ``GetElem? then e.getAppArgs.extract (e.getAppNumArgs - 2) e.getAppNumArgs
+      else e.getAppArgs
+    let linear := [``List, ``Array, ``Exists, ``Membership].contains name.getRoot &&
+      ![``List, ``Array, ``List.cons, ``List.nil, ``List.length, ``Array.size].contains name
+    let own := if [``List.Pairwise, ``List.Nodup, ``List.eraseDups].contains name then 2 else if linear then 1 else 0
+    args.foldl (fun depth a => max depth (nesting a + if a.isLambda then own else 0)) own
+  | _ => 0
+
+/-- Whether a program nests passes or runs the spec's own recursion. This reads its shape and times nothing. -/
+def maybeSlow (program : Expr) : MetaM Bool :=
+  return nesting program > 1 || !(← recursiveDefinitions program).isEmpty
+
+end Emot
