@@ -1,6 +1,4 @@
 import Emot.Library.Lemmas
-import Emot.Library.Rewrites
-import Emot.Library.Standard
 import Emot.Proof.Search
 /- Tactics for tests of search. They use the strategies that the test imports, and are bounded by heartbeats alone. -/
 namespace EmotTest

@@ -15,6 +15,8 @@ structure Context where
   lastHeartbeat : Option Nat
   /-- How many programs were tested and tactics run. -/
   tried : IO.Ref Nat
+  /-- The most heartbeats with which a tactic has failed on a goal, by their hash, for strategies to share. -/
+  failed : IO.Ref (Std.HashMap UInt64 Nat)
   /-- What was left to prove, as Lean prints it. -/
   openGoals : IO.Ref (Array String)
 
@@ -42,7 +44,7 @@ def SearchM.startWith {α} (config : Config) (x : SearchM α) : TermElabM α := 
   let context : Context := {
     config, logic := ← rules logicRewrites, index := ← indexRewrites.mapM (rules ·)
     deadline := config.milliseconds.map (now + ·), lastHeartbeat := config.heartbeats.map (spent + · * heartbeatUnit)
-    tried := ← IO.mkRef 0, openGoals := ← IO.mkRef #[] }
+    tried := ← IO.mkRef 0, failed := ← IO.mkRef {}, openGoals := ← IO.mkRef #[] }
   withEnableInfoTree false <| withLibrary <| Term.withoutTacticIncrementality true <|
     withTheReader Core.Context ({ · with maxHeartbeats := 0 }) (x.run context)
 

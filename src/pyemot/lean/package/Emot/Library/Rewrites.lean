@@ -1,5 +1,6 @@
+import Emot.Library.Roles
 import Emot.Library.Tentative
-/- The library's other half: rewrites between ways of saying one thing, above all by member and by position. -/
+/- Rewrites between ways of saying one thing, above all by member and by position. -/
 namespace Emot.Library
 set_option linter.deprecated false
 
@@ -108,7 +109,7 @@ theorem eq_by_index {α} [Inhabited α] {l m : List α} :
 @[emot_lemma, emot_positions]
 theorem nil_by_length {α} {l : List α} : l = [] ↔ l.length = 0 := by simp
 
-@[emot_lemma]
+@[emot_lemma, emot_step]
 theorem take_succ_eq {α} [Inhabited α] (l : List α) (i : Nat) (h : i < l.length) :
     l.take (i + 1) = l.take i ++ [l[i]!] := by
   simp [h]
@@ -128,6 +129,29 @@ theorem int_multiple_iff {n d : Int} : (∃ k, n = d * k) ↔ n % d = 0 := Int.d
 
 @[emot_lemma, emot_logic]
 theorem nat_multiple_iff {n d : Nat} : (∃ k, n = d * k) ↔ n % d = 0 := Nat.dvd_iff_mod_eq_zero
+
+@[emot_lemma, emot_logic]
+theorem length_filter_eq_count {α} [BEq α] [LawfulBEq α] [DecidableEq α] (l : List α) (x : α) :
+    (l.filter (· = x)).length = l.count x := by
+  induction l <;> grind
+
+@[emot_lemma, emot_logic]
+theorem array_foldl_eq {α β} (f : β → α → β) (b : β) (a : Array α) : a.foldl f b = a.toList.foldl f b :=
+  (Array.foldl_toList ..).symm
+
+@[emot_lemma, emot_logic]
+theorem array_count_eq {α} [BEq α] (a : Array α) (x : α) : a.count x = a.toList.count x := by
+  cases a; simp
+
+@[emot_lemma, emot_logic]
+theorem same_counts_iff {α} [BEq α] [LawfulBEq α] {l m : List α} : (∀ x, l.count x = m.count x) ↔ l.Perm m :=
+  List.perm_iff_count.symm
+
+@[emot_lemma, emot_logic]
+theorem all_of_array {α} (l : List α) (p : α → Bool) : l.toArray.all p 0 l.length = l.all p := by simp
+
+@[emot_lemma, emot_logic]
+theorem any_of_array {α} (l : List α) (p : α → Bool) : l.toArray.any p 0 l.length = l.any p := by simp
 
 end_tentatively
 

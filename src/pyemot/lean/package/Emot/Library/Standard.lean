@@ -1,5 +1,6 @@
+import Emot.Library.Roles
 import Emot.Library.Tentative
-/- Lean's own lemmas in our rewrite sets. -/
+/- Lean's own lemmas in our rewrite sets and in their roles. -/
 namespace Emot.Library
 set_option linter.deprecated false
 
@@ -27,6 +28,20 @@ attribute [emot_members] List.mem_flatMap List.mem_map List.mem_filter List.mem_
 attribute [emot_quantifiers] Array.length_toList Array.getElem!_toList
 
 attribute [emot_positions] Array.length_toList Array.getElem!_toList
+
+attribute [emot_step] List.pairwise_cons List.take_of_length_le List.range_succ
+
+attribute [emot_hint] Nat.le_mul_of_pos_right Nat.div_add_mod Nat.mod_lt Nat.lt_two_pow_self Int.mul_ediv_add_emod
+  Int.emod_lt_of_pos Int.emod_nonneg Int.ediv_nonneg
+
+attribute [emot_about List.nil] List.length_pos_iff List.take_eq_nil_iff
+attribute [emot_about List.headD] List.headD_eq_head?_getD
+attribute [emot_about List.head?] List.head?_filter
+attribute [emot_about List.getLast!] List.getLast!_eq_getElem!
+attribute [emot_about List.Perm] List.perm_iff_count
+attribute [emot_about List.count] List.count_pos_iff
+attribute [emot_about List.countP] List.countP_eq_length_filter
+attribute [emot_about Dvd.dvd] Nat.dvd_iff_mod_eq_zero Int.dvd_iff_emod_eq_zero
 
 end_tentatively
 

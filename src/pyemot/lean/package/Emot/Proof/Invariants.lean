@@ -1,4 +1,4 @@
-import Emot.Proof.Conjectures
+import Emot.Proof.Moves.Conjectures
 /-
 Loop invariants, inferred by running the loop.
 
@@ -7,6 +7,18 @@ that the loop reaches are dropped, then those that a step does not keep, then th
 -/
 namespace Emot
 open Lean Meta
+
+structure InvariantLimits where
+  /-- Inputs on which the loop is run, and steps of each run. -/
+  inputs := 90
+  steps := 20
+  /-- States near the reached ones: for each of those, and in all. -/
+  neighbours := 6
+  states := 1200
+  guesses := 400
+  /-- Passes that drop the guesses which a step does not keep. -/
+  passes := 3
+  deriving TypeName
 
 /-- A tail-recursive body as a step: the arguments of the next call, or `[]` where it returns. -/
 partial def nextArguments (name : Name) (positions : Array Nat) (body : Expr) : MetaM Expr := do
@@ -34,7 +46,8 @@ def lengthOf? (x : Expr) : MetaM (Option Expr) := do
 
 /-- Comparisons between the loop's numbers and the goal's. -/
 def numericGuesses (state initial fixed : Array Expr) : MetaM (Array Expr) := do
-  let numbers (es : Array Expr) := return distinct ((← es.filterM fun e => return isNumber (← typeOf e)) ++ (← es.filterMapM lengthOf?))
+  let numbers (es : Array Expr) :=
+    return distinct ((← es.filterM fun e => return isNumber (← typeOf e)) ++ (← es.filterMapM lengthOf?))
   let moving ← numbers state
   let others := distinct ((← numbers (fixed ++ initial)) ++ moving)
   let mut guesses := #[]
@@ -54,7 +67,8 @@ def soFar (lists bounds : Array Expr) (count claim : Expr) : MetaM (Array Expr) 
     variants := variants ++ #[← mkArrow (← mkLt k count) claim, ← mkArrow (← mkLe count k) claim]
   for list in lists do
     let done ← mkAppM ``List.take #[count, list]
-    let partly := claim.replace fun e => if e.isAppOfArity ``GetElem?.getElem! 8 then some e else if e == list then some done else none
+    let partly := claim.replace fun e =>
+      if e.isAppOfArity ``GetElem?.getElem! 8 then some e else if e == list then some done else none
     if partly != claim then variants := variants.push partly
   let restrict (universal : Bool) (predicate : Expr) := withLocalDeclD `k natType fun k => do
     let body := predicate.beta #[k]
@@ -100,28 +114,29 @@ def clauseGuesses (view : View) (call : Expr) (state initial : Array Expr) : Sea
   return claims.filter fun c => state.any (has c)
 
 /-- Each row extended by each state that the loop passes through. -/
-def reached (rows : Array Row) (start step : Program) : Array Row := Id.run do
+def reached (limits : InvariantLimits) (rows : Array Row) (start step : Program) : Array Row := Id.run do
   let mut found := #[]
   for row in rows do
     let mut state : List Value := reinterpret (start row)
-    for _ in [0:20] do
+    for _ in [0:limits.steps] do
       if state.isEmpty then break
       found := found.push (row ++ state)
       state := reinterpret (step (row ++ state))
   return found
 
 /-- States that differ from a reached one in one variable or in all, borrowed from other runs. -/
-def perturbed (rows : Array Row) (inputs : Nat) : Array Row :=
-  (Array.range (min 1200 (6 * rows.size))).map fun n =>
+def perturbed (limits : InvariantLimits) (rows : Array Row) (inputs : Nat) : Array Row :=
+  (Array.range (min limits.states (limits.neighbours * rows.size))).map fun n =>
     let row := rows[n % rows.size]!
     let donor := rows[(n * 7919 + n / rows.size * 31 + 1) % rows.size]!
     let slot := inputs + n / 3 % (row.size - inputs + 1)
     if slot < row.size then row.set! slot donor[slot]! else firstFew inputs row ++ donor.extract inputs donor.size
 
 /-- The guesses that together are inductive on `rows`, without those that the others imply there. -/
-def select (guesses : Array (Expr × Check)) (rows : Array Row) (inputs : Nat) (step : Program) : Array Expr := Id.run do
+def select (limits : InvariantLimits) (guesses : Array (Expr × Check)) (rows : Array Row) (inputs : Nat)
+    (step : Program) : Array Expr := Id.run do
   let mut kept := guesses
-  for _ in [0:3] do
+  for _ in [0:limits.passes] do
     for row in rows do
       unless kept.all (·.2 row) do continue
       let next : List Value := reinterpret (step row)
@@ -134,7 +149,7 @@ def select (guesses : Array (Expr × Check)) (rows : Array Row) (inputs : Nat) (
 
 /-- Generalise the goal from one call of a loop to every state that satisfies an invariant. -/
 def invariantFor (view : View) (call : Expr) : SearchM (Option Move) := do
-  let name := call.getAppFn.constName!
+  let (name, limits) := (call.getAppFn.constName!, ← limitsOf InvariantLimits)
   let equation ← inline (← unfolding name) fun _ => pure false
   let fixed ← forallTelescope equation fun xs e => return (Array.range xs.size).map (isFixed name xs e.appArg!)
   withParameters name fun xs => do
@@ -145,26 +160,34 @@ def invariantFor (view : View) (call : Expr) : SearchM (Option Move) := do
     let body := (← instantiateForall equation arguments).appArg!
     let inputs := view.variables.filter (has view.all)
     let runner ← Runner.new (inputs ++ state)
-    let #[some start, some step] ← runner.compile #[← nextArguments name positions call, ← nextArguments name positions body]
-      | return none
-    let rows := reached (← generate runner inputs (view.hypotheses.map (·.2)) view.all 90) start step
+    let steps ← #[call, body].mapM (nextArguments name positions ·)
+    let #[some start, some step] ← runner.compile steps | return none
+    let rows := reached limits (← generate runner inputs (view.hypotheses.map (·.2)) view.all limits.inputs) start step
     if rows.isEmpty then return none
     let known := (inputs ++ call.getAppArgs).filter (·.hasFVar)
     let guesses := distinct ((← numericGuesses state initial known) ++ (← clauseGuesses view call state initial))
-    let guesses := (firstFew 400 guesses).insertionSort (termSize · < termSize ·)
+    let guesses := (firstFew limits.guesses guesses).insertionSort (termSize · < termSize ·)
     let holding := (guesses.zip (← runner.checks guesses)).filterMap fun (guess, check) =>
       (check.filter rows.all).map (guess, ·)
     debug m!"{guesses.size} guesses, of which these hold: {holding.map (·.1)}"
-    let invariant := select holding (perturbed rows inputs.size) inputs.size step
+    let invariant := select limits holding (perturbed limits rows inputs.size) inputs.size step
     let general := mkAppN call.getAppFn arguments
     let statement ← mkForallFVars state (← mkArrowN invariant (subst view.target call general))
     let key ← freshName "invariant"
     let start := s!"intro {spaces (← state.mapM (nameOf ·))}\nfun_induction {indented (← source general)} <;> intros"
     return some { text := s!"apply {key} <;> clear {key}", claim := some (s!"{key} : {← source statement}", start) }
 
-def generalise : Moves := fun view => do
-  let calls := (← recursiveCalls view.target).filter fun call => !view.hypotheses.any (call.getAppFn.occurs ·.2)
-  (firstFew 2 calls).filterMapM fun call =>
-    tryCatchRuntimeEx (invariantFor view call) fun _ => pure none
+/-- Infer the invariant of a tail-recursive function. -/
+@[emot_move] def tailInvariant : Rule where
+  name := "invariant"
+  cost := 0
+  priority := 180
+  inducts := true
+  place := .nested
+  moves view := do
+    let calls := (← recursiveCalls view.target).filter fun call =>
+      !view.hypotheses.any (call.getAppFn.occurs ·.2)
+    (firstFew (← moveLimits).calls calls).filterMapM fun call =>
+      tryCatchRuntimeEx (invariantFor view call) fun _ => pure none
 
 end Emot

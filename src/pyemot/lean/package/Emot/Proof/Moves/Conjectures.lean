@@ -1,44 +1,9 @@
-import Emot.Proof.Moves
-import Emot.Synthesis.Pieces
+import Emot.Proof.Move
+import Emot.Synthesis.Solve
 import Emot.Testing.Runner
-/- Induction, and the lemmas that it needs about the task's functions: guessed, tested, then proved. -/
+/- Lemmas about the project's functions, read off the goal: guessed, tested, then proved. -/
 namespace Emot
 open Lean Meta
-
-def followRecursion : Moves := fun view => do
-  (firstFew 2 (← recursiveCalls view.target)).filterMapM fun call => do
-    if call.getAppArgs.all (!·.isFVar) then return none
-    return some (.of s!"fun_induction {indented (← source call)}")
-
-def structural : Moves := fun view => do
-  let calls := (← recursiveCalls view.target) ++ (subterms view.target).filter fun e =>
-    [``List.foldl, ``List.foldr, ``List.sum, ``List.range].any e.isAppOf
-  let mut moves := #[]
-  for x in view.variables do
-    let type ← typeOf x
-    let some name := type.getAppFn.constName? | continue
-    let .inductInfo info ← getConstInfo name | continue
-    unless info.isRec && calls.any (has · x) do continue
-    let others ← view.variables.filterM fun y => return y != x && calls.any (·.getAppArgs.contains y) && !(← isType y)
-    let names ← others.mapM (nameOf ·)
-    let general := if others.isEmpty then "" else s!" generalizing {spaces names}"
-    moves := moves.push (.of s!"induction {← nameOf x}{general}")
-    if name == ``List && calls.any (·.isAppOf ``List.foldl) then
-      moves := moves.push (.of s!"induction {← nameOf x} using snoc_induction")
-  return moves
-
-/-- The hypotheses about a function, at each call of it in the goal. -/
-def useLemmas : Moves := fun view => do
-  let calls ← recursiveCalls view.all
-  let mut aids := #[]
-  for (name, statement) in view.hypotheses do
-    let about ← forallTelescope statement fun xs body => do
-      return (← recursiveCalls body).find? fun call => call.getAppArgs == firstFew call.getAppNumArgs xs
-    let some about := about | continue
-    for call in calls.filter (·.getAppFn == about.getAppFn) do
-      aids := aids.push s!"have := {name} {spaces (← call.getAppArgs.mapM (argument ·))}"
-  if aids.isEmpty then return #[]
-  return #["grind", "grind [List.perm_iff_count]"].map ({ text := ·, aids := firstFew 12 aids, closes := true })
 
 /-- Run `k` with a variable for each parameter of a function, named so that a proof can mention it. -/
 def withParameters {α} (name : Name) (k : Array Expr → SearchM α) : SearchM α := do
@@ -69,11 +34,11 @@ def listGuesses (view : View) (xs : Array Expr) (call : Expr) : MetaM (Array (Ar
 
 /-- Guesses at a closed form: a term of the goal over the function's parameters, joined with an accumulator. -/
 def equationGuesses (view : View) (xs : Array Expr) (call : Expr) : SearchM (Array Expr) := do
-  let type ← typeOf call
+  let (type, limits) := (← typeOf call, ← moveLimits)
   let mut forms := #[]
-  for other in ← recursiveDefinitions view.all do
-    if other != call.getAppFn.constName! && (← getConstInfo other).type == (← inferType call.getAppFn) then
-      if other.getString!.length < call.getAppFn.constName!.getString!.length then forms := forms.push (mkAppN (mkConst other) xs)
+  -- Of two functions that may be equal, the one that comes first is rewritten to the other.
+  for other in (view.recursive.toList.dropWhile (!call.isAppOf ·)).tail do
+    if (← getConstInfo other).type == (← inferType call.getAppFn) then forms := forms.push (mkAppN (mkConst other) xs)
   if let some actual := (← recursiveCalls view.target).find? (·.getAppFn == call.getAppFn) then
     let renamed := (actual.getAppArgs.zip xs).filter (·.1.hasFVar)
     let general (e : Expr) := e.replace fun t => (renamed.find? (·.1 == t)).map (·.2)
@@ -91,36 +56,43 @@ def equationGuesses (view : View) (xs : Array Expr) (call : Expr) : SearchM (Arr
     for x in xs do if (← typeOf x) == type then forms := forms ++ #[x, ← mkAppM ``List.reverse #[x]]
   let mut sides := forms
   for acc in ← xs.filterM fun x => return (← typeOf x) == type do
-    for form in firstFew 8 (forms.filter (!has · acc)) do
+    for form in firstFew limits.joinedForms (forms.filter (!has · acc)) do
       for join in [``HAdd.hAdd, ``HMul.hMul, ``HAppend.hAppend] do
         sides := sides ++ (← app? join #[acc, form]).toArray
       sides := sides ++ (← app? ``HAppend.hAppend #[form, acc]).toArray
       sides := sides ++ (← (← app? ``List.reverse #[acc]).bindM (app? ``HAppend.hAppend #[·, form])).toArray
-  (firstFew 60 sides).mapM (mkEq call ·)
+  (firstFew limits.forms sides).mapM (mkEq call ·)
+
+/-- The move that proves `guess`, of the function that `call` applies to `xs`, and goes on with it. -/
+def claiming (view : View) (fact : String) (xs : Array Expr) (call guess : Expr) : SearchM (Option Move) := do
+  let statement ← logicView (← mkForallFVars xs guess)
+  if view.hypotheses.any (·.2 == statement) then return none
+  let start := s!"intro {spaces (← xs.mapM (nameOf ·))}\nfun_induction {← source call}"
+  let text := if guess.eq?.isSome then s!"simp only [{fact}]" else ""
+  return some { text, claim := some (s!"{fact} : {← source statement}", start), commits := true, light := true }
 
 /-- Lemmas about the goal's recursive functions, callees first, that hold on generated inputs. -/
-def conjecture : Moves := fun view => do
-  let mut moves := #[]
-  let fact ← freshName "fact"
-  for name in ← recursiveDefinitions view.target do
-    unless (← getConstInfo name).levelParams.isEmpty do continue
-    moves := moves ++ (← withParameters name fun xs => do
+@[emot_move] def conjecture : Rule where
+  name := "conjecture"
+  cost := 0
+  priority := 190
+  limit := 8
+  inducts := true
+  moves view := do
+    let fact ← freshName "fact"
+    let names ← (← recursiveDefinitions view.target).filterM fun name =>
+      return (← getConstInfo name).levelParams.isEmpty
+    names.flatMapM fun name => withParameters name fun xs => do
       let call := mkAppN (mkConst name) xs
       let data ← xs.filterM fun x => return !(← isProof x)
       let groups := #[← equationGuesses view xs call] ++ (← listGuesses view xs call)
       if groups.all (·.isEmpty) then return #[]
       let runner ← Runner.new data
-      let rows ← generate runner data (← (xs.filter (!data.contains ·)).mapM fun h => do inline (← inferType h)) call 80
+      let given ← (xs.filter (!data.contains ·)).mapM fun h => do inline (← inferType h)
+      let rows ← generate runner data given call (← moveLimits).samples
+      if rows.isEmpty then return #[]
       groups.filterMapM fun guesses => do
-        let checks ← runner.checks guesses
-        let some (guess, _) := (guesses.zip checks).find? (!rows.isEmpty && ·.2.any rows.all) | return none
-        let statement ← mkForallFVars xs guess
-        let normal ← logicView statement
-        if view.hypotheses.any (·.2 == normal) then return none
-        let start := s!"intro {spaces (← xs.mapM (nameOf ·))}\nfun_induction {← source call}"
-        let isEquation := guess.eq?.isSome
-        let rewrite := if isEquation then s!"simp only [{fact}]" else ""
-        return some { text := rewrite, claim := some (s!"{fact} : {← source normal}", start), commits := true })
-  return moves
+        let holding := (guesses.zip (← runner.checks guesses)).find? (·.2.any rows.all)
+        holding.bindM (claiming view fact xs call ·.1)
 
 end Emot

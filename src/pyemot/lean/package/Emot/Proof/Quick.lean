@@ -1,0 +1,62 @@
+import Emot.Proof.View
+/- The one-line proofs that a person would try first. -/
+namespace Emot
+open Lean Meta
+
+structure QuickLimits where
+  /-- For `rfl`, `decide`, `omega` and `simp`. -/
+  lightHeartbeats := 400
+  /-- For `grind`, alone and on all the cases of an induction. -/
+  heartbeats := 1200
+  inductionHeartbeats := 2500
+  /-- Calls, variables and derivations that are inducted on, of each kind. -/
+  inductions := 2
+  deriving TypeName
+
+/-- Ways to start: on a derivation, along a function's recursion, or on a variable that a recursive function takes. -/
+def firstInductions (view : View) (most : Nat) : SearchM (Array String) := do
+  let predicates ← ownPredicates view.all
+  let derivations := (view.hypotheses.filter fun (_, h) => predicates.any h.isAppOf).map (s!"induction {·.1}")
+  let calls ← recursiveCalls view.all
+  let followed ← (calls.filter (·.getAppArgs.any (·.isFVar))).mapM fun call =>
+    return s!"fun_induction {indented (← source call)}"
+  let structural ← view.variables.filterMapM fun x => do
+    let some name := (← typeOf x).getAppFn.constName? | return none
+    let .inductInfo { isRec := true, .. } ← getConstInfo name | return none
+    unless calls.any (·.getAppArgs.contains x) do return none
+    let others ← view.variables.filterM fun y => return y != x && calls.any (has · y) && !(← isTypeFormer y) &&
+      (← isClass? (← inferType y)).isNone
+    let names ← others.mapM (nameOf ·)
+    let general := if others.isEmpty then "" else s!" generalizing {spaces names}"
+    return some s!"induction {← nameOf x}{general}"
+  return #[derivations, followed, structural].flatMap (firstFew most)
+
+/-- The tactics to try, each with its heartbeats. Definitions that theorems speak of stay folded at first. -/
+def oneLiners (view : View) (limits : QuickLimits) : SearchM (Array (String × Nat)) := do
+  let unfolded := conjoin (#[view.all] ++ (← view.recursive.mapM (unfolding ·)))
+  let byCases ← view.patternDefinitions
+  let definitions := distinct #[← unfoldable unfolded (← view.described), ← unfoldable unfolded]
+  let forSimp ← definitions.mapM fun names => bracketed (names ++ byCases ++ view.theorems)
+  let forGrind ← definitions.mapM fun names => do
+    bracketed (names ++ view.recursive ++ view.theorems ++ (← ownPredicates unfolded))
+  let evaluating := if view.all.hasFVar then #[] else #["decide"]
+  let light := #["rfl"] ++ evaluating ++ #["omega", "simp"] ++ forSimp.map ("simp" ++ ·)
+  let inductions := (← firstInductions view limits.inductions).flatMap fun start =>
+    #[s!"{start} <;> grind{forGrind[0]!}", s!"{start} <;> simp_all{forSimp[0]!}"]
+  return (distinct light).map (·, limits.lightHeartbeats) ++ forGrind.map ("grind" ++ ·, limits.heartbeats) ++
+    forSimp.map ("simp_all" ++ ·, limits.lightHeartbeats) ++ inductions.map (·, limits.inductionHeartbeats)
+
+/-- `simp`, `omega` or `grind` with the goal's definitions and the project's theorems, perhaps after an induction. -/
+@[emot_strategy] def quick : Strategy where
+  name := "one-line"
+  phase := .quick
+  priority := 50
+  weight := 4
+  run goal := do
+    let view ← View.start goal
+    let facts ← view.invariants
+    (← oneLiners view (← limitsOf QuickLimits)).findSomeM? fun (tactic, heartbeats) => do
+      let text := lines (facts.push tactic)
+      return if (← runNew goal text heartbeats) matches some [] then some { text } else none
+
+end Emot
