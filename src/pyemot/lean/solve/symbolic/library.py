@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent
 @cache
 def lemmas() -> dict[str, str]:
     """Each lemma's source by its name. A lemma comes after those that it uses."""
-    files = (PACKAGE / "Emot/Library" / name for name in ("Lemmas.lean", "Rewrites.lean"))
+    files = sorted((PACKAGE / "Emot").rglob("*.lean"))
     paragraphs = [text for file in files for text in file.read_text(encoding="utf-8").split("\n\n")]
     sources = [text.partition("\n")[2] for text in paragraphs if text.startswith("@[emot_lemma")]
     return {text.split()[1]: text for text in sources}

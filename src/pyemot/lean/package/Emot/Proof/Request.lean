@@ -11,7 +11,6 @@ structure SearchRequest where
   effort : Option String
   /-- Full names of theorems. -/
   avoid : Option (Array String)
-  order : Option (Array String)
   scripts : Option (Array Script)
   deriving FromJson
 
@@ -19,7 +18,7 @@ def SearchRequest.config (asked : SearchRequest) : MetaM Config := do
   let avoid ← (asked.avoid.getD #[]).flatMapM fun name => do
     return #[name.toName] ++ (← resolveGlobalName name.toName).toArray.map (·.1)
   let config : Config := {
-    milliseconds := some asked.milliseconds, avoid, order := asked.order.getD #[]
+    milliseconds := some asked.milliseconds, avoid
     effort := if asked.effort == some "quick" then .quick else .thorough }
   return config.set { remembered := asked.scripts.getD #[] : Scripts }
 

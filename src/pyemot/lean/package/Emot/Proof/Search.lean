@@ -1,4 +1,4 @@
-import Emot.Core
+import Emot.Proof.Minimise
 /- Runs the strategies on a goal, phase by phase, and shares the budget between them. -/
 namespace Emot
 open Lean Meta Elab
@@ -33,16 +33,33 @@ def strategiesFor (goal : MVarId) (phase : Phase) : MetaM (List Strategy) := do
   let fitting ← all.filterM fun s => return s.phase == phase && (← attempt (goal.withContext (s.applies goal))) == true
   return fitting.toList.mergeSort (·.priority ≥ ·.priority)
 
-/-- Search with every strategy that is imported, or with those named in `only`. -/
-def searchProof (goal : MVarId) (only : Array String := #[]) : SearchM SearchResult := withoutTrace do
+/-- Run as if the theorems were not there: `simp` forgets them, and no tactic may use them. -/
+def avoiding {α} (theorems : Array Name) (x : SearchM α) : SearchM α := withoutTrace do
+  for name in theorems do modifyEnv (simpExtension.modifyState · (·.eraseCore (.decl name)))
+  withReader (fun c => { c with config := { c.config with avoid := c.config.avoid ++ theorems } }) x
+
+/-- The theorems in scope that are not proved yet, but for those that the goal's own statement rests on. -/
+def openTheorems (goal : MVarId) : SearchM (Array Name) := goal.withContext do
+  let (env, statement) := (← getEnv, (← View.of goal).all)
+  (← relevantTheorems statement).filterM fun name => pure (!restsOn env #[name] statement) <&&> isOpen name
+
+/--
+Search with every strategy that is imported, or with those named in `only`, and shorten what is found.
+A quick proof without the theorems that are still open is preferred to one with them.
+-/
+def searchProof (goal : MVarId) (only : Array String := #[]) : SearchM SearchResult := do
   let config := (← read).config
-  for name in config.avoid do modifyEnv (simpExtension.modifyState · (·.eraseCore (.decl name)))
-  let run (phase : Phase) : SearchM SearchResult := do
-    runStrategies goal ((← strategiesFor goal phase).filter fun s => only.isEmpty || only.contains s.name)
-  let quick ← withHeartbeats config.quickHeartbeats (run .quick)
-  if quick.proof.isSome then return quick
-  if config.effort == .quick then return { exhausted := false }
-  run .thorough
+  let phase (phase : Phase) : SearchM SearchResult := do
+    let chosen := (← strategiesFor goal phase).filter fun s => only.isEmpty || only.contains s.name
+    let result ← (if phase == .quick then withHeartbeats config.quickHeartbeats else id) (runStrategies goal chosen)
+    return { result with proof := ← result.proof.mapM (minimise goal) }
+  avoiding config.avoid do
+    let doubtful ← openTheorems goal
+    for without in distinct #[doubtful, #[]] do
+      let quick ← avoiding without (phase .quick)
+      if quick.proof.isSome then return quick
+    if config.effort == .quick then return { exhausted := false }
+    phase .thorough
 
 /-- The library's lemmas that a proof needs and the file has no copy of. Ask outside `SearchM`, which opens them all. -/
 def libraryFor (proof : Proof) : CoreM (Array LibraryLemma) := do
