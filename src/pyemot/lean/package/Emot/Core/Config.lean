@@ -19,7 +19,7 @@ structure Config where
   /-- Families and moves that have served well, best first. -/
   order : Array String := #[]
   /-- For the whole quick phase. -/
-  quickHeartbeats := 20000
+  quickHeartbeats := 8000
   /-- For one tactic. -/
   stepHeartbeats := 8000
   /-- For reading a printed term back. -/

@@ -60,10 +60,12 @@ def parseTactics (text : String) : TermElabM Syntax := parse `tactic s!"(\n  {in
 def runText (goal : MVarId) (text : String) (heartbeats : Option Nat := none) : SearchM (Option (List MVarId)) := do
   if text == "" then return some [goal]
   if ← outOfTime then return none
-  let { config, tried, .. } ← read
+  let { config, tried, lastHeartbeat, .. } ← read
   tried.modify (· + 1)
   let started ← IO.getNumHeartbeats
-  let goals ← guarded (heartbeats.getD config.stepHeartbeats) <| goal.withContext do
+  let allowed := heartbeats.getD config.stepHeartbeats
+  let allowed := lastHeartbeat.elim allowed fun last => min allowed ((last - started) / heartbeatUnit + 1)
+  let goals ← guarded allowed <| goal.withContext do
     let tactic ← parseTactics text
     let copy ← mkFreshExprSyntheticOpaqueMVar (← goal.getType)
     let goals ← Tactic.run copy.mvarId! (Tactic.withoutRecover (Tactic.evalTactic tactic))

@@ -97,7 +97,7 @@ def inline (e : Expr) (expand : Name → MetaM Bool := fun _ => pure true) : Met
     if let .mdata _ b := e then return .visit b
     if let .letE _ _ v b _ := e.getAppFn then return .visit (mkAppN (b.instantiate1 v) e.getAppArgs)
     if e.isHeadBetaTarget then return .visit e.headBeta
-    if e.isAppOfArity ``letFun 4 then return .visit (e.appArg!.beta #[e.appFn!.appArg!])
+    if e.isAppOfArity `letFun 4 then return .visit (e.appArg!.beta #[e.appFn!.appArg!])
     let .const name levels := e.getAppFn | return .continue
     if ← isMatcher name then
       if let .reduced value ← withReducible (reduceMatcher? e) then return .visit value

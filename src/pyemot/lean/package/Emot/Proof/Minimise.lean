@@ -6,7 +6,7 @@ open Lean Meta Steps
 
 structure MinimiseLimits where
   /-- For all the trials on one proof. What is not reached by then stays as it is. -/
-  heartbeats := 25000
+  heartbeats := 8000
   /-- A shorter proof may take so many times the heartbeats of the one it replaces, and so many more. -/
   slowdown := 2
   slack := 150

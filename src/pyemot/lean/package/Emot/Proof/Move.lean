@@ -8,7 +8,7 @@ structure MoveLimits where
   fuel := 4
   earlyFuel := 1
   /-- For that early search as a whole. -/
-  earlyHeartbeats := 40000
+  earlyHeartbeats := 20000
   /-- For one move, and for one that only rewrites. -/
   heartbeats := 9000
   lightHeartbeats := 4000

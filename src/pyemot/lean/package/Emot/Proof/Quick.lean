@@ -5,10 +5,10 @@ open Lean Meta
 
 structure QuickLimits where
   /-- For `rfl`, `decide`, `omega` and `simp`. -/
-  lightHeartbeats := 400
+  lightHeartbeats := 300
   /-- For `grind`, alone and on all the cases of an induction. -/
-  heartbeats := 1200
-  inductionHeartbeats := 2500
+  heartbeats := 800
+  inductionHeartbeats := 1500
   /-- Calls, variables and derivations that are inducted on, of each kind. -/
   inductions := 2
   deriving TypeName
@@ -38,7 +38,9 @@ def oneLiners (view : View) (limits : QuickLimits) : SearchM (Array (String × N
   let definitions := distinct #[← unfoldable unfolded (← view.described), ← unfoldable unfolded]
   let forSimp ← definitions.mapM fun names => bracketed (names ++ byCases ++ view.theorems)
   let forGrind ← definitions.mapM fun names => do
-    bracketed (names ++ view.recursive ++ view.theorems ++ (← ownPredicates unfolded))
+    -- `grind` unfolds what is reducible by itself, and refuses to be told.
+    let folded ← names.filterM (not <$> isReducible ·)
+    bracketed (folded ++ view.recursive ++ view.theorems ++ (← ownPredicates unfolded))
   let evaluating := if view.all.hasFVar then #[] else #["decide"]
   let light := #["rfl"] ++ evaluating ++ #["omega", "simp"] ++ forSimp.map ("simp" ++ ·)
   let inductions := (← firstInductions view limits.inductions).flatMap fun start =>

@@ -40,18 +40,28 @@ def alternatives (step : String) : Option (String × List (String × String)) :=
 
 def trimStart (text : String) : String := (text.toList.dropWhile (·.isWhitespace)).foldl String.push ""
 
+/-- The first list of lemmas that follows one of the words, with the text before it and after it. -/
+partial def firstList (tactics : List String) (text : String) : Option (String × List String × String) := do
+  let (before, rest) ← splitAt " [" text
+  let (inside, after) ← splitAt "]" rest
+  if (words before).back?.any tactics.contains && !inside.contains '[' then return (before, inside.splitOn ",", after)
+  let (between, items, after) ← firstList tactics rest
+  return (s!"{before} [{between}", items, after)
+
+def listText (items : List String) : String :=
+  if items.isEmpty then "" else s!" [{trimStart (",".intercalate items)}]"
+
 /-- `text` without one of the lemmas that it gives a tactic, for each of them. -/
 partial def withFewerLemmas (text : String) : List String := Id.run do
-  let some (before, rest) := splitAt " [" text | return []
-  let some (inside, after) := splitAt "]" rest | return []
-  let later := (withFewerLemmas after).map (s!"{before} [{inside}]{·}")
-  let tactic := (words before).back?.getD ""
-  unless ["simp", "simp_all", "grind", "only"].contains tactic && !inside.contains '[' do return later
-  let items := inside.splitOn ","
-  let without (i : Nat) :=
-    let kept := trimStart (",".intercalate (items.eraseIdx i))
-    if kept.isEmpty then before ++ after else s!"{before} [{kept}]{after}"
-  return (List.range items.length).reverse.map without ++ later
+  let some (before, items, after) := firstList ["simp", "simp_all", "grind", "only"] text | return []
+  return (List.range items.length).reverse.map (fun i => before ++ listText (items.eraseIdx i) ++ after) ++
+    (withFewerLemmas after).map (before ++ listText items ++ ·)
+
+/-- `text` with each lemma that it gives `grind` changed or dropped. -/
+partial def mapGrindLemmas (f : String → Option String) (text : String) : String :=
+  match firstList ["grind"] text with
+  | some (before, items, after) => before ++ listText (items.filterMap f) ++ mapGrindLemmas f after
+  | none => text
 
 /-- Tactics that say less, or that lean on less, than `text`. -/
 def simpler (text : String) : List String :=

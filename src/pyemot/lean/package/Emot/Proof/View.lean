@@ -84,7 +84,7 @@ def runNew (goal : MVarId) (text : String) (heartbeats : Nat) : SearchM (Option 
   let key := mixHash (← fingerprint goal) (hash (text, config.avoid))
   if (← failed.get)[key]?.any (heartbeats ≤ ·) || (← outOfTime) then return none
   let goals ← runText goal text (some heartbeats)
-  if goals.isNone then failed.modify (·.insert key heartbeats)
+  if goals.isNone && !(← outOfTime) then failed.modify (·.insert key heartbeats)
   return goals
 
 /-- The relevant theorems that `grind` can find a pattern in. Any other would make the whole call fail. -/

@@ -32,7 +32,8 @@ def describedTerm (xs : Array Expr) : MetaM (Option Expr) :=
 /-- How many binders stand before the colon of a describing lemma: up to its equation, and an order after that. -/
 def declaredArity : Expr → Nat
   | .forallE _ type rest _ =>
-    if type.eq?.isNone then declaredArity rest + 1 else if rest.isArrow then 2 else 1
+    if type.eq?.isNone then declaredArity rest + 1
+    else if rest.isForall && !rest.bindingBody!.hasLooseBVar 0 then 2 else 1
   | _ => 0
 
 /-- The descriptions of terms that start with one of `heads`. -/
