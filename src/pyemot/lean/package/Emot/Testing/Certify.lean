@@ -92,18 +92,22 @@ private def contradictions : CertifyM (Array String) := do
 private def stepsFor (goal : MVarId) : CertifyM (Array String) := goal.withContext do
   let p ← instantiateMVars (← goal.getType)
   let simp := s!"simp +decide{(← read).definitions}"
-  let general := #[simp, "decide_cbv", "omega", "(intros; omega)", s!"grind{(← read).definitions}"]
+  let general := #["(intros; omega)", simp, "decide_cbv", s!"grind{(← read).definitions}"]
   if p.isFalse then return (← contradictions) ++ #["omega", s!"simp_all{(← read).definitions}", "grind"]
-  if p.hasFVar || p.hasMVar then return general
+  if p.hasFVar || p.hasMVar then return #["(intros; simp +zetaDelta at * <;> omega)"] ++ general
   let view ← orElse p (whnfD p)
   let mut guided := #[]
+  let mut splits := #[]
   if let .forallE _ premise conclusion _ := view then
     if conclusion.isFalse && (← isProp premise) then guided ← eliminations premise
     else if ← isProp premise then
       guided := #[if ← believed premise then "intro _" else "refine fun claim => absurd claim ?_"]
+    else if premise.isConstOf ``Nat then
+      -- The first few numbers one by one; the hypotheses should rule out the rest.
+      splits := #[s!"rintro ({String.join (List.replicate (← read).tester.options.cases "_ | ")}_)"]
   else if view.isEq then guided := #["rfl"]
   else if let some info ← relation? view then guided ← introductions view info
-  return guided ++ general
+  return guided ++ splits ++ general
 
 private def run (goal : MVarId) (step : String) : CertifyM (Option (List MVarId)) := do
   let { steps, tester, deadline, .. } ← read

@@ -64,7 +64,9 @@ private def determined (p : Expr) : MetaM (Array Expr) := do
   if let some (_, a, b) := p.eq? then
     let right ← given b #[a]
     return ← if right.isEmpty then given a #[b] else pure right
-  if (← relation? p).any (·.numIndices ≥ 2) then given p.appArg! p.appFn!.getAppArgs else return #[]
+  -- One that comes with a decision procedure, as `List.Perm` does, often has rules that are no way to search.
+  unless (← relation? p).any (·.numIndices ≥ 2) && (← decision? p).isNone do return #[]
+  given p.appArg! p.appFn!.getAppArgs
 
 private def completion (t : Translator) (variables premises : Array Expr) : MetaM (Option Code) := do
   let mut unknowns := #[]
@@ -72,9 +74,16 @@ private def completion (t : Translator) (variables premises : Array Expr) : Meta
   for p in premises do
     let fresh := (← determined p).filter fun x => variables.contains x && !used.any (·.containsFVar x.fvarId!)
     unless fresh.isEmpty do (unknowns, used) := (unknowns ++ fresh.toList.eraseDups, used.push p)
-  if used.isEmpty then return none
+  -- A size in a type, as in `Vector α n`, is chosen to fit the value.
+  let mut sized := #[]
+  for x in variables do
+    let type ← inferType x
+    let sizes ← variables.filterM fun n => return type.getAppArgs.contains n && (← inferType n).isConstOf ``Nat
+    if sizes.isEmpty || type.isAppOf ``Fin then continue
+    (unknowns, sized) := (unknowns ++ sizes.filter (!unknowns.contains ·), sized.push (Fact.valid x))
+  if unknowns.isEmpty then return none
   let scope := variables.map fun x => if unknowns.contains x then dynamic else x
-  t.solve ⟨scope, unknowns, used.toList.map .holds, .values variables⟩
+  t.solve ⟨scope, unknowns, (sized ++ used.map Fact.holds).toList, .values variables⟩
 
 /-- The conjuncts of a hypothesis, also of one that has a name. -/
 private partial def premisesOf (p : Expr) : MetaM (Array Expr) := do

@@ -42,6 +42,8 @@ structure TestOptions where
   heartbeats : Nat := 10000
   /-- Steps in the proof of a counterexample. -/
   steps : Nat := 300
+  /-- The numbers that this proof takes one by one under a quantifier. -/
+  cases : Nat := 5
   /-- How deep that proof may nest. -/
   nesting : Nat := 24
   deriving TypeName

@@ -27,18 +27,15 @@ inductive Tree | leaf | node (l : Tree) (k : Nat) (r : Tree)
 def Tree.toList : Tree → List Nat
   | leaf => []
   | node l k r => l.toList ++ k :: r.toList
-def Tree.mirror : Tree → Tree
-  | leaf => leaf
-  | node l k r => node r.mirror k l.mirror
 inductive BST : Tree → Prop
   | leaf : BST .leaf
   | node {l k r} : BST l → BST r → (∀ y ∈ l.toList, y < k) → (∀ y ∈ r.toList, k < y) → BST (.node l k r)
 /-- info: false [t = Tree.node Tree.leaf 0 Tree.leaf] -/
 #guard_msgs in
 #refute ∀ t : Tree, t = .leaf
-/-- info: false [t = Tree.node (Tree.node Tree.leaf 0 Tree.leaf) 1 Tree.leaf, gives Tree.node Tree.leaf 1 (Tree.node Tree.leaf 0 Tree.leaf)] -/
+/-- info: false [t = Tree.node Tree.leaf 0 Tree.leaf, k = 0] -/
 #guard_msgs in
-#refute ∀ t, BST t → BST t.mirror
+#refute ∀ t k, BST t → BST (.node t k .leaf)
 
 inductive Ty | nat | bool
 inductive Tm | num (n : Nat) | tt | plus (a b : Tm) | ite (c a b : Tm)
@@ -103,6 +100,15 @@ def digits (n : Nat) : List Nat := if n < 10 then [n] else digits (n / 10) ++ [n
 /-- info: false [n = 2, v = ⟨#[1, 0], by decide⟩, i = 0] -/
 #guard_msgs in
 #refute ∀ (n : Nat) (v : Vector Int n) (i : Fin n), v.reverse[i] = v[i]
+/-- info: false [xs = [0, 1, 1], ys = [1, 1, 0]] -/
+#guard_msgs in
+#refute ∀ xs ys : List Nat, xs.Perm ys → xs.head? = ys.head?
+/-- info: false [a = #[0, 0, 0]] -/
+#guard_msgs in
+#refute ∀ a : Array Int, (∀ i j, i < j → j < a.size → a[i]! ≤ a[j]!) → a.size > 2 → a[0]! < a[2]!
+/-- info: false [n = 2, f = fun _ => 0] -/
+#guard_msgs in
+#refute ∀ (n : Nat) (f : Fin n → Nat), (List.ofFn f).Nodup
 
 structure Bucket where
   cap : Nat

@@ -75,7 +75,7 @@ def Peano.pow (n : Peano) : Peano → Peano
 /-- info: fails: x = 255 -/
 #guard_msgs in
 #test ∀ x : UInt8, x ≤ x + 1
-/-- info: fails: n = 2; v = ⟨#[0, 1], by decide⟩; i = 0 -/
+/-- info: fails: n = 2; v = ⟨#[1, 0], by decide⟩; i = 0 -/
 #guard_msgs in
 #test ∀ (n : Nat) (v : Vector Int n) (i : Fin n), v.reverse[i] = v[i]
 /-- info: fails: x = ⟨3, by decide⟩ -/
@@ -109,7 +109,7 @@ inductive Vec (α : Type) : Nat → Type
 def Vec.toList {α n} : Vec α n → List α
   | .nil => []
   | .cons x xs => x :: xs.toList
-/-- info: holds on 14 -/
+/-- info: holds -/
 #guard_msgs in
 #test ∀ n (v : Vec Bool n), v.toList.length = n
 

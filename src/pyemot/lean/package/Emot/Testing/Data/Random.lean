@@ -71,12 +71,18 @@ partial def draw (id size : Nat) : Draw Val := do
     return .con tag fields
   | _ => return .erased
 
-/-- A row with one part changed: drawn anew, copied from elsewhere, shrunk, or wrapped in a new constructor. -/
+/-- A row with one part changed: swapped with another, drawn anew, copied, shrunk, or wrapped in a new constructor. -/
 def mutate (shapes : Array Nat) (row : Array Val) : Draw (Array Val) := do
   let { all, spread, .. } ← read
   let parts := (Array.range row.size).foldl (fun found i => partsOf all shapes[i]! row[i]! #[i] found) #[]
   if parts.isEmpty then return row
   let (id, old, path) ← pick parts
+  if ← oneIn 5 then
+    let apart (other : Array Nat) := !other.isPrefixOf path && !path.isPrefixOf other
+    let peers := parts.filter fun (shape, _, other) => shape == id && apart other
+    unless peers.isEmpty do
+      let (_, peer, other) ← pick peers
+      return (((Val.con 0 row).replace path peer).replace other old).fields
   let new ← match ← roll 5 with
     | 0 => draw id (← roll (spread + 1))
     | 1 => (·.2.1) <$> pick (parts.filter (·.1 == id))

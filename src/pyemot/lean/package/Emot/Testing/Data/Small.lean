@@ -84,7 +84,8 @@ partial def shrinks (all : Array Shape) (id : Nat) (v : Val) : Array Val :=
       if shape == id && !path.isEmpty then some part else none
     inner ++ (Array.range fields.size).flatMap fun i =>
       (shrinks all constructors[tag]![i]! fields[i]!).map fun field => .con tag (fields.set! i field)
-  | _, .num n => ((#[n.tdiv 2, n.natAbs, n - n.tdiv 4, n - n.sign].filter (· != 0)).map Val.num).filter (·.size < v.size)
+  | _, .num n =>
+    ((#[n.tdiv 2, n.natAbs, n - n.tdiv 4, n - n.sign].filter (· != 0)).map Val.num).filter (·.size < v.size)
   | _, .text s => (Array.range s.length).map fun i => .text ((s.toList.eraseIdx i).foldl String.push "")
   | .function _ range, .table keys results other =>
     (Array.range keys.size).map (fun i => .table (keys.eraseIdx! i) (results.eraseIdx! i) other)

@@ -4,7 +4,7 @@ namespace Emot.Testing
 open Lean Meta
 
 /-- An instance that decides an atom such as `a ∣ b`, whose definition would need a search. -/
-private def decision? (p : Expr) : MetaM (Option Expr) := orElse none do
+def decision? (p : Expr) : MetaM (Option Expr) := orElse none do
   unless p.getAppFn.isConst && !p.isAppOf ``Membership.mem do return none
   if ← p.getAppArgs.anyM fun a => pure a.hasFVar <&&> isTypeFormer a then return none
   let some found := (← trySynthInstance (mkApp (mkConst ``Decidable) p)).toOption | return none

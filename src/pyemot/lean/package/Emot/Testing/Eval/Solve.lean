@@ -220,9 +220,9 @@ partial def sample (t : Translator) (s : Search) (x : Expr) : MetaM Code := do
 /-- Whether a value of the right shape belongs to the type of `x`. -/
 partial def valid (t : Translator) (scope : Scope) (x : Expr) : MetaM Code := do
   let type ← whnfD (← inferType x)
-  let id ← t.shapeOf type
+  let result ← forallTelescopeReducing type fun _ result => t.shapeOf result
   let all := (← t.shapes.get).all
-  unless (all[id]!.inside.push id).any (all[·]!.constrained) do return .yes
+  unless (all[result]!.inside.push result).any (all[·]!.constrained) do return .yes
   let some info ← inductive? type | return default
   let check (scope : Scope) (type : Expr) (subject : Code) := Code.cases subject <$> info.ctors.toArray.mapM fun rule =>
     withRule type info rule fun fields facts => do
