@@ -1,0 +1,110 @@
+import Emot.Proof.Induction.Theory
+/- `simp_all` and `grind` with the defining equations and the lemmas, naming only the rules that they use. -/
+namespace Emot.Induction
+open Lean Meta Elab
+
+/-- The definitions to unfold: all but the folded ones that have not been `opened`. -/
+def unfolded (opened : Array Name) : TheoryM (Array Name) := do
+  let s ← setting
+  return s.definitions.filter fun name => !s.folded.contains name || opened.contains name
+
+def simpRules (opened : Array Name) : TheoryM (Array Name) :=
+  return (← unfolded opened) ++ ((← get).lemmas.filter (·.rewrites)).map (·.name)
+
+def grindRules (opened : Array Name) : TheoryM (Array Name) :=
+  return (← unfolded opened) ++ (← setting).predicates ++ ((← get).lemmas.filter (·.triggers)).map (·.name)
+
+/--
+A recursive function rewrites by its equations alone. `simp [f]` also unfolds it into a `match` that is stuck, which
+hides the call from lemmas and from the induction hypothesis.
+-/
+partial def simpSet (rules : Array Name) : TheoryM SimpTheorems := do
+  let some last := rules.back? | getSimpTheorems
+  if let some known := (← get).simpSets[rules]? then return known
+  let before ← simpSet rules.pop
+  let added ← attempt do
+    if ← isProp (← getConstInfo last).type then return ← before.addConst last
+    let set ← before.addDeclToUnfold last
+    if ← isRecursiveDefinition last then return { set with toUnfold := set.toUnfold.erase last } else return set
+  modify fun t => { t with simpSets := t.simpSets.insert rules (added.getD before) }
+  return added.getD before
+
+def simpContext (rules : Array Name) (config : Simp.Config := {}) : TheoryM Simp.Context := do
+  Simp.mkContext config #[← simpSet rules] (← getSimpCongrTheorems)
+
+/-- Those of the rules that are among `used`, or have an equation there. -/
+def usedRules (rules used : Array Name) : Array Name :=
+  rules.filter fun rule => used.any fun name => name == rule || name.getPrefix == rule
+
+private def simpStep (goal : MVarId) (tactic : String) (rules : Array Name)
+    (run : MVarId → MetaM (Option MVarId × Simp.Stats)) : TheoryM (Option Step) := do
+  (← readThe Context).tried.modify (· + 1)
+  let started ← IO.getNumHeartbeats
+  let result ← attempt (heartbeats := (← limits).simpHeartbeats) do
+    run (← mkFreshExprSyntheticOpaqueMVar (← goal.getType)).mvarId!
+  debug m!"{((← IO.getNumHeartbeats) - started) / heartbeatUnit} heartbeats, {result.map (·.1.toList.length)}: {tactic}"
+  let some (rest, statistics) := result | return none
+  let used := usedRules rules (statistics.usedTheorems.toArray.map (·.key))
+  return some { goal, tactic, rules := used, branches := rest.toArray.map ({ goal := · }) }
+
+/-- `simp`, which rewrites the target with the `hypotheses` as they stand. -/
+def simplifyTarget (goal : MVarId) (rules : Array Name) (hypotheses : Array Expr := #[]) : TheoryM (Option Step) :=
+  goal.withContext do
+    let mut set ← simpSet rules
+    for h in hypotheses do set := (← attempt (set.add (.fvar h.fvarId!) #[] h)).getD set
+    let (context, procedures) := (← Simp.mkContext {} #[set] (← getSimpCongrTheorems), ← Simp.getSimprocs)
+    let some step ← simpStep goal "simp" rules (simpTarget · context #[procedures]) | return none
+    return some { step with hypotheses := ← hypotheses.mapM (nameOf ·) }
+
+/-- `simp_all`, or `none` if it changes nothing or does not stop. -/
+def simplifyAll (goal : MVarId) (rules : Array Name) : TheoryM (Option Step) := goal.withContext do
+  let zetaDelta := (← getLCtx).any (·.isLet)
+  let (context, procedures) := (← simpContext rules { contextual := true, zetaDelta }, ← Simp.getSimprocs)
+  simpStep goal (if zetaDelta then "simp_all +zetaDelta" else "simp_all") rules (simpAll · context #[procedures])
+
+/-- Whether a step closes its goal when its text is run. A failure is remembered. -/
+def Step.closes (step : Step) : TheoryM Bool := do
+  let key := (← closedGoal step.goal, step.tactic, step.rules)
+  if (← get).misses.contains key then return false
+  if ← Emot.closes step.goal (← step.text) (some (← limits).grindHeartbeats) then return true
+  modify fun t => { t with misses := t.misses.insert key }
+  return false
+
+def tryStep (step : Step) : TheoryM (Option Script) := do
+  return if ← step.closes then some (.mk step #[]) else none
+
+/-- The constants in the proof that a closing step finds, those of the auxiliary theorems that it makes included. -/
+def Step.constants (step : Step) : TheoryM (Option (Array Name)) := do
+  let text ← step.text
+  guarded (← limits).grindHeartbeats <| step.goal.withContext do
+    let proof ← mkFreshExprSyntheticOpaqueMVar (← step.goal.getType)
+    let rest ← Tactic.run proof.mvarId! (Tactic.withoutRecover (Tactic.evalTactic (← parseTactics text)))
+    guard rest.isEmpty
+    let direct := (← instantiateMVars proof).getUsedConstants
+    let inner ← (direct.filter (·.isInternalDetail)).flatMapM fun name => do
+      let .thmInfo info ← getConstInfo name | return #[]
+      return info.value.getUsedConstants
+    return direct ++ inner
+
+/-- Whether `grind` accepts a theorem as a rule. -/
+def grindAccepts (name : Name) : TheoryM Bool := do
+  let goal ← mkFreshExprSyntheticOpaqueMVar (mkConst ``True)
+  closes goal.mvarId! s!"grind only [{← written name}]" (some (← limits).grindHeartbeats)
+
+/-- Whether `simp` can use a statement: the left side fixes its variables, and rewriting with it ends. -/
+def isRewrite (statement : Expr) (given := false) : TheoryM Bool := forallTelescope statement fun xs conclusion => do
+  let (left, right) := (sides? conclusion).getD (conclusion, mkConst ``True)
+  let fixed ← xs.allM fun x => do
+    return has left x || (← isProof x) || (← x.fvarId!.getBinderInfo).isInstImplicit || (← isType x)
+  if !fixed || left.getAppFn.isFVar || (← isConstructed left) then return false
+  let parameters := (← setting).parameters ++ (← xs.filterM fun x => isType x <||> (Option.isSome <$> do isClass? (← inferType x)))
+  let (s, t) := (← Tree.of parameters left, ← Tree.of parameters right)
+  if (sides? conclusion).isNone || s.permutes t || (← reduces s t) then return true
+  unless given do return false
+  -- A user's equation is used as it is written, unless its right side holds its left.
+  withNewMCtxDepth do
+    let (_, _, general) ← forallMetaTelescope statement
+    let some (pattern, _) := sides? general | return false
+    return !(← kabstract right pattern).hasLooseBVars
+
+end Emot.Induction

@@ -1,0 +1,47 @@
+/- The limits of the induction prover. Heartbeats are counted in thousands. -/
+namespace Emot.Induction
+
+structure Limits where
+  /-- How deep lemmas may rest on lemmas, round by round. -/
+  depths := [0, 1, 2, 3, 5]
+  /-- The same, in the quick phase. -/
+  quickDepths := [0, 1]
+  /-- Induction schemes tried on a claim. -/
+  schemes := 3
+  /-- Case splits on one path, on an `if`, a `match` or a connective. -/
+  splits := 7
+  /-- Case splits on one path that nothing but a stuck call asks for. -/
+  guesses := 2
+  /-- Goals visited under one scheme, those of its lemmas apart. -/
+  goals := 80
+  simpHeartbeats := 1500
+  grindHeartbeats := 2000
+  /-- For an induction or a case split, which may have to derive its principle first. -/
+  splitHeartbeats := 12000
+  /-- Theorems in scope that are used. -/
+  theorems := 16
+  /-- Inputs on which a guess is tested. -/
+  samples := 40
+  /-- Of those, how many must meet the guess's hypotheses. -/
+  witnesses := 3
+  /-- Inputs on which terms are compared. -/
+  rows := 24
+  /-- Symbols on the left of a law. -/
+  patternSize := 4
+  /-- Symbols on the left of a law for which the largest right sides are tried. -/
+  smallPattern := 2
+  /-- Variables in a law. -/
+  variables := 4
+  /-- Functions on the right of a law. -/
+  lawSize := 3
+  /-- Terms of one type and size that are enumerated. -/
+  terms := 4000
+  /-- Right sides tested for one left side. -/
+  candidates := 3
+  /-- Nodes in the largest value that enumeration keeps. -/
+  valueSize := 120
+  /-- Functions and constructors in the name of a lemma. -/
+  nameParts := 3
+  deriving TypeName
+
+end Emot.Induction

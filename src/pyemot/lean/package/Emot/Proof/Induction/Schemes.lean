@@ -1,0 +1,83 @@
+import Emot.Proof.Induction.Splitting
+/- Induction schemes, chosen from the recursion of the calls in a goal: structural, functional, or on a derivation. -/
+namespace Emot.Induction
+open Lean Meta
+
+/-- A call of a recursive function, with all its arguments. -/
+structure Call where
+  term : Expr
+  recursion : Recursion
+
+def Call.at (call : Call) (positions : Array Nat) : Array Expr := positions.map (call.term.getAppArgs[·]!)
+
+def callsIn (e : Expr) : TheoryM (Array Call) :=
+  (applications e).filterMapM fun term => do
+    let some name := term.getAppFn.constName? | return none
+    unless ← isRecursiveDefinition name do return none
+    let recursion ← recursionOf name
+    return if recursion.arity ≤ term.getAppNumArgs && recursion.arity > 0 then some ⟨term, recursion⟩ else none
+
+/-- ` generalizing …` for the variables that some call changes as it recurses, but for those in `kept`. -/
+def generalized (calls : Array Call) (kept : Array Expr) : TheoryM String := do
+  -- A term that holds the subject shrinks along with it, and its other variables can stay as they are.
+  let changing := calls.flatMap fun call => call.recursion.varying.filterMap fun i =>
+    let argument := call.term.getAppArgs[i]!
+    if call.recursion.descending.contains i && kept.any (has argument) then none else some argument
+  let types ← kept.mapM (inferType ·)
+  let variables ← (← locals).1.filterM fun x =>
+    return !kept.contains x && changing.any (has · x) && !types.any (has · x) && !(← x.fvarId!.isLetVar)
+  if variables.isEmpty then return ""
+  return s!" generalizing {spaces (← variables.mapM (nameOf ·))}"
+
+/-- How well induction on `x` suits the calls: it lets some take a step, and stands in the way of others. -/
+def suitability (calls : Array Call) (x : Expr) : Int := calls.foldl (init := 0) fun score call =>
+  let recursion := call.recursion
+  if (call.at (firstFew 1 recursion.descending)).contains x then score + 4
+  else if (call.at recursion.matched).contains x then score + 2
+  else if (call.at recursion.matched).any (has · x) then score
+  else if call.term.getAppArgs.contains x then score - 1
+  else score
+
+/-- Variables of a recursive type that a function of the goal may take apart, the most suitable first. -/
+def structuralSchemes (whole : Expr) (calls : Array Call) : TheoryM (Array Split) := do
+  let matched := calls.flatMap fun call => call.at call.recursion.matched
+  let candidates ← (← locals).1.filterM fun x => do
+    let some info ← inductiveOf? (← inferType x) | return false
+    return info.isRec && has whole x && (matched.any (has · x) || info.name == ``List)
+  let sorted := candidates.toList.mergeSort fun x y => suitability calls x ≥ suitability calls y
+  sorted.toArray.mapM fun x =>
+    return ⟨s!"induction {← nameOf x}{← generalized calls #[x]}", ← hasPlainConstructors x, false⟩
+
+/-- `fun_induction` on a call, if the arguments that it changes are variables. -/
+def functionalScheme (calls : Array Call) (call : Call) : TheoryM (Option Split) := do
+  if call.term.hasLooseBVars || !(← setting).isOwn call.term then return none
+  let term := mkAppN call.term.getAppFn (firstFew call.recursion.arity call.term.getAppArgs)
+  let changed ← (call.at call.recursion.varying).filterM (not <$> isProof ·)
+  unless changed.all (·.isFVar) && (distinct changed).size == changed.size do return none
+  let kept := (← locals).1.filter (has term)
+  return some { tactic := s!"fun_induction {indented (← source term)}{← generalized calls kept}" }
+
+/-- Induction on a hypothesis that applies a recursive predicate to variables. -/
+def derivationSchemes (calls : Array Call) : TheoryM (Array Split) := do
+  (← locals).2.filterMapM fun h => do
+    let p ← statementOf h
+    let some info ← inductiveOf? p | return none
+    let indices := p.getAppArgs.extract info.numParams p.getAppNumArgs
+    unless info.isRec && indices.all (·.isFVar) && (distinct indices).size == indices.size do return none
+    return some { tactic := s!"induction {← nameOf h}{← generalized calls #[h]}" }
+
+/-- The schemes worth trying on a goal, the likeliest first. -/
+def schemesFor (goal : MVarId) : TheoryM (Array Split) := goal.withContext do
+  let whole := conjoin (#[← targetOf goal] ++ (← (← locals).2.mapM (statementOf ·)))
+  let calls ← callsIn whole
+  let structural ← structuralSchemes whole calls
+  let (plain, irregular) := calls.partition (!·.recursion.descending.isEmpty)
+  let functional (some : Array Call) := some.filterMapM (functionalScheme calls)
+  let (first, others) := (firstFew 1 structural, structural.extract 1 structural.size)
+  -- Following a function adds nothing to structural induction unless it tells several arguments apart.
+  let (several, single) := plain.partition (·.recursion.matched.size > 1)
+  let schemes := (← derivationSchemes calls) ++ firstFew 1 (← functional irregular) ++ first ++
+    firstFew 1 (← functional several) ++ others ++ (← functional (irregular ++ single))
+  return firstFew (← limits).schemes (distinct schemes)
+
+end Emot.Induction

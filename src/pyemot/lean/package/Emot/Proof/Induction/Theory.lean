@@ -1,0 +1,108 @@
+import Emot.Proof.Induction.Limits
+import Emot.Proof.Induction.Script
+import Emot.Proof.Induction.Trees
+import Emot.Testing.Tester
+/- What one search knows: the goal's definitions, the lemmas proved so far, and what has failed. -/
+namespace Emot.Induction
+open Lean Meta Elab
+
+structure Known where
+  name : Name
+  /-- Whether `simp` may use it. -/
+  rewrites : Bool
+  /-- Whether `grind` finds a pattern in it. -/
+  triggers : Bool
+  /-- `none` for a theorem that was in scope. -/
+  script : Option Script := none
+
+/-- What stays the same during a search. -/
+structure Setting where
+  limits : Limits
+  tester : Testing.Tester
+  /-- The goal's types and instances, which all lemmas share. -/
+  parameters : Array Expr
+  /-- A context that holds the parameters alone. -/
+  base : LocalContext
+  instances : LocalInstances
+  /-- The project's definitions that the goal rests on, each after those that it calls. -/
+  definitions : Array Name
+  /-- Those that are unfolded only when nothing else helps, since laws and theorems speak of them as a whole. -/
+  folded : Array Name
+  /-- A law rewrites a function to those of lower rank. -/
+  ranks : NameMap Nat
+  /-- The project's inductive predicates that the goal rests on. -/
+  predicates : Array Name
+
+structure Theory where
+  lemmas : Array Known := #[]
+  /-- The names of proved statements. -/
+  proved : Std.HashMap Expr Name := {}
+  /-- The depth and the number of lemmas with which a statement last failed. -/
+  failures : Std.HashMap Expr (Nat × Nat) := {}
+  /-- Goals on which a tactic has failed. -/
+  misses : Std.HashSet (Expr × String × Array Name) := {}
+  outcomes : Std.HashMap Expr Testing.Outcome := {}
+  recursions : NameMap Recursion := {}
+  /-- Lean's `simp` set with further rules. -/
+  simpSets : Std.HashMap (Array Name) SimpTheorems := {}
+  /-- Whether a lemma was passed over for want of depth. -/
+  cutShort := false
+  /-- How many more goals the present scheme may visit. -/
+  allowance := 0
+
+abbrev TheoryM := ReaderT Setting (StateRefT Theory SearchM)
+
+def setting : TheoryM Setting := readThe Setting
+def limits : TheoryM Limits := return (← setting).limits
+
+def recursionOf (name : Name) : TheoryM Recursion := do
+  if let some known := (← get).recursions.find? name then return known
+  let recursion := (← attempt (Recursion.read name)).getD {}
+  modify fun t => { t with recursions := t.recursions.insert name recursion }
+  return recursion
+
+def treeOf (e : Expr) : TheoryM Tree := do Tree.of (← setting).parameters e
+
+def Setting.isOwn (s : Setting) (e : Expr) : Bool := e.getAppFn.constName?.any s.definitions.contains
+
+/-- Constructors and constants rank lowest, then the library's functions, then the project's. -/
+def Setting.rank (s : Setting) (env : Environment) (head : Expr) : Nat :=
+  match head.getAppFn.constName? with
+  | none => 0
+  | some name => (s.ranks.find? name).getD (if (env.find? name).any (·.isCtor) || name == ``OfNat.ofNat then 0 else 1)
+
+/-- Whether rewriting `s` to `t` is a step towards a normal form. -/
+def reduces (s t : Tree) : TheoryM Bool := do
+  let rank := (← setting).rank (← getEnv)
+  return s.above rank t || s.larger t && !t.above rank s
+
+def outcomeOf (statement : Expr) : TheoryM Testing.Outcome := do
+  if let some known := (← get).outcomes[statement]? then return known
+  if ← outOfTime then return .untestable
+  let outcome ← profileitM Exception "induction: tests" (← getOptions) do
+    (← setting).tester.test statement (← limits).samples
+  modify fun t => { t with outcomes := t.outcomes.insert statement outcome }
+  return outcome
+
+/-- Whether a statement holds in tests, enough of which meet its hypotheses. -/
+def passes (statement : Expr) : TheoryM Bool := do
+  let .holds count ← outcomeOf statement | return false
+  return count ≥ (← limits).witnesses
+
+/-- A goal's variables and hypotheses, but for the parameters. -/
+def locals : TheoryM (Array Expr × Array Expr) := do
+  let (context, parameters) := ((← getLCtx), (← setting).parameters)
+  let all := context.getFVars.filter fun x => !parameters.contains x && !(context.getFVar! x).isImplementationDetail
+  return (← all.filterM (not <$> isProof ·), ← all.filterM (isProof ·))
+
+def statementOf (h : Expr) : MetaM Expr := return (← instantiateMVars (← inferType h)).cleanupAnnotations
+
+def targetOf (goal : MVarId) : MetaM Expr := return (← instantiateMVars (← goal.getType)).cleanupAnnotations
+
+/-- The goal as one statement over the parameters. -/
+def closedGoal (goal : MVarId) : TheoryM Expr := goal.withContext do
+  let (variables, hypotheses) ← locals
+  let all := (← getLCtx).sortFVarsByContextOrder ((variables ++ hypotheses).map (·.fvarId!))
+  instantiateMVars (← mkForallFVars (all.map .fvar) (← goal.getType))
+
+end Emot.Induction
