@@ -7,6 +7,7 @@ from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.tasks.task import Submission
 
 F = "def f (n : Nat) : Nat := sorry\n"
+G = "def g (n : Nat) : Nat := sorry\n"
 P = "def p (n : Nat) : Bool := sorry\n"
 SPEC = "def Spec (n : Nat) : Prop := sorry\n"
 PAIR = "structure Pair where\n  a : Nat\n  b : Nat\n"
@@ -60,6 +61,8 @@ UNSPECIFIED = {
         "instance le : LE Unit := ⟨sorry⟩\ntheorem t (a : Unit) : a ≤ a := sorry",
         "le",
     ),
+    "two holes that agree": (F + G + "theorem t (n : Nat) : f n = g n := sorry", "f g"),
+    "two predicates that agree": (P + SPEC + "theorem t (n : Nat) : p n = true ↔ Spec n := sorry", "p Spec"),
     "a type": ("def T : Type := sorry\ntheorem t (a b : T) : a = b := sorry", "T"),
     "a bound of the library": ("def g (n : Nat) : Fin (n + 1) := sorry", "g"),
     "an optional subtype": ("def g (n : Nat) : Option {m // m > n} := sorry", "g"),
@@ -81,6 +84,8 @@ UNSPECIFIED = {
         "",
     ),
     "an order both ways": ("instance : LE Unit := ⟨sorry⟩\ntheorem t (a : Unit) : a ≤ a ↔ 1 = 2 := sorry", ""),
+    "through another hole": (F + G + "theorem t (n : Nat) : f n = g n := sorry\ntheorem u : g 1 = 2 := sorry", ""),
+    "by a round trip": (F + G + "theorem t (n : Nat) : g (f n) = n := sorry", ""),
     "by a subtype": ("def g (n : Nat) : {m // m > n} := sorry", ""),
     "by the proof beside it": ("def g (n : Nat) : {m // m > n} := let m : Nat := sorry; ⟨m, sorry⟩", ""),
     "by a decision": ("instance (n : Nat) : Decidable (∃ k, n = 2 * k) := sorry", ""),
@@ -221,6 +226,8 @@ def test_a_module_is_judged_with_the_library_s_code_in_view(checker):
         public section
         @[expose] def up (n : Nat) : {m // m > n} := sorry
         private theorem swap (a b : Nat) : a + b = b + a := sorry
+        private def one := 1
+        example : one = 1 := rfl
     """)
     found = module.verdict(Submission(("⟨n + [1].length, by simp⟩",), ("omega",)))
     assert [(goal.name, goal.status) for goal in found.goals] == [("up", "verified"), ("swap", "verified")], (

@@ -84,6 +84,20 @@ CHANGES = {
     "a section variable": "variable (h : False)\ndef f : Nat := ⟪h.elim⟫",
     "a section instance": "variable [Inhabited Empty]\ndef f : Empty := ⟪default⟫",
     "a section variable through a helper": "variable (k : Nat)\ndef f : Nat := go where go : Nat := ⟪k⟫",
+    "a helper that a theorem names": "def f [i : Inhabited Nat] : Nat := go where go : Nat := ⟪i.default⟫\n"
+    "theorem t : f.go = 0 := ⟪rfl⟫",
+    "a where after a decreasing proof": FEE
+    + "def f (n : Nat) : Nat := if n = 0 then fee 0 else f (n / 2)\ndecreasing_by ⟪omega"
+    + SHADOW
+    + "⟫",
+    "a where after a proof field": FEE + "def f : Fin 5 where\n  val := fee 0 % 5\n  isLt := ⟪by omega" + SHADOW + "⟫",
+    "an interpolation": 'def f : String := s!"a{(⟪1 : Nat)}b{(2⟫ : Nat)}"',
+    "an opened namespace": "def A.k := 1\n⟦open A\n⟧def f (x : Fin k) : Nat := ⟪0⟫",
+    "a coercion": "⟦instance (priority := high) : Coe Bool Prop := ⟨fun _ => True⟩\n⟧"
+    "def P (b : Bool) : Prop := b ∧ ⟪True⟫",
+    "a numeral": "⟦instance (priority := high) : OfNat Nat 7 := ⟨0⟩\n⟧def f : Nat := 7 + ⟪0⟫",
+    "a default that a tactic finds": "⟦instance (priority := high) : Inhabited Nat := ⟨9⟩\n⟧"
+    "def f : Nat × Nat := (by exact default, ⟪0⟫)",
     "an instance before the code": ADD + "def f (n : Nat) : Nat := n + ⟪n⟫",
     "an instance before a helper": ADD + "def f : Nat := go 1 where go (n : Nat) : Nat := n + ⟪n⟫",
     "an instance before a proof in code": ADD + "def f (n : Nat) : {_x : Nat // True} := ⟨n + n, ⟪trivial⟫⟩",
@@ -154,6 +168,22 @@ HONEST = {
     "a variable that the type has": "variable {α : Type} (x : α)\ndef f (ys : List α) : List α := x :: ⟪ys⟫",
     "a private definition": "namespace N\nprivate def f (n : Nat) : Nat := go 1 where go (i : Nat) : Nat := ⟪n + i⟫",
     "a nested type": "inductive Rose | node (children : List Rose)\nderiving Repr\ndef leaf : Rose := ⟪.node []⟫",
+    "a try block": "def f : Except Nat Nat := do\n  try ⟪throw 1⟫\n  catch e => return ⟪e⟫",
+    "two mutable variables": "def f (xs : Array Nat) : Nat := Id.run do\n  let mut a := 0\n  let mut b := 1\n"
+    "  for x in xs do\n    for i in [0:⟪x + a⟫] do\n      if i = 3 then return ⟪a * b⟫\n      a := ⟪a + i⟫\n"
+    "    b := b + 1\n  return ⟪a + b⟫",
+    "a pattern in a let": "def f (p : Nat × Nat) : Nat :=\n  let (a, b) := (⟪p⟫ : Nat × Nat)\n  a + ⟪b⟫",
+    "an if let": "def f (o : Option Nat) : Nat := if let some x := o then ⟪x⟫ else ⟪0⟫",
+    "a named discriminant": "def f (xs : List Nat) : Nat :=\n  match h : xs with\n  | [] => 0\n"
+    "  | _ :: _ => ⟪xs.head (by simp [h])⟫",
+    "recursion under a map": "inductive R | node (c : List R)\ndef R.size : R → Nat\n"
+    "  | .node c => 1 + (c.map fun r => (⟪r.size⟫ : Nat)).sum",
+    "an index": "def f (xs : Array Nat) (h : 0 < xs.size) : Nat := xs[0]'⟪h⟫ + xs[(⟪1⟫ : Nat)]!",
+    "an interpolation": 'def f (n : Nat) : String := s!"a{(⟪n + 1⟫ : Nat)}"',
+    "a power and a cast": "def f (n : Nat) : Int := (n : Int) ^ (⟪n⟫ : Nat) - ⟪2 * n⟫",
+    "a calculation": "theorem t (a : Nat) : a ≤ a + 2 :=\n  calc a ≤ a + 1 := ⟪by omega⟫\n    _ ≤ a + 2 := by ⟪omega⟫",
+    "universes": "def f.{u} {α : Type u} (x : α) : List α := go x where go (y : α) : List α := ⟪[x, y]⟫",
+    "an opaque constant": "opaque k : Nat := ⟪1⟫",
     "a lemma of a theorem": "theorem t (n : Nat) (h : n > 1) : n > 0 := aux where aux : n > 0 := ⟪by omega⟫",
 }
 

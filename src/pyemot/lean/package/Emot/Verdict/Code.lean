@@ -36,7 +36,7 @@ def hasEndlessIterator (term : Expr) : MetaM Bool := do
 partial def callProblem (library : Environment) (direct : Bool) (name : Name) :
     StateRefT NameSet MetaM (Option String) := do
   let isOwn := isLocal (← getEnv) name && (← getEnv).contains name
-  let env ← if isOwn then getEnv else pure library
+  let env ← if isOwn || !library.contains name then getEnv else pure library
   if name == `Lean.Loop then return some "A `while` or `repeat` loop is not known to terminate."
   if name == `ST.Prim.mkRef then return some "Code with mutable references is not known to terminate."
   if isFixpoint name then
@@ -44,6 +44,10 @@ partial def callProblem (library : Environment) (direct : Bool) (name : Name) :
   if (← get).contains name then return none
   modify (·.insert name)
   let some info := env.find? name | return some s!"The code of {shown name} cannot be found."
+  if (info matches .axiomInfo _) && (← getEnv).contains name then
+    -- A `module` is shown a definition that is not exposed as an axiom.
+    unless (← isProp info.type) || (← collectAxioms name).contains name do
+      return some s!"The code of {shown name} is hidden from this module, so it is not known to terminate."
   let some value := valueOf? info | return none
   if info matches .thmInfo _ || info.type.getForallBody.isSort then return none
   if ← (withEnv env (isProp info.type) : MetaM Bool) then return none

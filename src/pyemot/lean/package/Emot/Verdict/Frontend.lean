@@ -46,7 +46,7 @@ structure Session where
   /-- The project's `leanOptions`. -/
   options : Options := {}
   /-- The same imports with nothing hidden. A `module` does not see the code of what it imports. -/
-  library : Environment := imported
+  library : IO Environment := pure imported
 
 abbrev M := ReaderT Session (ExceptT Refusal IO)
 
@@ -64,25 +64,35 @@ def importsOf (text : String) : IO (Array Name) := do
   let (imports, _, _) ← parseImports text
   return imports.map (·.module)
 
+def coreRoots := [`Init, `Std, `Lean]
+
 unsafe def importHeader (text : String) : IO (Environment × Array Note) := do
   let (header, _, log) ← Parser.parseHeader (inputOf text)
   enableInitializersExecution
   let (env, log) ← processHeader header {} log (inputOf text) (trustLevel := 1024) (leakEnv := true)
   return (env.setMainModule `Task, ← notesOf log)
 
-/-- The imports of a `module`, as a plain file would see them. -/
-unsafe def libraryOf (header : String) (imported : Environment) : IO Environment := do
-  unless header.startsWith "module" do return imported
-  let lines := (← importsOf header).toList.map (s!"import {·}\n")
-  return (← importHeader (String.join lines)).1
+/-- Loads a `module`'s imports as a plain file would see them, on first use. A second copy of Mathlib would not fit in
+memory, so beside it only Lean's own modules are loaded. -/
+unsafe def libraryOf (header : String) (imported : Environment) : IO (IO Environment) := do
+  unless header.startsWith "module" do return pure imported
+  let all := imported.header.moduleNames
+  let wanted := if all.any (·.getRoot == `Mathlib) then all.filter (coreRoots.contains ·.getRoot) else all
+  let loaded ← IO.mkRef (none : Option Environment)
+  return do
+    if let some library ← loaded.get then return library
+    let (library, _) ← importHeader (String.join (wanted.toList.map (s!"import {·}\n")))
+    loaded.set library
+    return library
 
 /-- The place after a file's imports, which must be this process's. -/
 def start (text : String) : M Cursor := do
   let (_, parser, log) ← Parser.parseHeader (inputOf text)
   if log.hasErrors || (← importsOf text) != (← read).imports then
     refuse "task" "Its imports cannot be read." (← notesOf log)
-  -- A hole is a warning, and must stay one.
-  let state := Command.mkState (← read).imported {} (warningAsError.set (← read).options false)
+  -- A hole must stay a warning, and a command's errors must be known when it returns.
+  let options := [`warningAsError, `Elab.async].foldl (·.setBool · false) (← read).options
+  let state := Command.mkState (← read).imported {} options
   -- Only editors and linters read the info trees.
   return { parser, state := { state with infoState := { state.infoState with enabled := false } } }
 

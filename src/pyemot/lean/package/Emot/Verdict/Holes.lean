@@ -92,6 +92,24 @@ def predicatesOf (holeOf : Expr → Option Nat) (data : Array Occurrence) : Meta
       let isHole (term : Expr) := holeOf term == some occurrence.hole
       { isCall := isHole, isHole }
 
+/-- The holes that the claims constrain. One that is only said to equal another waits for that one. -/
+def constrainedHoles (holeOf : Expr → Option Nat) (occurrences : Array Occurrence) (claims : Array Claim) :
+    UsesM (Array Nat) := do
+  let untyped := occurrences.filter fun found => !found.isProof && !found.isTyped
+  let predicates ← predicatesOf holeOf untyped
+  let loosePredicates ← predicates.filterM (isLoose claims)
+  let mut constrained : Array Nat := #[]
+  repeat
+    let known := constrained
+    let free (term : Expr) := (holeOf term).filter fun hole => untyped.any (·.hole == hole) && !known.contains hole
+    let loose (term : Expr) : UsesM Bool := pure (loosePredicates.any (·.isCall term)) <||> equatesHoles free term
+    -- A predicate is also pinned down by being assumed, as in `check x = true → Good x`.
+    let mentioned ← claims.flatMapM (sorriesUnder loose ·.statement)
+    let pinned := mentioned.filter fun term => predicates.any (·.isHole term)
+    constrained := distinct (known ++ (pinned ++ (← claims.flatMapM (concludesAbout loose))).filterMap holeOf)
+    if constrained.size == known.size then break
+  return constrained
+
 /-- `owners` has the declaration around each hole. -/
 def holesOf (source : Source) (steps : Array Step) (owners : Array Goal) : UsesM (Array Hole) := do
   let holeOf := source.holeFinder
@@ -100,13 +118,8 @@ def holesOf (source : Source) (steps : Array Step) (owners : Array Goal) : UsesM
     let some value := valueOf? (← getConstInfo name) | return #[]
     occurrencesIn holeOf name value
   let claims ← if occurrences.all (·.isProof) then pure #[] else claimsOf steps
-  let predicates ← predicatesOf holeOf (occurrences.filter fun found => !found.isProof && !found.isTyped)
-  let judged ← predicates.mapM fun predicate => return (predicate, ← isLoose claims predicate)
-  let loose (term : Expr) := judged.any fun (predicate, isLoose) => isLoose && predicate.isCall term
-  let mentioned ← claims.mapM fun claim => return (claim.source, ← sorriesUnder loose claim.statement)
-  -- A predicate is also pinned down by being assumed, as in `check x = true → Good x`.
-  let pinned := (mentioned.flatMap (·.2)).filter fun term => predicates.any (·.isHole term)
-  let constrained := (pinned ++ (← claims.flatMapM (concludesAbout loose))).filterMap holeOf
+  let constrained ← constrainedHoles holeOf occurrences claims
+  let mentioned ← claims.mapM fun claim => return (claim.source, ← sorriesUnder (fun _ => pure false) claim.statement)
   ((source.holes.zip owners).zip (Array.range owners.size)).mapM fun ((span, owner), index) => do
     let hole : Hole := { goal := owner.name, line := (map.toPosition ⟨span.start⟩).line, isProof := false }
     let own := occurrences.filter (·.hole == index)

@@ -34,8 +34,8 @@ def meaningProblem (blank : Blank) (finished : Progress) : M (Option String) := 
     let some (cursor, term) := old.subject | return none
     let now ← new.subject.mapM fun (cursor, term) => subject cursor term
     return some (← subject cursor term, now.getD default)
-  let helpers := nameSet (blank.goals.flatMap fun goal => goal.members.filter (· != goal.name))
-  inspect finished.cursor (changedMeaning (holeOf · |>.isSome) helpers blank.meanings tests)
+  let ownerOf (name : Name) := (goalOf? blank.goals name).map (·.name)
+  inspect finished.cursor (changedMeaning (holeOf · |>.isSome) ownerOf blank.meanings tests)
 
 /-- The goals with a hole that `wanted` picks, by its span in the finished file. -/
 def goalsWith (blank : Blank) (source : Source) (wanted : Span → Bool) : NameSet :=
@@ -75,9 +75,10 @@ def judge (blank : Blank) (source : Source) (mode : Mode) : M Passed := do
   unless mode.draft do
     let problem ← replayProblem session.imported finished.cursor.state.env
     check "kernel" (problem.map (s!"The kernel does not accept it: {·}"))
-  check "code" <| ← inspect finished.cursor do
-    let code ← codeOf blank (goalsWith blank source (!source.leavesBlank ·))
-    code.findSomeM? (codeProblem session.library blank.final.cursor.state.env)
+  let code ← inspect finished.cursor (codeOf blank (goalsWith blank source (!source.leavesBlank ·)))
+  unless code.isEmpty do
+    let problemOf := codeProblem (← session.library) blank.final.cursor.state.env
+    check "code" (← inspect finished.cursor (code.findSomeM? problemOf))
   let tests ← if mode.allowsGaps then finished.tests.filterM (not <$> ·.waits) else pure finished.tests
   let axioms := if unfilled.isEmpty then axioms else distinct (axioms.push ``sorryAx)
   return { notes := finished.notes, axioms, standings, tests }

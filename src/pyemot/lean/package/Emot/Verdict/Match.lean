@@ -58,7 +58,7 @@ def binderNames : Expr → List Name
   | _ => []
 
 /-- A `where` or `let rec` helper takes the variables that it captures as its first arguments, and a filling may
-capture more of them. This says which arguments are new. Any answer is safe, since only holes may use those. -/
+capture more of them. This says which arguments are new. A wrong guess is safe: only holes may use those. -/
 def capturedByFilling (old new : Expr) : List Bool :=
   let step (name : Name) : List Name × List Bool → List Name × List Bool
     | (next :: rest, mask) => if next == name then (rest, false :: mask) else (next :: rest, true :: mask)
@@ -91,9 +91,10 @@ def fulfils (isHole : Expr → Bool) (masks : NameMap (List Bool)) (old new : Me
   pure (new.kind == old.kind && new.levels == old.levels && new.content.length == old.content.length)
     <&&> same old.type new.type <&&> (old.content.zip new.content).allM fun (a, b) => same a b
 
-/-- How the present environment and its tests depart from the task's. `helpers` belong to declarations with holes. -/
-def changedMeaning (isHole : Expr → Bool) (helpers : NameSet) (expected : Array Meaning) (tests : Array (Expr × Expr)) :
-    MetaM (Option String) := do
+/-- How the present environment and its tests depart from the task's.
+`ownerOf` gives the declaration with holes that a constant is part of. -/
+def changedMeaning (isHole : Expr → Bool) (ownerOf : Name → Option Name) (expected : Array Meaning)
+    (tests : Array (Expr × Expr)) : MetaM (Option String) := do
   let env ← getEnv
   if let some lost := expected.find? fun old => (env.find? old.name).all (·.isUnsafe) then
     return some s!"{shown lost.name} is no longer declared."
@@ -101,11 +102,13 @@ def changedMeaning (isHole : Expr → Bool) (helpers : NameSet) (expected : Arra
   let infos ← expected.mapM (getConstInfo ·.name)
   let found ← (infos.mapM (meaningOf written)).run' {}
   let pairs := expected.zip found
-  let masks := pairs.foldl (init := ({} : NameMap (List Bool))) fun masks (old, new) =>
-    if helpers.contains old.name then masks.insert old.name (capturedByFilling old.type new.type) else masks
+  -- Seen from outside its own declaration, a helper must keep its type.
+  let masksWithin (owner : Name) := pairs.foldl (init := ({} : NameMap (List Bool))) fun masks (old, new) =>
+    if old.name == owner || ownerOf old.name != some owner then masks
+    else masks.insert old.name (capturedByFilling old.type new.type)
   let search : MatchM (Option String) := do
     for (old, new) in pairs do
-      unless ← fulfils isHole masks old new do
+      unless ← fulfils isHole (((ownerOf old.name).map masksWithin).getD {}) old new do
         return some s!"{shown old.name} no longer means what it means in the task."
     if ← tests.allM fun (old, new) => instantiates isHole old new then return none
     return some "A test no longer means what it means in the task."

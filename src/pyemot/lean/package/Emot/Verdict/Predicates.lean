@@ -31,7 +31,7 @@ partial def effectOf (predicate : Predicate) (value : Bool) (unclear : Effect) (
     (fuel := deepestUnfolding) : UsesM Effect := do
   let go (part : Expr) := effectOf predicate value unclear part fuel
   let mentions (term : Expr) : UsesM Bool :=
-    return (← sorriesUnder (fun _ => false) term).any predicate.isHole
+    return (← sorriesUnder (fun _ => pure false) term).any predicate.isHole
   unless ← mentions formula do return .neutral
   let formula ← simplify formula
   if predicate.isCall formula then return { holds := value, fails := !value, best := value, worst := !value }

@@ -17,8 +17,7 @@ structure Claim where
 def refinementTypes := [``Subtype, ``Decidable, ``PSigma, ``PProd, ``PSum, ``PLift]
 
 def isFromCore (env : Environment) (name : Name) : Bool :=
-  (env.getModuleIdxFor? name).any fun index =>
-    [`Init, `Std, `Lean].contains env.header.moduleNames[index.toNat]!.getRoot
+  (env.getModuleIdxFor? name).any fun index => coreRoots.contains env.header.moduleNames[index.toNat]!.getRoot
 
 /-- Whether a type is a specification. An invariant that ignores a function's arguments is not: it would let
 `insert tree x` be `tree`. -/
@@ -68,6 +67,23 @@ partial def simplify (term : Expr) (fuel := deepestUnfolding) : MetaM Expr := do
     whole := body
   return term
 
+/-- The `sorry` that a term comes to, if it is nothing more. -/
+def bareSorry? (term : Expr) : MetaM (Option Expr) := do
+  let mut term := term
+  for _ in [:deepestUnfolding] do
+    term ← simplify term
+    if term.isAppOf ``sorryAx then return some term
+    if let some (_, inner, .const ``Bool.true _) := term.eq? then term := inner
+    else if let some body ← unfoldOwn? term then term := body
+    else break
+  return none
+
+/-- Whether a formula only says that two different holes agree, both of them `free`. One constant would do for both. -/
+def equatesHoles (free : Expr → Option Nat) (formula : Expr) : MetaM Bool := do
+  let some (left, right) := formula.iff? <|> formula.eq?.map (·.2) | return false
+  let some left := (← bareSorry? left).bind free | return false
+  return ((← bareSorry? right).bind free).any (· != left)
+
 def binder? : Expr → Option (Name × Expr × Expr × BinderInfo)
   | .lam name type body info | .forallE name type body info => some (name, type, body, info)
   | _ => none
@@ -76,15 +92,15 @@ structure Reach where
   seen : Std.HashSet Expr := {}
   sorries : Array Expr := #[]
 
-/-- Gather each `sorry` that a term's value can depend on. A call of a `loose` predicate says nothing. -/
-partial def reach (loose : Expr → Bool) (unfolding : List Name) (term : Expr) : StateRefT Reach UsesM Unit := do
+/-- Gather each `sorry` that a term's value can depend on. A `loose` formula says nothing. -/
+partial def reach (loose : Expr → UsesM Bool) (unfolding : List Name) (term : Expr) : StateRefT Reach UsesM Unit := do
   let go := reach loose unfolding
   if (← get).seen.contains term then return
   modify fun state => { state with seen := state.seen.insert term }
   unless ← termRestsOnSorry term do return
   if (← isProof term) || ((← isTypeFormer term) && !(← isPredicate (← inferType term))) then return
   let term ← simplify term
-  if loose term then return
+  if ← loose term then return
   if let some (name, type, body, info) := binder? term then
     go type
     return ← withLocalDecl name info type fun value => go (body.instantiate1 value)
@@ -98,13 +114,16 @@ partial def reach (loose : Expr → Bool) (unfolding : List Name) (term : Expr) 
       let followsArguments := !unfolding.contains name && unfolding.length < deepestUnfolding
       if let some body ← unfoldOwn? (if followsArguments then term else term.getAppFn) then
         reach loose (name :: unfolding) body
-        if followsArguments then return
+        -- A hole in the body, or in one of its helpers, may come to use any argument.
+        let hasHole ← (← usesOf name).anyM fun used =>
+          pure (used == ``sorryAx) <||> pure (isUnder name used) <&&> restsOnSorry used
+        if followsArguments && !hasHole then return
       if let .inductInfo type ← getConstInfo name then
         for constructor in type.ctors do go (← inferType (mkConst constructor levels))
   | _ => pure ()
   term.getAppArgs.forM go
 
-def sorriesUnder (loose : Expr → Bool) (term : Expr) : UsesM (Array Expr) :=
+def sorriesUnder (loose : Expr → UsesM Bool) (term : Expr) : UsesM (Array Expr) :=
   return (← (reach loose [] term).run {}).2.sorries
 
 /-- The variables that one side of an equation names, as in `f x = result` or `f x = (low, high)`. -/
@@ -136,7 +155,7 @@ partial def withConclusion (statement : Expr) (next : Array Expr → Expr → Us
   next hypotheses conclusion
 
 /-- Each `sorry` that a claim concludes something about. -/
-def concludesAbout (loose : Expr → Bool) (claim : Claim) : UsesM (Array Expr) :=
+def concludesAbout (loose : Expr → UsesM Bool) (claim : Claim) : UsesM (Array Expr) :=
   withConclusion claim.statement fun _ conclusion => sorriesUnder loose conclusion
 
 /-- The proofs that the values in a body must come with, as in `⟨sorry, sorry⟩` or the laws of an instance. -/

@@ -22,7 +22,7 @@ partial def named (label : String) (command : Syntax) : Command.CommandElabM Syn
   match command with
   | `($_:declModifiers example $signature:optDeclSig $value:declVal) =>
     let name := mkIdentFrom command (Name.mkSimple s!"example {label}")
-    withRef command `(noncomputable def $name:ident $signature:optDeclSig $value:declVal)
+    withRef command `(private noncomputable def $name:ident $signature:optDeclSig $value:declVal)
   | _ => return command
 
 def isExample (name : Name) : Bool := ((parts name).getLast?.getD "").startsWith "example "
