@@ -33,7 +33,8 @@ partial def instantiates (isHole : Expr → Bool) (old new : Expr) : MatchM Bool
     go (oldBody.instantiate1 value) (newBody.instantiate1 value)
   if !old.hasSorry then return old == new
   if old.isAppOfArity ``sorryAx sorryArity then
-    return ← if isHole old then once old new (pure true) else pure (new.isAppOfArity ``sorryAx sorryArity)
+    unless isHole old do return new.isAppOfArity ``sorryAx sorryArity
+    return ← once old new (pure true)
   if old.isAppOf ``sorryAx && old.getAppNumArgs > sorryArity then
     -- A hole for a function: Lean may have reduced the application.
     let hole := old.getBoundedAppFn (old.getAppNumArgs - sorryArity)

@@ -125,9 +125,8 @@ def readFinished (steps : Array Step) (trusted : Bool) (source : Source) (mode :
   let filled := spans.filter fun span => !(mode.allowsGaps && source.leavesBlank span)
   let inFilling (position : Nat) := filled.any (·.holds position (position + 1))
   let firstChange := (filled[0]?.map (·.start)).getD source.text.utf8ByteSize
-  let mut progress ← match (steps.filter (·.start < firstChange)).back? with
-    | some step => pure step.before
-    | none => do pure { cursor := ← start source.text }
+  let opening : Progress := { cursor := ← start source.text }
+  let mut progress := ((steps.filter (·.start < firstChange)).back?.map (·.before)).getD opening
   repeat
     let (command, cursor, errors) ← parseNext input progress.cursor
     unless errors.isEmpty do refuse "parse" "It does not parse." (progress.notes ++ errors)
