@@ -71,4 +71,4 @@ def test_an_agent_works_on_one_declaration_of_a_file(project, endpoint):
 
     in_session(endpoint(["unused"]), scenario)
     text = (project / "Till/Cap.lean").read_text(encoding="utf-8")
-    assert "⟨min n 9, (by omega)⟩" in text and "sorry" not in text
+    assert "⟨min n 9, by omega⟩" in text and "sorry" not in text

@@ -69,7 +69,7 @@ def test_a_proof_that_rests_on_an_open_goal_is_blocked_and_not_written(finds, ta
     result = prove(task).save(tmp_path / "out")
     assert statuses(result) == {"hard": "unproved", "even": "blocked", "grows": "verified"}
     assert (result.goals[1]["line"], result.goals[1]["needs"]) == (7, ["hard"])
-    assert result.goals[1]["draft"] == "rw [hard]\nomega"
+    assert (result.goals[1]["draft"], result.goals[2]["solution"]) == ("rw [hard]\nomega", DIRECT)
     record = result.record()
     assert (record["status"], record["code"], record["proof"], record["file"]) == ("unproved", None, None, None)
     written = inplace.write(task, result.edits).read_text()

@@ -8,42 +8,49 @@ if TYPE_CHECKING:
     from pyemot.lean.solve.result import ProofResult
 
 _MOST_OPEN_GOALS = 3
+_WHOLE_FILE = ("rejected", "invalid")
+"""The statuses whose reason is about the file, not about a goal."""
 
 
 def describe(result: "ProofResult") -> str:
     facts = [f"{result.seconds:.1f} s", f"Lean {result.lean_version}"] if result.lean_version else []
     facts += [f"from {result.method}"] if result.method not in ("", "given") else []
     facts += [f"{result.tests_passed} tests passed"] if result.tests_passed else []
-    place = _short(result.origin) if result.origin else result.id
-    is_explained = result.status in ("rejected", "invalid")
-    lines = [line for goal in result.goals for line in _goal(place, goal, result.reason if is_explained else "")]
+    lines = [line for goal in result.goals for line in _goal(result, goal)]
     lines += [f"{result.id}: {result.status}" + (f" ({', '.join(facts)})" if facts else "")]
-    lines += [result.reason] if is_explained or not result.goals else []
-    parts = {"Best code, NOT proved": result.unproved_code}
-    if solution := result.submission:
-        code, proof = ("\n\n".join(filter(None, texts)) for texts in (solution.code, solution.proof))
-        parts = {
-            "Helpers": solution.helpers,
-            "Code": code or result.code or "",
-            "Lemmas": result.lemmas,
-            "Proof": proof,
-        }
-    lines += [f"{label}:\n{textwrap.indent(text, '  ')}" for label, text in parts.items() if text]
+    lines += [result.reason] if result.status in _WHOLE_FILE or not result.goals else []
+    lines += [_labelled(label, text) for label, text in _parts(result).items()]
     lines += [*result.notes, f"File: {result.file}" if result.file else ""]
     if result.partial_file:
         lines.append(f"Partly finished file: {result.partial_file}")
-    elif result.edits and not result.submission and not result.unwritten:
-        lines.append("Nothing was written. To keep the verified proofs, add --in-place or --out DIR.")
+    elif result.partial_text and not result.unwritten:
+        lines.append("To write what is verified, add --in-place or --out DIR.")
     return "\n".join(line for line in lines if line) + "\n"
 
 
-def _goal(place: str, goal: dict[str, Any], explained: str) -> list[str]:
-    details = [] if explained and goal["status"] != "unspecified" else [goal.get("reason", "")]
+def _goal(result: "ProofResult", goal: dict[str, Any]) -> list[str]:
+    """A solution is shown only if no file holds it."""
+    details = [] if result.status in _WHOLE_FILE else [goal.get("reason", "")]
     left = goal.get("open_goals", [])
-    details += [f"Left to prove:\n{textwrap.indent(state, '  ')}" for state in left[:_MOST_OPEN_GOALS]]
+    details += [_labelled("Left to prove", state) for state in left[:_MOST_OPEN_GOALS]]
     details += [f"And {len(left) - _MOST_OPEN_GOALS} more."] if len(left) > _MOST_OPEN_GOALS else []
-    head = f"{place}:{goal['line']}: {goal['name']}: {goal['status']}"
+    details += [] if result.unproved_code else [_labelled("Found so far, NOT verified", goal.get("draft", ""))]
+    details += [] if result.file or result.partial_file else [goal.get("solution", "")]
+    head = f"{_short(result.origin) or result.id}:{goal['line']}: {goal['name']}: {goal['status']}"
     return [head, *(textwrap.indent(text, "    ") for text in details)]
+
+
+def _parts(result: "ProofResult") -> dict[str, str]:
+    """The solution, unless each goal has its own."""
+    solution = result.submission
+    if solution is None or any("solution" in goal for goal in result.goals):
+        return {"Best code, NOT proved": result.unproved_code}
+    code, proof = ("\n\n".join(filter(None, texts)) for texts in (solution.code, solution.proof))
+    return {"Helpers": result.helpers, "Code": code or result.code or "", "Lemmas": result.lemmas, "Proof": proof}
+
+
+def _labelled(label: str, text: str) -> str:
+    return f"{label}:\n{textwrap.indent(text, '  ')}" if text else ""
 
 
 def _short(path: str) -> str:

@@ -45,7 +45,7 @@ class Attempt:
             with at_most(self.budget, self._search_seconds()) as searching:
                 while units := self._worth_searching(searching):
                     self._round(self._search, units, searching)
-            self._round(self._ask, self._open() if self.methods.teams else [], self.budget)
+            self._round(self._ask, self._left() if self.methods.teams else [], self.budget)
         if faster:
             self._speed_up()
 
@@ -100,6 +100,11 @@ class Attempt:
 
     def _open(self) -> list[Unit]:
         return [unit for unit in self.graph.units if unit.is_open]
+
+    def _left(self) -> list[Unit]:
+        """The open units, and those whose proof rests on something false."""
+        false = self.graph.refuted()
+        return [unit for unit in self.graph.units if unit.is_open or any(false & set(g.needs) for g in unit.goals)]
 
     def _recall_the_whole(self) -> None:
         """The memory may know a file of several goals as one task."""

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -10,22 +9,21 @@ from typing import Self
 from pyemot.budget import Budget
 from pyemot.errors import InputError, OutOfTime, UnavailableError
 from pyemot.lean.runtime import projects
-from pyemot.lean.runtime.outline import Outline
 from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.solve import reporting
 from pyemot.lean.solve.agents import Briefing, Models, Team, Verifier
 from pyemot.lean.solve.attempt import Attempt
+from pyemot.lean.solve.case import Case, opened
 from pyemot.lean.solve.cores import Cores
 from pyemot.lean.solve.goals import Candidate
-from pyemot.lean.solve.graph import Graph, with_kinds
 from pyemot.lean.solve.methods import Methods
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.solve.retrieval import Lemma, Lemmas, Passages, Retrieval, own_lemmas
 from pyemot.lean.solve.symbolic import Symbolic
-from pyemot.lean.tasks import fold, formats, imports, tidy
-from pyemot.lean.tasks.task import Submission, Task
+from pyemot.lean.tasks import fold, tidy
+from pyemot.lean.tasks.task import Task
 from pyemot.memory import Memory
 from pyemot.models import Model
 from pyemot.trace import Trace
@@ -39,36 +37,6 @@ class _Kit:
     workers: Workers
     symbolic: Symbolic
     lemmas: Lemmas
-
-
-@dataclass(frozen=True)
-class _Case:
-    """A task that Lean has read. `guessed` is the task as it was before Lean said which holes are proofs."""
-
-    kit: _Kit
-    guessed: Task
-    checker: Checker
-    graph: Graph
-    outline: Outline
-    added_lines: int
-
-    def read(self, solution: Mapping[str, object], *, needs_proof: bool, view: Task | None = None) -> Submission:
-        """A proof that stands for a term in a definition may also be given as code."""
-        task = self.checker.task
-        try:
-            return tidy.read_solution(view or task, solution, needs_proof=needs_proof)
-        except InputError as error:
-            if task == self.guessed or (view and len(view.gaps) < len(task.gaps)):
-                raise
-            with suppress(InputError):
-                written = tidy.read_solution(self.guessed, solution, needs_proof=needs_proof)
-                moved = task.submission(dict(enumerate(self.guessed.texts(written))))
-                return replace(written, code=moved.code, proof=moved.proof)
-            raise error from None
-
-    def noted(self, result: ProofResult) -> ProofResult:
-        typos = (str(replace(name, line=name.line - self.added_lines)) for name in self.outline.auto_bound)
-        return replace(result, notes=(*result.notes, *typos))
 
 
 class Prover:
@@ -107,8 +75,8 @@ class Prover:
         if faster and not models:
             raise InputError("--faster needs a model.")
 
-        def solve(case: _Case) -> ProofResult:
-            attempt = self._attempt(case, models, trace)
+        def solve(kit: _Kit, case: Case) -> ProofResult:
+            attempt = self._attempt(kit, case, models, trace)
             try:
                 attempt.run(faster=faster)
             except OutOfTime as error:
@@ -124,9 +92,9 @@ class Prover:
     def check(self, task: Task, solution: Mapping[str, object], budget: Budget, trace: Trace) -> ProofResult:
         """Give the verdict on someone's solution. Its form is tidied, and nothing else is changed."""
 
-        def judge(case: _Case) -> ProofResult:
+        def judge(kit: _Kit, case: Case) -> ProofResult:
             if task.chosen and not case.graph.is_whole(case.graph.joined()):
-                return judge_chosen(case)
+                return judge_chosen(kit, case)
             checker = case.checker
             written = case.read(solution, needs_proof=True)
             readings = tidy.readings(checker.task, written)
@@ -135,9 +103,9 @@ class Prover:
             trace.add("verdict", verdict.reason or "verified", errors="" if verdict.passed else verdict.explain())
             return reporting.of_check(case.graph, verdict, case.added_lines)
 
-        def judge_chosen(case: _Case) -> ProofResult:
+        def judge_chosen(kit: _Kit, case: Case) -> ProofResult:
             unit = case.graph.as_one()
-            attempt, view = self._attempt(case, None, trace), case.graph.view(unit)
+            attempt, view = self._attempt(kit, case, None, trace), case.graph.view(unit)
             readings = tidy.readings(view, case.read(solution, needs_proof=True, view=view))
             if attempt.accept(unit, (Candidate(reading, "given", by_model=True) for reading in readings)):
                 return reporting.of_attempt(attempt)
@@ -153,12 +121,12 @@ class Prover:
         and `draft` is the mended draft.
         """
 
-        def finish(case: _Case) -> ProofResult:
+        def finish(kit: _Kit, case: Case) -> ProofResult:
             unit = case.graph.as_one()
-            attempt, view = self._attempt(case, None, trace), case.graph.view(unit)
+            attempt, view = self._attempt(kit, case, None, trace), case.graph.view(unit)
             written = case.read(draft, needs_proof=False, view=view)
             with attempt.methods.drafts(view, budget) as checker:
-                verifier = Verifier(Briefing(checker, self._retrieval(case.kit), trace), case.kit.symbolic)
+                verifier = Verifier(Briefing(checker, self._retrieval(kit), trace), kit.symbolic)
                 report = verifier.examine(written)
             unit.best_code = verifier.best_code
             unit.leave("unproved", tuple(goal for goal, _ in report.goals))
@@ -204,8 +172,8 @@ class Prover:
     def _retrieval(self, kit: _Kit) -> Retrieval:
         return Retrieval(kit.lemmas, self._passages, self.memory)
 
-    def _attempt(self, case: _Case, models: Models | None, trace: Trace) -> Attempt:
-        symbolic, retrieval = case.kit.symbolic, self._retrieval(case.kit)
+    def _attempt(self, kit: _Kit, case: Case, models: Models | None, trace: Trace) -> Attempt:
+        symbolic, retrieval = kit.symbolic, self._retrieval(kit)
         teams = (lambda checker: Team(models, checker, symbolic, retrieval, trace)) if models else None
         return Attempt(Methods(case.checker, case.graph, symbolic, self.memory, teams, trace), self._cores)
 
@@ -214,7 +182,7 @@ class Prover:
         given: Task,
         budget: Budget,
         trace: Trace,
-        work: Callable[[_Case], ProofResult],
+        work: Callable[[_Kit, Case], ProofResult],
         *,
         hide_tests: bool = False,
     ) -> ProofResult:
@@ -225,8 +193,8 @@ class Prover:
         )
         with self._cores.task(), Checker(kit.workers, task, budget, tests=not hide_tests) as checker:
             try:
-                case = _opened(kit, given, checker, hide_tests=hide_tests)
-                result = case if isinstance(case, ProofResult) else case.noted(work(case))
+                case = opened(given, checker, hide_tests=hide_tests)
+                result = case if isinstance(case, ProofResult) else case.noted(work(kit, case))
             except OutOfTime as error:
                 result = ProofResult(task.id, "timeout", reason=str(error))
         notes = result.notes
@@ -245,26 +213,3 @@ class Prover:
             seconds=round(budget.elapsed(), 3),
             trace=str(trace.path),
         )
-
-
-def _opened(kit: _Kit, given: Task, checker: Checker, *, hide_tests: bool) -> _Case | ProofResult:
-    """The task's goals, or else the result for a task that is at fault itself."""
-    task = checker.task
-    if symbol := imports.needs_mathlib(task):
-        return ProofResult(task.id, "invalid", reason=f"The task uses Mathlib's {symbol}. {imports.GET_MATHLIB}")
-    if problem := projects.build_imports(kit.toolchain, imports.own_modules(task.source), checker.budget):
-        return ProofResult(task.id, "invalid", reason=f"The task's imports do not build.\n{problem}")
-    blank, added = checker.validate(), reporting.added_lines(given, task)
-    if not blank.passed:
-        advice = f"\nIt may need {task.dropped_imports[0]}. {imports.GET_MATHLIB}" if task.dropped_imports else ""
-        return ProofResult(
-            task.id, "invalid", reason=f"The task is at fault. {reporting.explain(blank, added)}{advice}"
-        )
-    checker.task = with_kinds(task, blank.outline)
-    graph = Graph(checker.task, blank.outline, hide_tests=hide_tests)
-    if task.proof_only and checker.task.code_holes:
-        raise formats.no_code_yet(checker.task.code_holes[0])
-    if not graph.units:
-        goals = tuple(map(reporting.goal_record, graph.goals))
-        return ProofResult(task.id, "invalid", reason="No theorem says what the code must do.", goals=goals)
-    return _Case(kit, task, checker, graph, blank.outline, added)

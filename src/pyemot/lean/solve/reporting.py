@@ -21,10 +21,10 @@ _METHODS = ("model", "given", "search", "memory")
 """The dearest that any goal needed is the file's."""
 
 
-def goal_record(goal: Goal, draft: str = "") -> dict[str, Any]:
+def goal_record(goal: Goal, found: str = "") -> dict[str, Any]:
     always = {"name": goal.label, "line": goal.line, "status": goal.status, "seconds": round(goal.seconds, 3)}
     others = {"reason": goal.reason, "open_goals": list(goal.open_goals), "counterexample": goal.counterexample}
-    others |= {"needs": list(goal.needs), "draft": draft}
+    others |= {"needs": list(goal.needs), "solution" if goal.status == "verified" else "draft": found}
     return always | {field: value for field, value in others.items() if value}
 
 
@@ -84,10 +84,10 @@ def of_attempt(attempt: Attempt, cut_short: str = "") -> ProofResult:
         result = _unfinished(graph, cut_short)
         if written := _to_write(attempt):
             result = replace(result, partial_text=task.render(written), edits=inplace.edits(task, written))
-    drafts = {goal: _draft(graph, unit, goal) for unit in graph.units for goal in unit.goals}
+    found = {goal: _found(graph, unit, goal) for unit in graph.units for goal in unit.goals}
     return replace(
         result,
-        goals=tuple(goal_record(goal, drafts.get(goal, "")) for goal in graph.goals),
+        goals=tuple(goal_record(goal, found.get(goal, "")) for goal in graph.goals),
         slow=slow,
         notes=(*result.notes, *dict.fromkeys(attempt.notes), *[_SLOW] * slow),
         candidates=sum(unit.tried for unit in graph.units),
@@ -134,15 +134,18 @@ def _explain(graph: Graph, unit: Unit) -> None:
             goal.reason = _WHY[goal.status] + (f" The last failure: {unit.failure}" if unit.failure else "")
 
 
-def _draft(graph: Graph, unit: Unit, goal: Goal) -> str:
-    """What was found for a goal that is not verified, so that it is not lost."""
-    if goal.status in ("verified", "refuted"):
+def _found(graph: Graph, unit: Unit, goal: Goal) -> str:
+    """What was found for a goal, with its new lemmas, where the record's `code` and `proof` may not say it."""
+    if goal.status == "refuted" or (goal.status == "verified" and len(graph.goals) == len(unit.goals)):
         return ""
-    work = unit.kept or unit.fresh
-    found = work.candidate.submission if work else unit.partial
-    texts = dict(zip(unit.gaps, graph.view(unit).texts(found), strict=True))
+    if work := unit.kept or unit.fresh:
+        texts, lemmas = work.texts, [lemma.text for lemma in work.lemmas]
+    else:
+        texts = dict(zip(unit.gaps, graph.view(unit).texts(unit.partial), strict=True))
+        lemmas = [unit.partial.helpers, unit.partial.lemmas]
     own = [texts[gap] or "sorry" for gap in goal.gaps]
-    return "" if set(own) == {"sorry"} else "\n\n".join(filter(None, [found.helpers, found.lemmas, *own]))
+    parts = [*(lemmas if goal is unit.goals[0] else []), *own]
+    return "" if set(own) == {"sorry"} else "\n\n".join(filter(None, parts))
 
 
 def _unfinished(graph: Graph, cut_short: str) -> ProofResult:

@@ -5,6 +5,7 @@ from pyemot.lean.tasks.lexer import Command
 
 _SCOPES = ("namespace", "section", "end", "open", "variable")
 _BULLETS = ("·", ". ")
+_BEFORE_A_TERM = ("(", "⟨", ",", ":=", "=>")
 _TAKE_A_LIST = frozenset({"exists", "use", "cases", "rcases", "obtain", "induction", "generalize"})
 
 
@@ -64,6 +65,13 @@ def ends_block(source: str, start: int, end: int) -> bool:
         return True
     indent = len(line) - len(line.lstrip())
     return lexer.starts_line(source, following.start) and lexer.column(source, following.start) <= indent
+
+
+def is_delimited(source: str, start: int, end: int) -> bool:
+    """Whether a term in a hole needs no parentheses of its own."""
+    following = _next_token(source, end)
+    is_closed = (following is not None and following.text in lexer.CLOSERS) or ends_block(source, start, end)
+    return is_closed and source[start - lexer.column(source, start) : start].rstrip().endswith(_BEFORE_A_TERM)
 
 
 def would_run_on(source: str, end: int, tactics: str) -> bool:

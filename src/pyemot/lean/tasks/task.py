@@ -189,10 +189,13 @@ class Task:
             return text + "\n\n" if text else ""
         body, trailing = lexer.split_commands(text or "sorry")
         ends_block = places.ends_block(self.source, hole.start, hole.end)
-        is_field = ends_block and hole.kind == "proof" and self.source[: hole.start].rstrip().endswith(":=")
+        is_term_proof = hole.kind == "proof" and not hole.tactic
+        is_field = ends_block and is_term_proof and before.rstrip().endswith(":=")
         nested = (hole.nested and not is_field) or (hole.tactic and places.would_run_on(self.source, hole.end, body))
         if body != "sorry":
-            body = _wrap(replace(hole, nested=nested), body)
+            is_short = is_term_proof and hole.nested and not {"\n", "|"} & set(body) and not _ends_in_comment(body)
+            is_bare = is_short and places.is_delimited(self.source, hole.start, hole.end)
+            body = f"by {body}" if is_bare else _wrap(replace(hole, nested=nested), body)
         lead, column = "", len(before)
         if column == 0 and not hole.tactic and body != "sorry":
             lead, column = "  ", 2

@@ -1,0 +1,67 @@
+"""A task once Lean has read it: its goals, or why it has none."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from pyemot.errors import InputError
+from pyemot.lean.runtime import projects
+from pyemot.lean.runtime.outline import Outline
+from pyemot.lean.runtime.verdict import Checker
+from pyemot.lean.solve import reporting
+from pyemot.lean.solve.graph import Graph, with_kinds
+from pyemot.lean.solve.result import ProofResult
+from pyemot.lean.tasks import formats, imports, tidy
+from pyemot.lean.tasks.task import Submission, Task
+
+
+@dataclass(frozen=True)
+class Case:
+    """`guessed` is the task as it was before Lean said which holes are proofs."""
+
+    guessed: Task
+    checker: Checker
+    graph: Graph
+    outline: Outline
+    added_lines: int
+
+    def read(self, solution: Mapping[str, object], *, needs_proof: bool, view: Task | None = None) -> Submission:
+        """A proof that stands for a term in a definition may also be given as code."""
+        task = self.checker.task
+        try:
+            return tidy.read_solution(view or task, solution, needs_proof=needs_proof)
+        except InputError as error:
+            if task == self.guessed or (view and len(view.gaps) < len(task.gaps)):
+                raise
+            with suppress(InputError):
+                written = tidy.read_solution(self.guessed, solution, needs_proof=needs_proof)
+                moved = task.submission(dict(enumerate(self.guessed.texts(written))))
+                return replace(written, code=moved.code, proof=moved.proof)
+            raise error from None
+
+    def noted(self, result: ProofResult) -> ProofResult:
+        typos = (str(replace(name, line=name.line - self.added_lines)) for name in self.outline.auto_bound)
+        return replace(result, notes=(*result.notes, *typos))
+
+
+def opened(given: Task, checker: Checker, *, hide_tests: bool) -> Case | ProofResult:
+    """The task's goals, or else the result for a task that is at fault itself."""
+    task = checker.task
+    if symbol := imports.needs_mathlib(task):
+        return ProofResult(task.id, "invalid", reason=f"The task uses Mathlib's {symbol}. {imports.GET_MATHLIB}")
+    if problem := projects.build_imports(checker.workers.toolchain, imports.own_modules(task.source), checker.budget):
+        return ProofResult(task.id, "invalid", reason=f"The task's imports do not build.\n{problem}")
+    blank, added = checker.validate(), reporting.added_lines(given, task)
+    if not blank.passed:
+        advice = f"\nIt may need {task.dropped_imports[0]}. {imports.GET_MATHLIB}" if task.dropped_imports else ""
+        return ProofResult(
+            task.id, "invalid", reason=f"The task is at fault. {reporting.explain(blank, added)}{advice}"
+        )
+    checker.task = with_kinds(task, blank.outline)
+    graph = Graph(checker.task, blank.outline, hide_tests=hide_tests)
+    if task.proof_only and checker.task.code_holes:
+        raise formats.no_code_yet(checker.task.code_holes[0])
+    if not graph.units:
+        goals = tuple(map(reporting.goal_record, graph.goals))
+        return ProofResult(task.id, "invalid", reason="No theorem says what the code must do.", goals=goals)
+    return Case(task, checker, graph, blank.outline, added)
