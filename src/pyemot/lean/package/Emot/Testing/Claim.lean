@@ -63,7 +63,7 @@ private def determined (p : Expr) : MetaM (Array Expr) := do
     return xs.filter fun x => !others.any (·.containsFVar x.fvarId!)
   if let some (_, a, b) := p.eq? then
     let right ← given b #[a]
-    return ← if right.isEmpty then given a #[b] else pure right
+    if right.isEmpty then return ← given a #[b] else return right
   -- One that comes with a decision procedure, as `List.Perm` does, often has rules that are no way to search.
   unless (← relation? p).any (·.numIndices ≥ 2) && (← decision? p).isNone do return #[]
   given p.appArg! p.appFn!.getAppArgs

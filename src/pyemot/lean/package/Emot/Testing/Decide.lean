@@ -25,7 +25,7 @@ def plusOne (e : Expr) : MetaM Expr := do
 /-- The integers from `lo` up to but not including `hi`. -/
 def intRange (lo hi : Expr) : MetaM Expr := withLocalDeclD `k natType fun k => do
   let shift ← mkLambdaFVars #[k] (← mkAdd lo (← toInt k))
-  let count ← toNat (← if lo.nat? == some 0 then pure hi else mkSub hi lo)
+  let count ← if lo.nat? == some 0 then toNat hi else mkSub hi lo >>= toNat
   mkAppM ``List.map #[shift, ← mkAppM ``List.range #[count]]
 
 /-- `(a, b, strict)` for each comparison `a < b` or `a ≤ b` that `p` states. -/
@@ -45,7 +45,8 @@ partial def grows (x e : Expr) : Bool :=
 partial def upperBound (facts : Array Expr) (known : Expr → Bool) (x : Expr) (fuel := 3) : MetaM (Option Expr) := do
   let stated := facts.toList.flatMap comparisons
   for (a, b, strict) in stated.filter (·.1 == x) ++ stated.filter (grows x ·.1) do
-    if known b && a != b then return some (← if strict then pure b else plusOne b)
+    if known b && a != b then
+      if strict then return some b else return some (← plusOne b)
   if fuel == 0 then return none
   (stated.filter (grows x ·.1)).findSomeM? fun (_, b, _) =>
     if b.isFVar && b != x then upperBound facts known b (fuel - 1) else pure none
@@ -107,7 +108,7 @@ partial def decidableForm (roughly : Bool) (p : Expr) : MetaM Expr := do
       return mkAnd (← again (← close a)) (← again (← close b))
     let some bound ← confine roughly universal x body | close (← again body)
     let body ← again (without bound body)
-    close (← if universal then mkArrow bound body else pure (mkAnd bound body))
+    if universal then close (← mkArrow bound body) else close (mkAnd bound body)
   if let .forallE name type body _ := p then
     unless ← isProp type do return ← quantify true name type body
     return ← mkArrow (← again type) (← again (body.instantiate1 (erasedProof type)))

@@ -32,7 +32,8 @@ private def round (number : Nat) : ProbeM Unit := do
   Probe.repeatedly (min runs options.narrowings) none fun _ => Probe.narrow
   Probe.repeatedly runs none fun n => do
     let wide := Probe.drawing (largest * 4 ^ (n % 4)) (drawRow claim.shapes options.size)
-    Probe.judge (← Probe.completed (← if n % 7 == 6 then wide else Probe.random largest n))
+    let row ← if n % 7 == 6 then wide else Probe.random largest n
+    Probe.judge (← Probe.completed row)
     return true
   Probe.repeatedly (runs / 2) none fun n => do Probe.mutation (2 + n % largest); return true
 

@@ -67,7 +67,9 @@ partial def draw (id size : Nat) : Draw Val := do
         (sharers, left) := (sharers - 1, left - share)
         fields := fields.push (← draw field share)
       else if all[id]!.inside.contains id then fields := fields.push (← draw field (← roll (min spread 4 + 1)))
-      else fields := fields.push (← draw field (← if constructors[tag]!.size == 1 then pure size else roll (size + 1)))
+      else
+        let share ← if constructors[tag]!.size == 1 then pure size else roll (size + 1)
+        fields := fields.push (← draw field share)
     return .con tag fields
   | _ => return .erased
 
@@ -101,8 +103,10 @@ def drawRow (shapes : Array Nat) (size : Nat) : Draw (Array Val) := do
     let peers := (shapes.zip row).filterMap fun (shape, v) => if shape == id then some v else none
     if !peers.isEmpty && (← oneIn 5) then
       let peer ← pick peers
-      row := row ++ (← if ← oneIn 2 then pure #[peer] else mutate #[id] #[peer])
-    else row := row.push (← draw id (← if even then pure size else roll (size + 1)))
+      if ← oneIn 2 then row := row.push peer else row := row ++ (← mutate #[id] #[peer])
+    else
+      let share ← if even then pure size else roll (size + 1)
+      row := row.push (← draw id share)
   return row
 
 end Emot.Testing

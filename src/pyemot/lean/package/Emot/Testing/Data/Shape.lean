@@ -65,7 +65,7 @@ private partial def skeleton (type : Expr) : MetaM Expr := do
   mkAppN type.getAppFn <$> (type.getAppArgs.extract 0 info.numParams).mapM fun a => do
     if !a.hasFVar then pure a else if ← isType a then skeleton a else pure (mkConst `_)
 
-private partial def read (type : Expr) (depth := deepest) : StateRefT Shapes MetaM Nat := do
+private partial def readShape (type : Expr) (depth := deepest) : StateRefT Shapes MetaM Nat := do
   let erased ← isProp type
   let type ← if erased then pure (mkConst ``True) else whnfD type
   let key ← skeleton type
@@ -81,7 +81,7 @@ where
   under (enter : (Array Expr → MetaM (Array Nat × Shapes)) → MetaM (Array Nat × Shapes)) :
       StateRefT Shapes MetaM (Array Nat) := do
     let before ← get
-    let (ids, after) ← enter fun types => (types.mapM (read · (depth - 1))).run before
+    let (ids, after) ← enter fun types => (types.mapM (readShape · (depth - 1))).run before
     set after
     return ids
   describe (type : Expr) : StateRefT Shapes MetaM Shape := do
@@ -100,7 +100,7 @@ where
       if info.name == ``Fin && !type.hasFVar then
         if let some bound := (← whnfD type.appArg!).rawNatLit? <|> (← evalNat type.appArg! |>.run) then
           modify fun s => { s with all := s.all.push { form := .nat bound } }
-          return { form := .data #[#[(← get).all.size - 1, ← read (mkConst ``True)]] }
+          return { form := .data #[#[(← get).all.size - 1, ← readShape (mkConst ``True)]] }
       let constructors ← info.ctors.toArray.mapM fun name =>
         under fun k => withFields type name fun fields _ => do k (← fields.mapM inferType)
       let all := (← get).all
@@ -124,7 +124,7 @@ private partial def reach (all : Array Shape) (seen : Array Nat) (id : Nat) : Ar
 
 /-- The position of a type's shape, which is added if it is new. -/
 def Shapes.add (shapes : Shapes) (type : Expr) : MetaM (Nat × Shapes) := do
-  let (id, grown) ← (read type).run shapes
+  let (id, grown) ← (readShape type).run shapes
   let fresh := (Array.range grown.all.size).extract shapes.all.size grown.all.size
   let mut all := fresh.foldl (fun all i => all.modify i ({ · with inside := reach grown.all #[] i })) grown.all
   for _ in fresh do

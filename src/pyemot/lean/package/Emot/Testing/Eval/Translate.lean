@@ -103,7 +103,8 @@ namespace Translator
 /-- Fields take slots, except in `Decidable`. Numbers and strings are first shown as constructors. -/
 def cases (store : Store) (type : Name) (subject : Code) (branches : Array Code) : BaseIO Code := do
   let viewed := (primitive? (mkRecName type)).isSome
-  return .cases (← if viewed then store.primitive (mkRecName type) #[subject] else pure subject) branches
+  let subject ← if viewed then store.primitive (mkRecName type) #[subject] else pure subject
+  return .cases subject branches
 
 private def construct (tag : Nat) (fields : Array Code) : Code :=
   (fields.mapM fun | Code.value v => some v | _ => none).elim (.con tag fields) (.value <| .con tag ·)
@@ -137,7 +138,8 @@ partial def term (t : Translator) (scope : Scope) (e : Expr) : MetaM Code := wit
   | _ =>
     if ← isProp e then return ← t.claim scope e
     if ← isTypeFormer e then
-      return ← if ← isPredicateType (← inferType e) then t.expanded scope e else pure .erased
+      unless ← isPredicateType (← inferType e) do return .erased
+      return ← t.expanded scope e
     t.application scope e
 
 /-- Code for a function that lacks arguments. -/
