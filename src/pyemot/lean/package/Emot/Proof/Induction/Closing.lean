@@ -73,6 +73,9 @@ def Step.closes (step : Step) : TheoryM Bool := do
 def tryStep (step : Step) : TheoryM (Option Script) := do
   return if ← step.closes then some (.mk step #[]) else none
 
+/-- The library's lemmas that `grind` needs to be told of, for a goal that mentions a constant. -/
+def grindAids : List (Name × Name) := [(``List.Perm, ``List.perm_iff_count)]
+
 /-- The constants in the proof that a closing step finds, those of the auxiliary theorems that it makes included. -/
 def Step.constants (step : Step) : TheoryM (Option (Array Name)) := do
   let text ← step.text

@@ -1,12 +1,20 @@
-import Emot.Proof.Induction.Signature
+import Emot.Proof.Induction.Limits
+import Emot.Testing.Tester
 /-
 Small terms over a few variables, found by their values on samples.
 
 Values are numbered, and each call of a symbol on numbered values is run once for the whole search. A term is run on
 the first row when it is made, and on the others only while it agrees with the term that it is compared with.
+This module rests on the tester alone, so that it can be compiled to native code along with it.
 -/
 namespace Emot.Induction
 open Lean Meta Testing
+
+structure Symbol where
+  head : Expr
+  inputs : Array Expr
+  output : Expr
+  deriving Inhabited, BEq
 
 /-- A symbol on terms, or with no `symbol` the variable of that `index`. -/
 inductive Candidate where
@@ -33,13 +41,13 @@ structure Model where
 
 namespace Model
 
-def new (s : Setting) (symbols : Array Symbol) : MetaM Model := do
-  let table ← s.tester.table s.parameters
+def new (limits : Limits) (tester : Tester) (parameters : Array Expr) (symbols : Array Symbol) : MetaM Model := do
+  let table ← tester.table parameters
   let functions ← symbols.mapM fun symbol => do
     let function ← forallBoundedTelescope (← inferType symbol.head) symbol.inputs.size fun xs _ =>
       mkLambdaFVars xs (mkAppN symbol.head xs)
     table.elim (pure .unknown) fun table => return (← table.column function)[0]!
-  return ⟨s.limits, s.tester, symbols, functions, ← IO.mkRef #[.unknown], ← IO.mkRef {}, ← IO.mkRef {}⟩
+  return ⟨limits, tester, symbols, functions, ← IO.mkRef #[.unknown], ← IO.mkRef {}, ← IO.mkRef {}⟩
 
 def number (model : Model) (value : Val) : BaseIO Nat := do
   if value.fit model.limits.valueSize == 0 then return unknownValue
@@ -80,17 +88,17 @@ namespace Bank
 
 /-- Rows that tell terms apart come first: those with many different values that are not trivial, and not large. -/
 private def rowOrder (rows : Array (Array Val)) : Array Nat :=
-  let scores := rows.map fun row => ((distinct (row.filter (·.size > 2))).size, row.foldl (· + ·.size) 0)
+  let scores := rows.map fun row => ((row.filter (·.size > 2)).toList.eraseDups.length, row.foldl (· + ·.size) 0)
   (Array.range rows.size).qsort fun i j =>
     scores[i]!.1 > scores[j]!.1 || scores[i]!.1 == scores[j]!.1 && scores[i]!.2 < scores[j]!.2
 
-def new? (model : Model) (variables : Array Expr) : MetaM (Option Bank) := do
+def new? (model : Model) (variables types : Array Expr) : MetaM (Option Bank) := do
   let some table ← model.tester.table variables #[] model.limits.rows | return none
   let columns ← variables.mapM table.column
   let values := (Array.range table.rows.size).map fun row => columns.map (·[row]!)
   let order := rowOrder values
   let rows ← order.mapM fun row => values[row]!.mapM (model.number ·)
-  return some ⟨model, variables, ← variables.mapM (typeOf ·), table, order, rows, ← IO.mkRef {}, ← IO.mkRef {}⟩
+  return some ⟨model, variables, types, table, order, rows, ← IO.mkRef {}, ← IO.mkRef {}⟩
 
 partial def valueAt (bank : Bank) (machine : Machine) (row : Nat) : Candidate → BaseIO Nat
   | .mk none index .. => return bank.rows[row]![index]!
@@ -108,9 +116,9 @@ partial def agrees (bank : Bank) (machine : Machine) (term : Candidate) (wanted 
     if value != unknownValue && value != expected then return false
   agrees bank machine term wanted (row + 1)
 
-partial def treeOf (bank : Bank) : Candidate → Tree
-  | .mk none index .. => .leaf bank.variables[index]!
-  | .mk (some symbol) _ operands .. => .node bank.model.symbols[symbol]!.head (operands.map (treeOf bank))
+partial def termOf (bank : Bank) : Candidate → Expr
+  | .mk none index .. => bank.variables[index]!
+  | .mk (some symbol) _ operands .. => mkAppN bank.model.symbols[symbol]!.head (operands.map (termOf bank))
 
 private def atoms (bank : Bank) (type : Expr) : BaseIO (Array Candidate) := do
   let mut found := #[]
@@ -130,7 +138,7 @@ partial def tuples (bank : Bank) (machine : Machine) (size : Nat) : List Expr �
   | type :: types => (Array.range (size + 1)).flatMapM fun own => do
     let rests ← tuples bank machine (size - own) types
     if rests.isEmpty then return #[]
-    let firsts := firstFew (bank.model.limits.terms / rests.size + 1) (← differentOf bank machine type own)
+    let firsts := (← differentOf bank machine type own).extract 0 (bank.model.limits.terms / rests.size + 1)
     return firsts.flatMap fun first => rests.map (first :: ·)
 
 /-- The terms of a type and size. The largest must use every variable. -/
@@ -172,12 +180,12 @@ def column (bank : Bank) (e : Expr) : MetaM (Array Nat) := do
   bank.order.mapM (bank.model.number values[·]!)
 
 /-- The terms of a type and size that have the values of `column`. -/
-def matching (bank : Bank) (column : Array Nat) (type : Expr) (size : Nat) : MetaM (Array Tree) := do
+def matching (bank : Bank) (column : Array Nat) (type : Expr) (size : Nat) : MetaM (Array Expr) := do
   let machine ← bank.model.tester.machine
   let first := column[0]!
   if first == unknownValue then return #[]
   let close := (← bank.allOf machine type size).filter (·.first == first)
-  return (← close.filterM (bank.agrees machine · (pure column[·]!))).map bank.treeOf
+  return (← close.filterM (bank.agrees machine · (pure column[·]!))).map bank.termOf
 
 end Bank
 end Emot.Induction

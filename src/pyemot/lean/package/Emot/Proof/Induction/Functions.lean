@@ -43,14 +43,15 @@ def Recursion.read (name : Name) : MetaM Recursion := do
   for equation in (← getEqnsFor? name).getD #[] do
     (result, irregular) ← forallTelescope (← getConstInfo equation).type fun _ body => do
       let some (_, left, right) := body.eq? | return (result, irregular)
-      let calls := (applications right).filter (·.isAppOfArity name left.getAppNumArgs)
+      let calls := (applications right).filter (·.isAppOf name)
       let mut result := { result with arity := left.getAppNumArgs }
       let mut irregular := irregular
       for i in [:left.getAppNumArgs] do
         let given := left.getAppArgs[i]!
         let fields ← fields? given
         if fields.isSome then result := { result with matched := result.matched.push i }
-        for passed in calls.map (·.getAppArgs[i]!) do
+        -- A call that leaves an argument out may be given any.
+        for passed in calls.map (·.getAppArgs.getD i right) do
           unless fields.any (·.contains passed) do irregular := irregular.push i
           if passed == given then continue
           let grows := passed.isApp && !passed.occurs given

@@ -13,7 +13,7 @@ structure Guess where
   arguments : Array Expr
   /-- The lemma's hypotheses at those terms. -/
   premises : Array Expr
-  /-- Whether it is more than the goal with fewer hypotheses. -/
+  /-- Whether it is more than the bare target. -/
   general : Bool
 
 /-- A clause on its way to a lemma. -/
@@ -108,12 +108,21 @@ def transported (start : Draft) : TheoryM Draft := do
     let moved := { wider with hypotheses := wider.hypotheses.map (Expr.replaceFVar · x v) }
     return if ← moved.holds then moved else draft
 
+/-- From `a ≤ v` and a conclusion about `v`, the conclusion about `a`. The same goes for any relation with a variable. -/
+def tightened (start : Draft) : TheoryM Draft := start.hypotheses.foldlM (init := start) fun draft h => draft.inside do
+  let (relation, #[a, b]) ← splitOperands h | return draft
+  unless draft.conclusion.getAppFn == relation.getAppFn && (← inferType a) == (← inferType b) do return draft
+  let options := [(b, a), (a, b)].filter fun (v, t) => v.isFVar && !has t v && has draft.conclusion v
+  let drafts := options.map fun (v, t) =>
+    { draft with toClause := Clause.map ⟨draft.hypotheses.erase h, draft.conclusion⟩ (·.replaceFVar v t) }
+  return (← drafts.findM? (·.holds)).getD draft
+
 def guess? (draft : Draft) : TheoryM (Option Guess) := draft.inside do
   let draft := draft.concluded
   if draft.hypotheses.contains draft.conclusion then return none
   let (statement, variables) ← draft.close
   unless draft.whole.getUsedConstants.any (← setting).definitions.contains && (← passes statement) do return none
-  let general := variables.any fun x => draft.origins.any (·.1 == x)
+  let general := !draft.hypotheses.isEmpty || variables.any fun x => draft.origins.any (·.1 == x)
   return some ⟨statement, variables.map draft.original, draft.hypotheses.map draft.original, general⟩
 
 end Draft
@@ -146,7 +155,9 @@ def generalisations (goal : MVarId) : TheoryM (Array Guess) := goal.withContext 
     draft ← (← draft.pruned (·.isForall)).peeled
     let bare ← draft.pruned
     drafts := drafts.push (← (← bare.generalised).pruned)
-    if bare.hypotheses.size < draft.hypotheses.size then drafts := drafts.push (← (← draft.generalised).pruned)
+    if bare.hypotheses.size < draft.hypotheses.size then
+      let conditional ← (← draft.generalised).pruned
+      drafts := drafts ++ #[conditional, ← conditional.tightened]
     unless bare.hypotheses.isEmpty do drafts := drafts.push (← (← (← bare.transported).generalised).pruned)
   let guesses ← drafts.filterMapM (·.guess?)
   let different := guesses.foldl (init := #[]) fun kept (guess : Guess) =>

@@ -1,5 +1,5 @@
 import Emot.Proof.Induction.Clauses
-import Emot.Proof.Induction.Enumeration
+import Emot.Proof.Induction.Signature
 /-
 Theory exploration that follows the goal. Each small pattern in a stuck goal, such as `rev (append xs ys)`, is looked
 up among the enumerated terms, and a simpler term with the same values makes a law.
@@ -31,8 +31,9 @@ def exploring {α} (x : ExploreM α) : ExploreM α := do withLCtx (← get).cont
 def bankFor (variables : Array Expr) : ExploreM (Option Bank) := do
   let variables := ((← getLCtx).sortFVarsByContextOrder (variables.map (·.fvarId!))).map Expr.fvar
   if let some known := (← get).banks[variables]? then return known
-  let model ← (← get).model.getDM do Model.new (← setting) (← signatureOf (← setting) (← get).statement)
-  let bank ← Bank.new? model variables
+  let s ← setting
+  let model ← (← get).model.getDM do Model.new s.limits s.tester s.parameters (← signatureOf s (← get).statement)
+  let bank ← Bank.new? model variables (← variables.mapM (typeOf ·))
   modify fun e => { e with model := some model, banks := e.banks.insert variables bank }
   return bank
 
@@ -97,19 +98,20 @@ def reducingLaw (bank : Bank) (pattern : Tree) : TheoryM (Option Expr) := do
   let symbols := pattern.heads.size
   let accumulates ← pattern.heads.anyM fun head => head.getAppFn.constName?.elim (pure false) fun name =>
     return (← recursionOf name).accumulates
+  let simpler (type : Expr) (size : Nat) : TheoryM (Array Tree) := do
+    (← (← bank.matching column type size).mapM treeOf).filterM (reduces pattern)
   let largest :=
     if symbols == 1 && !accumulates then 1
-    else if symbols ≤ limits.smallPattern && bank.variables.size < limits.variables then limits.lawSize
+    else if symbols ≤ limits.smallPattern then limits.lawSize
     else limits.lawSize - 1
   for size in [:largest + 1] do
     if ← outOfTime then return none
-    let rights ← (← bank.matching column type size).filterM (reduces pattern)
+    let rights ← simpler type size
     let sorted := rights.toList.mergeSort (inversions pattern · ≤ inversions pattern ·)
     if let some law ← firstLaw left sorted.toArray then return some law
   -- A test may say what a plain relation says, as `beq x y` says `x = y`.
   unless type == boolType && symbols == 1 do return none
-  let relations ← (← bank.matching column (.sort .zero) 1).filterM (reduces pattern)
-  firstLaw (← mkEq left (toExpr true)) relations
+  firstLaw (← mkEq left (toExpr true)) (← simpler (.sort .zero) 1)
 
 /-- A law that swaps two of a pattern's variables. -/
 def swappingLaw (bank : Bank) (pattern : Tree) : TheoryM (Option Expr) := do
@@ -153,7 +155,7 @@ def lawFor (pattern : Tree) (swapping : Bool) : ExploreM (Option Expr) := explor
   let some bank ← bankFor (distinct pattern.leaves) | return none
   let law ← profileitM Exception "induction: laws" (← getOptions) do
     if swapping then swappingLaw bank pattern else reducingLaw bank pattern
-  debug m!"{((← IO.getNumHeartbeats) - started) / heartbeatUnit} heartbeats, law for {pattern.toExpr}: {law}"
+  debug m!"{((← IO.getNumHeartbeats) - started) / heartbeatUnit} heartbeats, law for {pattern.toExpr}: {law.isSome}"
   modify fun e => { e with laws := e.laws.insert key law }
   return law
 

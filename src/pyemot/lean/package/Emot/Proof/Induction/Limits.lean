@@ -2,10 +2,15 @@
 namespace Emot.Induction
 
 structure Limits where
-  /-- How deep lemmas may rest on lemmas, round by round. -/
-  depths := [0, 1, 2, 3, 5]
+  /--
+  The depth of each round. At 0 no lemma is sought, and at 1 only small laws are. A lemma's own proof has the same
+  depth if it is a small law, two less if it is merely the stuck goal, and one less otherwise.
+  -/
+  depths := [0, 2, 3, 4, 6]
   /-- The same, in the quick phase. -/
-  quickDepths := [0, 1]
+  quickDepths := [0, 2]
+  /-- Lemmas whose proofs are under way at once. -/
+  nesting := 7
   /-- Induction schemes tried on a claim. -/
   schemes := 3
   /-- Case splits on one path, on an `if`, a `match` or a connective. -/
@@ -18,8 +23,6 @@ structure Limits where
   grindHeartbeats := 2000
   /-- For an induction or a case split, which may have to derive its principle first. -/
   splitHeartbeats := 12000
-  /-- Theorems in scope that are used. -/
-  theorems := 16
   /-- Inputs on which a guess is tested. -/
   samples := 40
   /-- Of those, how many must meet the guess's hypotheses. -/
@@ -28,7 +31,7 @@ structure Limits where
   rows := 24
   /-- Symbols on the left of a law. -/
   patternSize := 4
-  /-- Symbols on the left of a law for which the largest right sides are tried. -/
+  /-- Symbols on the left of a small law, for which the largest right sides are tried. -/
   smallPattern := 2
   /-- Variables in a law. -/
   variables := 4

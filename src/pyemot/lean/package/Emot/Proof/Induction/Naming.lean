@@ -7,7 +7,7 @@ open Lean Meta
 /-- The library's words for its notation. -/
 def notationWords : List (Name × String) := [
   (``HAdd.hAdd, "add"), (``HSub.hSub, "sub"), (``HMul.hMul, "mul"), (``HDiv.hDiv, "div"), (``HMod.hMod, "mod"),
-  (``HPow.hPow, "pow"), (``HAppend.hAppend, "append"), (``Not, "not"), (``GetElem?.getElem?, "getElem?")]
+  (``HPow.hPow, "pow"), (``HAppend.hAppend, "append"), (``GetElem?.getElem?, "getElem?")]
 
 /-- The word for the head of a term, if it has one. -/
 def wordFor (e : Expr) : MetaM (Option String) := do
@@ -26,13 +26,16 @@ def wordFor (e : Expr) : MetaM (Option String) := do
 /-- The words for the functions in a term, outermost first. -/
 partial def wordsFor (e : Expr) : MetaM (Array String) := do
   if e.isForall then return ← forallTelescope e fun _ body => wordsFor body
+  if let some (_, test, value) := e.eq? then
+    if value.isBoolFalse then return (← wordsFor test).modify 0 ("not_" ++ ·)
+  if let some denied := e.not? then return (← wordsFor denied).modify 0 ("not_" ++ ·)
   return (← wordFor e).toArray ++ (← (← splitOperands e).2.flatMapM wordsFor)
 
 /-- Such as `add_comm`, `rev_append` or `sorted_insert`. -/
 def lemmaStem (statement : Expr) : TheoryM String := forallTelescope statement fun xs conclusion => do
   let (left, right) := (sides? conclusion).getD (conclusion, conclusion)
   let (s, t) := (← treeOf left, ← treeOf right)
-  let words := firstFew (← limits).nameParts (← wordsFor left)
+  let words := firstFew (← limits).nameParts (← wordsFor (if right.isBoolFalse then conclusion else left))
   let premises ← (← xs.filterM (isProof ·)).mapM fun h => do wordsFor (← inferType h)
   let uniform := s != t && s.heads.all (· == s.heads[0]!) && s.heads == t.heads && !words.isEmpty
   let condition := (premises.filterMap (·[0]?)).filter (!words.contains ·)
@@ -50,7 +53,9 @@ def lemmaStem (statement : Expr) : TheoryM String := forallTelescope statement f
 /-- A name that means nothing here yet, and that the file does not use further down. -/
 def lemmaName (statement : Expr) : TheoryM String := do
   let source := (← getFileMap).source
-  firstUnused (← lemmaStem statement) fun name => inScope name <||> pure ((source.splitOn s!"theorem {name} ").length > 1)
+  let taken (name : String) : MetaM Bool := inScope name <||> pure ((source.splitOn s!"theorem {name} ").length > 1)
+  let stem ← lemmaStem statement
+  if ← taken stem then firstUnused (stem ++ "'") taken else return stem
 
 /-- The parameters that a statement needs, with the laws that hold of them. -/
 def neededParameters (statement : Expr) : TheoryM (Array Expr) := do

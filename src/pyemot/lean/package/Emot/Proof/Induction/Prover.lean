@@ -19,6 +19,9 @@ structure Path where
   /-- Whether `grind` has failed above here. It splits cases itself, so it need not see each of them. -/
   ground := false
 
+/-- Above this depth, every kind of lemma is sought. -/
+def Path.fullDepth := 2
+
 /-- A goal, and the `simp` that changed it without closing it. -/
 structure Stuck where
   origin : MVarId
@@ -50,7 +53,9 @@ def isBareEquation (goal : MVarId) : TheoryM Bool := do
 
 def byGrind (goal : MVarId) (path : Path) : TheoryM (Option Script) := do
   if ← isBareEquation goal then return none
-  tryStep { goal, tactic := "grind", rules := ← grindRules path.opened }
+  let (rules, used) := (← grindRules path.opened, (← targetOf goal).getUsedConstants)
+  let aids := (grindAids.filter (used.contains ·.1)).toArray.map (·.2)
+  (distinct #[rules, rules ++ aids]).findSomeM? fun rules => tryStep { goal, tactic := "grind", rules }
 
 /-- The folded definitions that a goal calls, and whether some call has a constructor to work on. -/
 def foldedCalls (goal : MVarId) (path : Path) : TheoryM (Array Name × Bool) := do
@@ -104,7 +109,6 @@ partial def advance (path : Path) (stuck : Stuck) : ExploreM (Option Script) := 
     let splits := firstFew path.guesses (← guessedSplits goal)
     return (← bySplitting { below with guesses := path.guesses - 1, depth } stuck splits).join
   if path.depth == 0 then
-    modifyThe Theory ({ · with cutShort := true })
     return ← if folded.isEmpty then guessed 0 else unfold
   let clause ← clauseOf goal
   let general (wanted : Bool) := stuck.complete <$> byGeneralising path goal wanted
@@ -119,19 +123,21 @@ partial def proveLaw (path : Path) (clause : Clause) : ExploreM Bool := do
   let mut failed := #[]
   for (pattern, swapping) in ← agenda clause do
     if ← outOfTime then return false
-    if ← failed.anyM (isCovered pattern) then continue
+    let small := pattern.heads.size ≤ (← limits).smallPattern
+    if !small && path.depth < Path.fullDepth || (← failed.anyM (isCovered pattern)) then continue
     let some law ← lawFor pattern swapping | continue
     if (← getThe Theory).proved.contains law then continue
-    if (← proveLemma path law).isSome then return true
+    if (← proveLemma path law (if small then path.depth else path.depth - 1)).isSome then return true
     unless swapping || path.pending.contains law do failed := failed.push law
   return false
 
 /-- Prove a generalisation of the goal, and the goal from it. The others are the goal itself, with fewer hypotheses. -/
 partial def byGeneralising (path : Path) (goal : MVarId) (general : Bool) : ExploreM (Option Script) := do
+  let cost := if general then 1 else 2
+  if path.depth ≤ cost then return none
   let hypotheses := (← clauseOf goal).hypotheses
-  let isGeneral (guess : Guess) := guess.general || !guess.premises.isEmpty
-  ((← generalisations goal).filter (isGeneral · == general)).findSomeM? fun guess => do
-    let some name ← proveLemma path guess.statement | return none
+  ((← generalisations goal).filter (·.general == general)).findSomeM? fun guess => do
+    let some name ← proveLemma path guess.statement (path.depth - cost) | return none
     let missing := guess.premises.filter (!hypotheses.contains ·)
     byInstance path goal name guess missing.toList
 
@@ -147,22 +153,23 @@ partial def byInstance (path : Path) (goal : MVarId) (name : Name) (guess : Gues
     if step.branches.isEmpty then return some (.mk step #[])
   let cited ← written name
   let applied := spaces (#[cited] ++ (← guess.arguments.mapM (argument ·)))
+  let aids := grindAids.toArray.map (·.2)
   let options : List Step := [
     { goal, tactic := "grind", rules := #[name] },
     { goal, tactic := s!"have := {applied}\ngrind", cites := #[name] },
-    { goal, tactic := s!"have := {applied}\nsimp_all", cites := #[name] }]
+    { goal, tactic := s!"have := {applied}\nsimp_all", cites := #[name] },
+    { goal, tactic := s!"have := {applied}\ngrind", cites := #[name], rules := (← grindRules path.opened) ++ aids }]
   options.findSomeM? (tryStep ·)
 
 /-- The name of a tested statement, once it is proved. -/
-partial def proveLemma (path : Path) (statement : Expr) : ExploreM (Option Name) := do
+partial def proveLemma (path : Path) (statement : Expr) (deepest : Nat) : ExploreM (Option Name) := do
   if let some name := (← getThe Theory).proved[statement]? then return some name
-  if ← path.pending.anyM (isInstanceOf statement ·) then return none
+  if path.pending.size > (← limits).nesting || (← path.pending.anyM (isInstanceOf statement ·)) then return none
   let allowance := (← getThe Theory).allowance
-  for depth in distinct #[0, path.depth - 1] do
+  for depth in distinct #[0, deepest] do
     let count := (← getThe Theory).lemmas.size
-    if (← getThe Theory).failures[statement]?.any fun (tried, known) => depth ≤ tried && (known == count || depth < tried) then
-      modifyThe Theory ({ · with cutShort := true })
-      continue
+    let futile := fun (tried, known) => depth < tried || depth == tried && known == count
+    if (← getThe Theory).failures[statement]?.any futile then continue
     debug m!"LEMMA at depth {depth}: {statement}"
     let script ← proveClaim (← goalFor statement) depth (path.pending.push statement)
     debug m!"{if script.isSome then "PROVED" else "FAILED"} at depth {depth}: {statement}"

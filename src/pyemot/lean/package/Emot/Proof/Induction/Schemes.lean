@@ -24,6 +24,9 @@ def generalized (calls : Array Call) (kept : Array Expr) : TheoryM String := do
     let argument := call.term.getAppArgs[i]!
     if call.recursion.descending.contains i && kept.any (has argument) then none else some argument
   let types ← kept.mapM (inferType ·)
+  -- So may the rules of a predicate change what another hypothesis applies it to.
+  let related ← (← (← locals).2.mapM (statementOf ·)).filterM fun p => return (← ownPredicate? p).isSome
+  let changing := changing ++ related
   let variables ← (← locals).1.filterM fun x =>
     return !kept.contains x && changing.any (has · x) && !types.any (has · x) && !(← x.fvarId!.isLetVar)
   if variables.isEmpty then return ""
@@ -64,6 +67,7 @@ def derivationSchemes (calls : Array Call) : TheoryM (Array Split) := do
     let some info ← inductiveOf? p | return none
     let indices := p.getAppArgs.extract info.numParams p.getAppNumArgs
     unless info.isRec && indices.all (·.isFVar) && (distinct indices).size == indices.size do return none
+    unless inProject (← getEnv) info.name || !calls.isEmpty && info.name != ``Nat.le do return none
     return some { tactic := s!"induction {← nameOf h}{← generalized calls #[h]}" }
 
 /-- The schemes worth trying on a goal, the likeliest first. -/
@@ -74,8 +78,10 @@ def schemesFor (goal : MVarId) : TheoryM (Array Split) := goal.withContext do
   let (plain, irregular) := calls.partition (!·.recursion.descending.isEmpty)
   let functional (some : Array Call) := some.filterMapM (functionalScheme calls)
   let (first, others) := (firstFew 1 structural, structural.extract 1 structural.size)
-  -- Following a function adds nothing to structural induction unless it tells several arguments apart.
+  -- Following a function adds to structural induction only if it tells several arguments apart or has a test.
   let (several, single) := plain.partition (·.recursion.matched.size > 1)
+  let single ← single.filterM fun call => do
+    pure ((← setting).isOwn call.term) <&&> return (applications (← unfolding call.term.getAppFn.constName!)).any (·.isIte)
   let schemes := (← derivationSchemes calls) ++ firstFew 1 (← functional irregular) ++ first ++
     firstFew 1 (← functional several) ++ others ++ (← functional (irregular ++ single))
   return firstFew (← limits).schemes (distinct schemes)

@@ -61,7 +61,7 @@ def Branch.of (goal : MVarId) : MetaM Branch := goal.withContext do
   for d in hidden do
     let given := d.userName.eraseMacroScopes.toString
     -- Lean marks an induction hypothesis by its name alone, and only our name for it depends on that.
-    let stems ← if given.endsWith "_ih" || given.startsWith "ih" then pure ["ih"] else stemsFor d.type
+    let stems ← if given.endsWith "_ih" || given.startsWith "ih" then pure ["ih"] else stemsFor (← instantiateMVars d.type)
     let now := context
     let taken (name : String) := now.usesUserName (.mkSimple name)
     let name ← firstUnused ((stems.find? (!taken ·)).getD stems.head!) (pure <| taken ·)

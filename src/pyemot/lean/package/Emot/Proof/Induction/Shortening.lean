@@ -6,7 +6,8 @@ open Lean Meta
 /-- Rules in the order in which search gave them, which can decide what `simp` does. -/
 def inOrder (used : Array Name) (grinding : Bool) : TheoryM (Array Name) := do
   let all := (← setting).definitions
-  return (← if grinding then grindRules all else simpRules all).filter used.contains
+  let rules ← if grinding then (· ++ grindAids.toArray.map (·.2)) <$> grindRules all else simpRules all
+  return rules.filter used.contains
 
 /-- A closing `grind`, with just the rules that its proof rests on, if it closes the goal at all. -/
 def narrowed (step : Step) : TheoryM (Option Script) := do

@@ -1,13 +1,8 @@
+import Emot.Proof.Induction.Enumeration
 import Emot.Proof.Induction.Theory
 /- The functions, constructors and constants from which the terms of a theory are built. -/
 namespace Emot.Induction
 open Lean Meta
-
-structure Symbol where
-  head : Expr
-  inputs : Array Expr
-  output : Expr
-  deriving Inhabited
 
 /-- A head as a symbol with so many operands, if their types don't depend on each other. -/
 def Symbol.of? (head : Expr) (arity : Nat) : MetaM (Option Symbol) := do
@@ -70,6 +65,6 @@ def signatureOf (s : Setting) (statement : Expr) : MetaM (Array Symbol) := do
     let (head, operands) ← splitOperands body
     return (head, operands.size)
   let all := own ++ (← symbols (heads.filter (within s.parameters ·.1)))
-  return all.foldl (init := #[]) fun kept symbol => if kept.any (·.head == symbol.head) then kept else kept.push symbol
+  return all.foldl (init := #[]) fun kept symbol => if kept.contains symbol then kept else kept.push symbol
 
 end Emot.Induction

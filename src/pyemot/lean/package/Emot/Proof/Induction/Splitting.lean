@@ -138,6 +138,9 @@ def guessedSplits (goal : MVarId) : TheoryM (Array Split) := do
     let some info ← inductiveOf? (← inferType x) | continue
     if !info.isRec && has target x && (inProject (← getEnv) info.name || info.name == ``Prod) then
       found := found.push (← casesOn x)
+  for e in subterms target do
+    if (← setting).isOwn e && (← whnfR (← inferType e)).isAppOf ``Option then
+      found := found.push { tactic := s!"cases {← freshName "h"} : {indented (← source e)}" }
   if target.iff?.isSome then found := found.push { tactic := "constructor" }
   return distinct found
 

@@ -1,5 +1,6 @@
 import Emot.Proof.Induction.Prover
 import Emot.Proof.Induction.Shortening
+import Emot.Proof.Scope
 /- The induction prover as a strategy: set it up for a goal, deepen it, and write out the lemmas that its proof uses. -/
 namespace Emot.Induction
 open Lean Meta
@@ -74,23 +75,25 @@ def writeOut (script : Script) : TheoryM Proof := do
     lemmas := lemmas.push (← known.lemma proof)
   return { text := ← script.text, lemmas := lemmas.reverse }
 
-/-- Prove a goal with lemmas ever deeper, until no lemma was passed over. -/
+/-- Prove a goal with lemmas ever deeper, until a round finds nothing new to try. -/
 def deepen (goal : MVarId) (depths : List Nat) : ExploreM (Option Script) := goal.withContext do
   let pending := #[← (← clauseOf goal).statement]
   for depth in depths do
-    modifyThe Theory ({ · with cutShort := false })
+    let before := (← getThe Theory).failures.size + (← getThe Theory).lemmas.size
     debug m!"ROUND {depth}"
     if let some script ← proveClaim goal depth pending then return some script
-    if (← outOfTime) || !(← getThe Theory).cutShort then break
+    let after := (← getThe Theory).failures.size + (← getThe Theory).lemmas.size
+    if (← outOfTime) || depth > Path.fullDepth && after == before then break
     if depth == 0 then if (← outcomeOf pending[0]!) matches .fails { certain := true, .. } then break
   return none
 
 def prove (goal : MVarId) (depths : Limits → List Nat) : SearchM (Option Proof) := do
   modifyEnv (·.unlockAsync)
-  let theorems : Array Name := #[] -- THEOREMS
+  let theorems ← relevantTheorems (← wholeGoal goal)
   let setting ← Setting.of goal theorems
   let search : TheoryM (Option Proof) := do
     for name in theorems do
+      if ← isOpen name <&&> (·.refuted) <$> outcomeOf (← getConstInfo name).type then continue
       let known : Known := ⟨name, ← isRewrite (← getConstInfo name).type (given := true), ← grindAccepts name, none⟩
       modify fun t => { t with lemmas := t.lemmas.push known }
     let named ← Branch.of goal

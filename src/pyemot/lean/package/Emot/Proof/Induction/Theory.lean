@@ -45,8 +45,6 @@ structure Theory where
   recursions : NameMap Recursion := {}
   /-- Lean's `simp` set with further rules. -/
   simpSets : Std.HashMap (Array Name) SimpTheorems := {}
-  /-- Whether a lemma was passed over for want of depth. -/
-  cutShort := false
   /-- How many more goals the present scheme may visit. -/
   allowance := 0
 
