@@ -27,6 +27,9 @@ def register(subparsers: options.Subparsers) -> None:
     listing = _command(actions, "list", _list, "list the active schemas, most active first")
     listing.add_argument("--all", action="store_true", help="archived ones too")
     listing.add_argument("--domain", choices=("math", "lean"))
+    search = _command(actions, "search", _search, "list the schemas that hold every word, archived ones last")
+    search.add_argument("words", nargs="+", metavar="WORD", help="such as the name of a Lean function")
+    search.add_argument("--domain", choices=("math", "lean"))
     _command(actions, "show", _show, "print one schema whole").add_argument("id")
     add = _command(actions, "add", _add, "add a word-problem schema of your own, pinned")
     add.add_argument("description", help="the kind of problem that it is for")
@@ -64,6 +67,17 @@ def _list(memory: "Memory", args: argparse.Namespace) -> None:
         _print_entry(entry, args)
 
 
+def _search(memory: "Memory", args: argparse.Namespace) -> int:
+    from pyemot.memory.search import by_activity, matching
+
+    entries = sorted(matching(memory, " ".join(args.words), args.domain), key=by_activity)
+    for entry in entries:
+        _print_entry(entry, args)
+    if not entries:
+        print("Nothing in the memory holds those words.", file=sys.stderr)
+    return int(not entries)
+
+
 def _show(memory: "Memory", args: argparse.Namespace) -> None:
     from pyemot.memory.exchange import to_record
 
@@ -71,6 +85,8 @@ def _show(memory: "Memory", args: argparse.Namespace) -> None:
     if args.json:
         options.print_json(record)
         return
+    if source := record["data"].get("source"):  # a Lean solution, whose program and data have placeholders for names
+        record |= {"solution": source, "program": "", "data": {}}
     for name, value in record.items():
         text = "\n".join(value) if isinstance(value, tuple) else str(value)
         if name != "format" and value not in ("", (), {}):

@@ -7,6 +7,7 @@ import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from pyemot.lean.tasks import lexer, places, tidy
 from pyemot.lean.tasks.task import Hole, Submission, Task
@@ -56,6 +57,11 @@ class Shape:
         types = "; ".join(" → ".join([*(kind for _, kind in binders), result]) for binders, result in typed)
         self.key = f"solution:{len(task.code_holes)}:{len(task.proof_holes)}:{types}"
         self.tokens = [word for c in declarations for word in self._anonymous(task.source[c.keyword_at : c.end])]
+
+    @property
+    def title(self) -> str:
+        """The names of the declarations that have the holes."""
+        return ", ".join(dict.fromkeys(hole.declaration or "an example" for hole in self.task.gaps))
 
     def names(self, hole: Hole | None = None) -> dict[str, str]:
         """The placeholder for each name that a text in the hole can see. Arguments are numbered by their types."""
@@ -124,10 +130,21 @@ def schema_of(shape: Shape, submission: Submission, *, by: str, slow: bool) -> S
     ]
     helpers, lemmas = (lexer.rename(text, shape.names()) for text in (submission.helpers, submission.all_lemmas))
     data = {"format": FORMAT, "shape": shape.tokens[:_LONGEST_SHAPE], "by": by, "slow": slow}
-    data |= {"code": code, "proof": proofs, "helpers": helpers, "lemmas": lemmas}
+    data |= {"code": code, "proof": proofs, "helpers": helpers, "lemmas": lemmas, "source": _source(task, submission)}
     program = "\n\n".join(text for text in (helpers, *code, lemmas, *proofs) if text)
-    description = f"A verified solution of type {shape.key.split(':', 3)[3]}"
-    return Schema("lean", description, kind="solution", program=program, key=shape.key, evidence=[task.id], data=data)
+    fields: dict[str, Any] = {"program": program, "key": shape.key, "evidence": [shape.title], "data": data}
+    return Schema("lean", f"{shape.title}: a verified solution", kind="solution", **fields)
+
+
+def _source(task: Task, submission: Submission) -> str:
+    """The declarations that were filled or added, in their own names, for people to read."""
+    layout = task.layout(submission)
+    filled = [span for span in layout.spans if span.start < span.end]
+    return "\n\n".join(
+        layout.text[command.start : command.end].strip()
+        for command in lexer.commands(layout.text)
+        if any(span.start < command.end and command.start < span.end for span in filled)
+    )
 
 
 def recall(memory: Memory, shape: Shape, most: int = 3) -> list[Recollection]:

@@ -1,0 +1,27 @@
+"""Finds schemas by the words in them, for a person who browses the memory. Nothing is changed."""
+
+from collections.abc import Iterator
+
+from pyemot.memory.schema import Domain, Entry, Schema
+from pyemot.memory.store import Memory
+
+
+def matching(memory: Memory, query: str, domain: Domain | None = None) -> Iterator[Entry]:
+    """The schemas that hold every word of the query, in any case."""
+    words = query.casefold().split()
+    for entry in memory.entries(domain):
+        text = _text(entry.schema).casefold()
+        if all(word in text for word in words):
+            yield entry
+
+
+def by_activity(entry: Entry) -> tuple[bool, float]:
+    """A key that sorts the most active first, and archived ones last."""
+    return entry.archived, -entry.activation
+
+
+def _text(schema: Schema) -> str:
+    """A Lean solution's `evidence` names the declarations that it was verified for."""
+    lean = [*schema.evidence, str(schema.data.get("source", ""))] if schema.domain == "lean" else []
+    texts = [schema.id, schema.description, schema.example, schema.solution, schema.program, *schema.steps, *lean]
+    return "\n".join(texts)
