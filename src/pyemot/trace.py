@@ -4,10 +4,15 @@ import re
 import time
 import uuid
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from pyemot import paths
 from pyemot.redaction import redact
+
+_FILE = re.compile(r"\d{4}-\d\d-\d\d/\d{6}-[0-9a-f]{12}\.md")
+_DAY = 24 * 60 * 60
 
 
 @dataclass(frozen=True)
@@ -20,12 +25,26 @@ class Step:
     details: dict[str, str] = field(default_factory=dict)
 
 
+Listener = Callable[[Step], None]
+
+
+@dataclass(frozen=True)
+class Watcher:
+    """A listener that also sees a model write. `on_text` gets the coming step's name and its whole text so far."""
+
+    on_step: Listener
+    on_text: Callable[[str, str], None]
+
+    def __call__(self, step: Step) -> None:
+        self.on_step(step)
+
+
 class Trace:
     """Collects steps, and passes each to `listener` as it arrives."""
 
-    def __init__(self, listener: Callable[[Step], None] | None = None) -> None:
+    def __init__(self, listener: Listener | None = None) -> None:
         day, moment = time.strftime("%Y-%m-%d %H%M%S").split()
-        self.path = paths.home() / "traces" / day / f"{moment}-{uuid.uuid4().hex[:12]}.md"
+        self.path = folder() / day / f"{moment}-{uuid.uuid4().hex[:12]}.md"
         self.steps: list[Step] = []
         self._listener = listener
         self._started = time.monotonic()
@@ -37,10 +56,35 @@ class Trace:
         if self._listener:
             self._listener(step)
 
+    def writer(self, name: str) -> Callable[[str], None] | None:
+        """What takes the text of a step that is still being written, if anyone is watching."""
+        watcher = self._listener
+        return (lambda text: watcher.on_text(name, redact(text))) if isinstance(watcher, Watcher) else None
+
     def save(self) -> None:
         """Write the trace to `path` as Markdown."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.path.write_text(markdown(self.steps), encoding="utf-8", errors="replace")
+
+
+def folder() -> Path:
+    return paths.home() / "traces"
+
+
+def stored(older_than_days: float = 0) -> list[Path]:
+    """The traces last changed that long ago. A file under any other name is someone else's."""
+    now = time.time()
+    files = (file for file in folder().glob("*/*.md") if _FILE.fullmatch(f"{file.parent.name}/{file.name}"))
+    return sorted(file for file in files if now - file.stat().st_mtime >= older_than_days * _DAY)
+
+
+def delete(files: list[Path]) -> None:
+    """Days that are left empty go too, except today, which a running task may be about to write to."""
+    for file in files:
+        file.unlink(missing_ok=True)
+    for day in {file.parent for file in files} - {Trace().path.parent}:
+        with suppress(OSError):
+            day.rmdir()
 
 
 def markdown(steps: Iterable[Step]) -> str:

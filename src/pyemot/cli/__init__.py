@@ -15,6 +15,7 @@ _COMMANDS: tuple[str, ...] = (
     "prove",
     "check",
     "memory",
+    "traces",
     "bench",
     "serve",
     "doctor",

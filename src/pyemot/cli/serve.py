@@ -15,7 +15,7 @@ def register(subparsers: options.Subparsers) -> None:
     serve.add_argument("--host", default="127.0.0.1", help="any address but loopback needs EMOT_SERVER_KEY")
     serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000; 0 takes a free one")
     serve.add_argument("--jobs", type=options.positive_int, default=8, metavar="N", help="requests at once; default: 8")
-    serve.add_argument("--queue", type=_count, default=64, metavar="N", help="requests that may wait; default: 64")
+    serve.add_argument("--queue", type=options.count, default=64, metavar="N", help="requests waiting; default: 64")
     _add_engine_options(serve)
     serve.set_defaults(run=_serve)
 
@@ -30,14 +30,8 @@ def _add_engine_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--project", type=Path, metavar="DIR", help="the Lake project, or none [EMOT_PROJECT]")
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
-    return int(text)
-
-
 def _port(text: str) -> int:
-    if _count(text) > 65535:
+    if options.count(text) > 65535:
         raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
     return int(text)
 
