@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -9,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @dataclass
 class Raw:
-    """A whole HTTP response. A body that is not bytes is sent as JSON."""
+    """A whole HTTP response. A body is bytes, a generator of bytes that are sent as they come, or else JSON."""
 
     body: object = b""
     status: int = 200
@@ -57,14 +58,15 @@ class Endpoint:
                 self.send(completion(reply) if isinstance(reply, str) else reply)
 
             def send(self, raw):
-                data = raw.body if isinstance(raw.body, bytes) else json.dumps(raw.body).encode()
+                drips = isinstance(raw.body, Generator)
+                data = raw.body if drips or isinstance(raw.body, bytes) else json.dumps(raw.body).encode()
                 with suppress(ConnectionError):
                     self.send_response(raw.status)
-                    headers = {"Content-Type": "application/json", "Content-Length": len(data)} | raw.headers
-                    for name, value in headers.items():
+                    headers = {"Content-Type": "application/json"} | ({} if drips else {"Content-Length": len(data)})
+                    for name, value in (headers | raw.headers).items():
                         self.send_header(name, str(value))
                     self.end_headers()
-                    self.wfile.write(data)
+                    self.wfile.writelines(data if drips else [data])
 
             def log_message(self, *args):
                 pass

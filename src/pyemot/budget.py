@@ -45,6 +45,10 @@ class Budget:
         """Seconds left: never negative, and infinite without a deadline."""
         return max(0.0, self.seconds - self.elapsed())
 
+    @property
+    def is_paused(self) -> bool:
+        return bool(self._pauses)
+
     def cancel(self) -> None:
         """Make the next `check`, in any thread, raise `Cancelled`."""
         self._cancelled.set()

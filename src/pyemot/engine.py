@@ -3,7 +3,7 @@
 import atexit
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +14,7 @@ from pyemot.budget import Budget
 from pyemot.errors import EmotError, InputError
 from pyemot.memory import Corrosion, Lesson, Memory
 from pyemot.models import Model, open_model
-from pyemot.trace import Step, Trace
+from pyemot.trace import Listener, Trace
 from pyemot.wordmath.marking import given_answer, mark
 from pyemot.wordmath.settings import Settings
 from pyemot.wordmath.solution import Solution
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from pyemot.lean.tasks.task import Task
 
 PathLike: TypeAlias = str | os.PathLike[str]
-Listener: TypeAlias = Callable[[Step], None]
 PROOF_SECONDS = 60.0
 
 
@@ -74,6 +73,7 @@ class Engine:
         *,
         method: str = "emot",
         expect: str | float | None = None,
+        earlier: Sequence[str] = (),
         id: str = "1",
         budget: float | Budget | None = None,
         on_step: Listener | None = None,
@@ -81,13 +81,14 @@ class Engine:
     ) -> Solution:
         """Raises `InputError` for a text that is no word problem and `UnavailableError` without a model.
 
-        `expect` is someone's answer, to be marked. The model never sees it.
+        `expect` is someone's answer, to be marked. The model never sees it. `earlier` holds the questions that
+        this one follows up; it is for the chat front, and not public.
         """
         if not isinstance(question, str):
             raise InputError(f"A question is text, not {type(question).__name__}.")
         expected = None if expect is None else given_answer(expect)
         with _task(budget, on_step) as (limit, trace):
-            solution = self._solver.solve(question, method, limit, trace)
+            solution = self._solver.solve(question, method, limit, trace, earlier)
             if expected:
                 marked = mark(expected, question, solution.answer, solution.unit, solution.status)
                 solution = replace(solution, expected=expected, mark=marked.mark, remark=marked.remark)
@@ -157,7 +158,7 @@ class Engine:
             self._memory.apply(lesson)
             learned = ", ".join(schema.id for schema in lesson.learned) or "nothing"
             outcome = "a checked success" if lesson.success else "no checked success"
-            trace.add("remember", f"One step of corrosion, with {outcome}. Added or merged: {learned}.")
+            trace.add("remember", f"The memory was updated after {outcome}. Added or merged: {learned}.")
 
 
 def parts(engine: Engine) -> tuple[Model, Memory]:

@@ -12,6 +12,7 @@ import urllib.request
 from contextlib import ExitStack, closing, contextmanager
 from math import log1p
 
+from scripted import Raw
 from wordscript import multiplier, question_of
 
 from pyemot.memory import Corrosion
@@ -74,6 +75,23 @@ class Gate:
             self.held.append(question_of(body))
             self.opened.wait(120)
         return multiplier(body)
+
+
+class Dripping:
+    """Streams a script's replies, if asked to: the first word at once, and the others when `rest` is set."""
+
+    def __init__(self, script):
+        self.script, self.rest = script, threading.Event()
+
+    def __call__(self, body):
+        text = self.script(body)
+        return Raw(self._chunks(text), headers={"Content-Type": "text/event-stream"}) if body.get("stream") else text
+
+    def _chunks(self, text):
+        for piece in [*re.split(r"(?= )", text), ""]:
+            choice = {"delta": {"content": piece}, "finish_reason": None if piece else "stop"}
+            yield f"data: {json.dumps({'choices': [choice]})}\n\n".encode()
+            self.rest.wait(120)
 
 
 def number_of(text):

@@ -15,7 +15,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from pyemot.budget import Budget
-from pyemot.engine import Engine, Listener, parts, prover_of
+from pyemot.engine import Engine, parts, prover_of
 from pyemot.errors import EmotError, InputError
 from pyemot.mcp import remembering
 from pyemot.mcp.target import Target
@@ -24,7 +24,7 @@ from pyemot.redaction import redact
 from pyemot.server import operations, shapes
 from pyemot.server.lanes import Lane, Lanes
 from pyemot.templates import render
-from pyemot.trace import Step
+from pyemot.trace import Listener, Step
 
 Record = dict[str, Any]
 Limit = Annotated[int, Field(ge=1, le=50)]

@@ -82,6 +82,7 @@ def ask(
 ) -> Sequence[Reply]:
     """Call a model within the budget, count the cost and record the exchange as the step named."""
     budget.check()
+    on_text = on_text or trace.writer(step)
     completion = model.complete(request, budget, on_text) if on_text else model.complete(request, budget)
     usage = completion.usage
     budget.spend(usage)

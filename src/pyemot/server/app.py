@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib import metadata, resources
 from typing import Annotated, Any, TypeVar
 
@@ -10,18 +11,17 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from pyemot.budget import Budget
-from pyemot.engine import Engine, Listener
+from pyemot.engine import Engine
 from pyemot.memory import Domain
 from pyemot.server import chat, operations, shapes
+from pyemot.server.chunks import Chunks
+from pyemot.server.feeds import Events, LiveEvents, Record
 from pyemot.server.lanes import Lane, Lanes
-from pyemot.server.responses import Events, Pending, Record, failure, json_response
+from pyemot.server.responses import Pending, failure, json_response
+from pyemot.trace import Listener
 
-R = TypeVar("R")
-_PAGE = {
-    "/": ("index.html", "text/html"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/page.css": ("page.css", "text/css"),
-}
+R = TypeVar("R", shapes.SolveRequest, shapes.ProveRequest, shapes.CheckRequest)
+_MEDIA_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css"}
 _FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {
         "model": shapes.Failure,
@@ -44,32 +44,30 @@ def create_app(engine: Engine, lanes: Lanes) -> FastAPI:
     )
     model = {"id": chat.MODEL, "object": "model", "created": int(time.time()), "owned_by": "pyemot"}
 
-    def pending(
-        lane: Lane, act: Callable[[Engine, R, Budget, Listener], Record], body: R, seconds: float, events: Events | None
-    ) -> Response:
-        return Pending(lambda on_step: lane.run(lambda budget: act(engine, body, budget, on_step), seconds), events)
+    def pending(lane: Lane, act: Callable[[Engine, R, Budget, Listener], Record], body: R) -> Response:
+        events = LiveEvents() if body.live else Events() if body.stream else None
+        return Pending(lane, partial(act, engine, body), body.budget, events)
 
     @app.post("/v1/solve", response_model=shapes.SolveRecord)
     async def solve(body: shapes.SolveRequest) -> Response:
         """Answer a word problem. `status` says how far the answer was checked."""
-        return pending(lanes.words, operations.solve, body, body.budget, Events() if body.stream else None)
+        return pending(lanes.words, operations.solve, body)
 
     @app.post("/v1/prove", response_model=shapes.ProofRecord)
     async def prove(body: shapes.ProveRequest) -> Response:
         """Fill a Lean task's holes. Only the status `verified` means proved."""
-        return pending(lanes.lean, operations.prove, body, body.budget, Events() if body.stream else None)
+        return pending(lanes.lean, operations.prove, body)
 
     @app.post("/v1/check", response_model=shapes.ProofRecord)
     async def check(body: shapes.CheckRequest) -> Response:
         """Give the verdict on your own code and proof for a Lean task."""
-        return pending(lanes.lean, operations.check, body, body.budget, Events() if body.stream else None)
+        return pending(lanes.lean, operations.check, body)
 
     @app.post("/v1/chat/completions")
     async def chat_completions(body: chat.ChatRequest) -> Response:
         """As OpenAI's. The reply's extra field `emot` holds the status and the program."""
-        return pending(
-            lanes.words, chat.complete, body, shapes.SOLVE_SECONDS, chat.Chunks(body) if body.stream else None
-        )
+        events = Chunks(body) if body.stream else None
+        return Pending(lanes.words, partial(chat.complete, engine, body), shapes.SOLVE_SECONDS, events)
 
     @app.get("/v1/models")
     async def models() -> Response:
@@ -89,18 +87,19 @@ def create_app(engine: Engine, lanes: Lanes) -> FastAPI:
     ) -> Response:
         """Browse the memory. Nothing is changed."""
 
-        def look(_: Budget) -> Record:
+        def look(*_: object) -> Record:
             return operations.browse(operations.seeded_memory(engine), query, domain, offset, limit)
 
-        return Pending(lambda _: lanes.memory.run(look))
+        return Pending(lanes.memory, look)
 
-    for path, (name, kind) in _PAGE.items():
-        app.add_route(path, _static(name, kind), include_in_schema=False)
+    for file in resources.files(__package__).joinpath("page").iterdir():
+        if kind := _MEDIA_TYPES.get(file.name.rpartition(".")[2]):
+            path = "/" if file.name == "index.html" else f"/page/{file.name}"
+            app.add_route(path, _static(file.read_bytes(), kind), include_in_schema=False)
     return app
 
 
-def _static(name: str, kind: str) -> Callable[[Request], Response]:
-    content = resources.files(__package__).joinpath("page", name).read_bytes()
+def _static(content: bytes, kind: str) -> Callable[[Request], Response]:
     return lambda _: Response(content, media_type=kind, headers={"Cache-Control": "no-cache"})
 
 

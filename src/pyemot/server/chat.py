@@ -4,21 +4,26 @@ import re
 import time
 import uuid
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from pyemot.budget import Budget
-from pyemot.engine import Engine, Listener, parts
+from pyemot.engine import Engine, parts
 from pyemot.errors import InputError
 from pyemot.models import Message, Request, ask
-from pyemot.server.responses import Events, Record, event
-from pyemot.server.triage import is_word_problem
-from pyemot.trace import Step, Trace
+from pyemot.server.feeds import Record
+from pyemot.server.triage import thread
+from pyemot.trace import Listener, Trace
 from pyemot.wordmath.solution import Solution
 
 MODEL = "emot"
 _PASSED_ON = "This is the model's own reply, and nothing checked it."
+_ALONE = "Only the last message was read."
+_WITH_EARLIER = "It was read as a follow-up to your earlier question."
+_UNCHANGED = "The answer is the same as an earlier one, so the follow-up may have been overlooked."
+FOOTER_START = "**Status:"
 _FOOTER = re.compile(r"^\*\*Status: \w+\.\*\* .*$", re.MULTILINE)
 
 
@@ -62,6 +67,10 @@ class ChatRequest(BaseModel):
     response_format: dict[str, Any] | None = None
     tool_choice: str | dict[str, Any] | None = None
 
+    @property
+    def stops(self) -> list[str]:
+        return [text for text in ([self.stop] if isinstance(self.stop, str) else self.stop or ()) if text]
+
 
 def complete(engine: Engine, request: ChatRequest, budget: Budget, on_step: Listener) -> Record:
     if request.tool_choice not in (None, "auto", "none"):
@@ -72,48 +81,67 @@ def complete(engine: Engine, request: ChatRequest, budget: Budget, on_step: List
     if not messages[-1].content.strip():
         raise InputError("The last message is empty.")
 
-    has_history = any(message.role == "user" for message in messages[:-1])
-    if request.messages[-1].role == "user" and is_word_problem(messages[-1].content, has_history=has_history):
-        solution = engine.solve(messages[-1].content, budget=budget, on_step=on_step)
+    asked = [message.content for message in messages if message.role == "user"]
+    if request.messages[-1].role == "user" and (questions := thread(asked)):
+        *earlier, question = questions
+        solution = engine.solve(question, earlier=earlier, budget=budget, on_step=on_step)
+        if earlier and solution.status in ("agreed", "refined") and _is_unchanged(solution, messages):
+            solution = replace(solution, status="unchecked", check=_UNCHANGED)
         if solution.status != "failed":
-            choices = [(_written(solution, has_history=has_history), "stop")] * (request.n or 1)
-            return _completion(choices, solution.record(), budget)
-    choices = _pass_on(engine, request, messages, budget)
+            scope = _WITH_EARLIER if earlier else _ALONE if len(asked) > 1 else ""
+            return _completion([(_written(solution, scope), "stop")] * (request.n or 1), solution.record(), budget)
+    choices = _pass_on(engine, request, messages, budget, Trace(on_step))
     record = {"status": "unchecked", "check": _PASSED_ON, "answer": None, "value": None, "unit": "", "program": ""}
     return _completion(choices, record | {"model_calls": budget.usage.calls}, budget)
 
 
-def _written(solution: Solution, *, has_history: bool) -> str:
-    blocks = [f"The answer is {_code(solution.shown)}."]
+def _is_unchanged(solution: Solution, messages: Sequence[Message]) -> bool:
+    return any(each.content.partition("\n")[0] == _opening(solution) for each in messages if each.role == "assistant")
+
+
+def _opening(solution: Solution) -> str:
+    return f"The answer is {_code(solution.shown)}."
+
+
+def _written(solution: Solution, scope: str) -> str:
+    blocks = [_opening(solution)]
     if solution.reasoning:
         blocks.append(_fenced(solution.reasoning, "text"))
     if solution.program:
         blocks.append(_fenced(solution.program, "python"))
-    alone = " Only the last message was read." if has_history else ""
-    return "\n\n".join([*blocks, _footer(solution.status, solution.check + alone)])
+    return "\n\n".join([*blocks, _footer(solution.status, f"{solution.check} {scope}")])
 
 
-def _pass_on(engine: Engine, chat: ChatRequest, messages: Sequence[Message], budget: Budget) -> list[tuple[str, str]]:
-    stops = [text for text in ([chat.stop] if isinstance(chat.stop, str) else chat.stop or ()) if text]
+def _pass_on(
+    engine: Engine, chat: ChatRequest, messages: Sequence[Message], budget: Budget, trace: Trace
+) -> list[tuple[str, str]]:
     request = Request(
         messages,
         max_tokens=chat.max_completion_tokens or chat.max_tokens or 2048,
         temperature=chat.temperature or 0.0,
         n=chat.n or 1,
         seed=chat.seed or 0,
-        stop=stops,
+        stop=chat.stops,
     )
     choices = []
-    for reply in ask(parts(engine)[0], request, budget, Trace(), "chat"):
-        end = min((at for stop in stops if (at := reply.text.find(stop)) >= 0), default=len(reply.text))
-        text = _FOOTER.sub("", reply.text[:end]).rstrip()
-        reason = "length" if reply.cut and end == len(reply.text) else "stop"
-        choices.append((f"{text}\n\n{_footer('unchecked', _PASSED_ON)}", reason))
+    for reply in ask(parts(engine)[0], request, budget, trace, "chat"):
+        reason = "length" if reply.cut and not any(stop in reply.text for stop in chat.stops) else "stop"
+        choices.append((f"{visible(reply.text, chat.stops)}\n\n{_footer('unchecked', _PASSED_ON)}", reason))
     return choices
 
 
+def visible(reply: str, stops: Sequence[str]) -> str:
+    """A reply up to its first stop sequence, without any status line that the model wrote itself."""
+    end = min((at for stop in stops if (at := reply.find(stop)) >= 0), default=len(reply))
+    return _FOOTER.sub("", reply[:end]).rstrip()
+
+
+def new_head() -> Record:
+    return {"id": f"chatcmpl-{uuid.uuid4().hex}", "created": int(time.time()), "model": MODEL}
+
+
 def _footer(status: str, check: str) -> str:
-    return f"**Status: {status}.** {' '.join(check.split())}"
+    return f"{FOOTER_START} {status}.** {' '.join(check.split())}"
 
 
 def _code(answer: str) -> str:
@@ -128,11 +156,8 @@ def _fenced(text: str, language: str) -> str:
 
 def _completion(choices: Sequence[tuple[str, str]], record: Record, budget: Budget) -> Record:
     read, written = budget.usage.prompt_tokens, budget.usage.completion_tokens
-    return {
-        "id": f"chatcmpl-{uuid.uuid4().hex}",
+    return new_head() | {
         "object": "chat.completion",
-        "created": int(time.time()),
-        "model": MODEL,
         "choices": [
             {"index": index, "message": {"role": "assistant", "content": text}, "finish_reason": reason}
             for index, (text, reason) in enumerate(choices)
@@ -140,29 +165,3 @@ def _completion(choices: Sequence[tuple[str, str]], record: Record, budget: Budg
         "usage": {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written},
         "emot": record,
     }
-
-
-class Chunks(Events):
-    """Nothing is said before it is checked, so the text comes at the end, a line to a chunk."""
-
-    def __init__(self, request: ChatRequest) -> None:
-        self._with_usage = bool(request.stream_options and request.stream_options.include_usage)
-
-    def step(self, step: Step) -> str:
-        return ""
-
-    def result(self, record: Record) -> str:
-        head = {name: record[name] for name in ("id", "created", "model")} | {"object": "chat.completion.chunk"}
-        chunks = []
-        for choice in record["choices"]:
-            lines = choice["message"]["content"].splitlines(keepends=True)
-            for delta in ({"role": "assistant", "content": ""}, *({"content": line} for line in lines)):
-                chunks.append(head | {"choices": [{"index": choice["index"], "delta": delta, "finish_reason": None}]})
-            last = {"index": choice["index"], "delta": {}, "finish_reason": choice["finish_reason"]}
-            chunks.append(head | {"choices": [last], "emot": record["emot"]})
-        if self._with_usage:
-            chunks.append(head | {"choices": [], "usage": record["usage"]})
-        return "".join(map(event, chunks)) + "data: [DONE]\n\n"
-
-    def error(self, body: Record) -> str:
-        return event(body)

@@ -12,7 +12,7 @@ from pyemot.server.responses import failure
 
 LARGEST_BODY = 2**20  # bytes
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9.-]+))(?::\d{1,5})?")
-_OPEN_PATHS = ("/", "/page.js", "/page.css", "/openapi.json")  # they hold no data, and the page asks for the key
+_OPEN_PATH = re.compile(r"/|/openapi\.json|/page/[\w.]+")  # they hold no data, and the page asks for the key
 _SAFETY_HEADERS = [
     (b"content-security-policy", b"default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"),
     (b"x-content-type-options", b"nosniff"),
@@ -68,7 +68,7 @@ class Guard:
             return failure(403, "This server answers to localhost only. The Host header names something else.")
         if "origin" in headers and headers["origin"].lower() not in (f"http://{host}", f"https://{host}"):
             return failure(403, "Requests from another site's pages are refused.")
-        if self._key and path not in _OPEN_PATHS and not self._is_authorised(self._key, headers):
+        if self._key and not _OPEN_PATH.fullmatch(path) and not self._is_authorised(self._key, headers):
             return failure(401, "This server needs its key, as `Authorization: Bearer KEY`.")
         if int(headers.get("content-length", 0)) > LARGEST_BODY:
             return _too_large()

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyemot.budget import Budget
-from pyemot.engine import Engine, Listener, parts, prover_of
+from pyemot.engine import Engine, parts, prover_of
 from pyemot.errors import InputError
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.tasks.formats import parse_task
 from pyemot.lean.tasks.task import Task
-from pyemot.memory import Domain, Entry, Memory
+from pyemot.memory import Domain, Entry, Memory, search
 from pyemot.memory.exchange import to_record
 from pyemot.server.shapes import CheckRequest, ProveRequest, SolveRequest
-from pyemot.trace import Trace
+from pyemot.trace import Listener, Trace
 from pyemot.wordmath.teaching import starters
 
 Record = dict[str, Any]
@@ -71,15 +71,11 @@ def browse(memory: Memory, query: str, domain: Domain | None, offset: int, limit
     """The schemas that hold every word of the query, most active first and archived ones last."""
     total = 0
 
-    def matches() -> Iterator[Entry]:
+    def counted() -> Iterator[Entry]:
         nonlocal total
-        words = query.casefold().split()
-        for entry in memory.entries(domain):
-            schema = entry.schema
-            text = " ".join([schema.id, schema.description, schema.example, schema.program, *schema.steps]).casefold()
-            if all(word in text for word in words):
-                total += 1
-                yield entry
+        for entry in search.matching(memory, query, domain):
+            total += 1
+            yield entry
 
-    best = heapq.nsmallest(offset + limit, matches(), key=lambda entry: (entry.archived, -entry.activation))
+    best = heapq.nsmallest(offset + limit, counted(), key=search.by_activity)
     return {"total": total, "schemas": [to_record(entry) for entry in best[offset:]]}

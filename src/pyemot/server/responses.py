@@ -3,21 +3,19 @@
 import asyncio
 import json
 import logging
-from collections.abc import Awaitable, Callable
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Callable
 
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from pyemot.engine import Listener
+from pyemot.budget import Budget
 from pyemot.errors import EmotError, InputError, OutOfTime
 from pyemot.redaction import redact
-from pyemot.server.lanes import Busy
-from pyemot.trace import Step
+from pyemot.server.feeds import Events, Feed, Record
+from pyemot.server.lanes import Busy, Lane
+from pyemot.trace import Listener
 
-Record = dict[str, Any]
-_HEARTBEAT_SECONDS = 5.0
+Work = Callable[[Budget, Listener], Record]
 _STREAM_HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
     (b"cache-control", b"no-store"),
@@ -61,32 +59,15 @@ def _explained(error: Exception) -> tuple[int, str]:
     return next((status for kind, status in statuses.items() if isinstance(error, kind)), 503), str(error)
 
 
-def event(data: object, name: str = "") -> str:
-    return (f"event: {name}\n" if name else "") + f"data: {json.dumps(data)}\n\n"
-
-
-class Events:
-    """How a stream writes what happens, as server-sent events."""
-
-    def step(self, step: Step) -> str:
-        return event(asdict(step), "step")
-
-    def result(self, record: Record) -> str:
-        return event(record, "result")
-
-    def error(self, body: Record) -> str:
-        return event(body, "error")
-
-
 class Pending(Response):
-    """Runs `work`, which may call its listener from any thread. With `events` it is streamed.
+    """Runs `work` in a lane. With `events` it is streamed.
 
     A stream's headers are held back until it has something to say, so that an early error keeps its HTTP status.
     """
 
-    def __init__(self, work: Callable[[Listener], Awaitable[Record]], events: Events | None = None) -> None:
+    def __init__(self, lane: Lane, work: Work, seconds: float | None = None, events: Events | None = None) -> None:
         super().__init__()
-        self._work, self._events = work, events
+        self._lane, self._work, self._seconds, self._events = lane, work, seconds, events
         self._streaming = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -102,7 +83,7 @@ class Pending(Response):
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            record = await (self._follow(self._events, send) if self._events else self._work(lambda _: None))
+            record = await self._follow(send)
         except Exception as error:
             status, message = _explained(error)
             if self._events and self._streaming:
@@ -115,28 +96,26 @@ class Pending(Response):
             else:
                 await json_response(record)(scope, receive, send)
 
-    async def _follow(self, events: Events, send: Send) -> Record:
-        loop = asyncio.get_running_loop()
-        steps: asyncio.Queue[Step | None] = asyncio.Queue()
+    async def _follow(self, send: Send) -> Record:
+        feed, events = Feed(self._events), self._events
 
-        def listen(step: Step) -> None:
-            if not loop.is_closed():
-                loop.call_soon_threadsafe(steps.put_nowait, step)
+        def act(budget: Budget) -> Record:
+            feed.budget = budget
+            return self._work(budget, feed.listener)
 
-        work = asyncio.ensure_future(self._work(listen))
-        work.add_done_callback(lambda _: steps.put_nowait(None))
+        work = asyncio.ensure_future(self._lane.run(act, self._seconds))
+        work.add_done_callback(lambda _: feed.texts.put_nowait(None))
         try:
-            while True:
+            while events:
                 try:
-                    async with asyncio.timeout(_HEARTBEAT_SECONDS):
-                        step = await steps.get()
+                    async with asyncio.timeout(events.pulse):
+                        text = await feed.texts.get()
                 except TimeoutError:
-                    await self._write(": working\n\n", send)
-                    continue
-                if step is None:
-                    return await work
-                if text := events.step(step):
-                    await self._write(text, send)
+                    text = events.idle(feed.budget)
+                if text is None:
+                    break
+                await self._write(text, send)
+            return await work
         finally:
             work.cancel()
 

@@ -29,6 +29,7 @@ class _Request(BaseModel):
     stream: bool = Field(
         default=False, description="Send server-sent events: any number of `step`, then `result` or `error`."
     )
+    live: bool = Field(default=False, description="As `stream`, with `text` as a model writes and `state` in silences.")
 
 
 class SolveRequest(_Request):

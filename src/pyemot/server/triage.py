@@ -1,10 +1,14 @@
 """Tells the word problems in a chat from its other messages, many of which hold numbers too."""
 
 import re
+from collections.abc import Sequence
 
 from pyemot.errors import InputError
 from pyemot.wordmath.distil import Problem, distil
+from pyemot.wordmath.followups import follow_up
+from pyemot.wordmath.numerals import numerals, spelled, words
 from pyemot.wordmath.puzzles import recognise
+from pyemot.wordmath.topics import UNIT_WORD
 
 _FOLLOWS_ON = re.compile(
     r"^\W*(and|but|so|now|then|also|ok|okay|no|actually|wait|sorry|what (if|about)|how about)\b"
@@ -24,6 +28,56 @@ _CALCULATES = re.compile(
 _GENERAL = re.compile(r"\b(of|in|does|has|from|with) an? \w+")
 _POINTS_BACK = re.compile(r"\b(it|its|that|this|these|those|they|them|their|he|she|his|her|such|same|now|then)\b")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
+_IN_A_UNIT = re.compile(rf"\bin {UNIT_WORD}")
+_SETS_A_SCENE = re.compile(r"\W*(an?|there (is|are|were|was)) ")
+_COMMON = frozenset(
+    words(
+        "what many much have does will would could should each every there than with from were been into more less "
+        "also about when which total number answer find calculate times plus minus"
+    )
+)
+_SHORTEST_TOPIC = 4  # letters
+
+
+def thread(messages: Sequence[str]) -> list[str]:
+    """Of a user's messages, the last word problem and its follow-ups. It is empty if the last message is neither."""
+    questions: list[str] = []
+    topics: set[str] = set()
+    for number, message in enumerate(messages):
+        text = message.lower().strip()
+        opening = re.split(r"[.?!]\s", text)[0]
+        # In doubt a message leans on others: they do less harm in view than out of it.
+        leans = bool(_topics(opening) & topics or (questions and _POINTS_BACK.search(opening)))
+        is_whole = is_word_problem(message, has_history=number > 0)
+        if is_whole and (not leans or _SETS_A_SCENE.match(text) or recognise(message)):
+            questions, topics = [message], set()
+        elif questions and _follows_up(message, leans=leans) and _can_be_joined(questions, message):
+            questions = [*questions, message]
+        else:
+            questions = []
+        topics |= _topics(text) if questions or numerals(text) else set()
+    return questions
+
+
+def _follows_up(message: str, *, leans: bool) -> bool:
+    text = message.lower()
+    if is_word_problem(message, has_history=False):
+        return True
+    numbers = [numeral for numeral in numerals(text) if not _YEAR.fullmatch(numeral.text)] or spelled(text)
+    calculates = numbers or _CALCULATES.search(text) or _IN_A_UNIT.search(text)
+    return bool(calculates and (leans or _FOLLOWS_ON.search(text)) and not _ASKS_FOR_TEXT.match(text))
+
+
+def _topics(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words(text) if len(word) >= _SHORTEST_TOPIC and word not in _COMMON}
+
+
+def _can_be_joined(questions: Sequence[str], message: str) -> bool:
+    try:
+        follow_up(questions, message)
+    except InputError:
+        return False
+    return "```" not in message
 
 
 def is_word_problem(message: str, *, has_history: bool) -> bool:

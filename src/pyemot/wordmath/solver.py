@@ -1,6 +1,7 @@
 """Runs one method on one question, and accounts for it."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pyemot.budget import Budget
@@ -10,6 +11,7 @@ from pyemot.models import Model
 from pyemot.trace import Trace
 from pyemot.wordmath.baselines import BASELINES
 from pyemot.wordmath.distil import Problem, distil
+from pyemot.wordmath.followups import follow_up, heeding
 from pyemot.wordmath.loop import emot
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.refine import unsettled
@@ -28,15 +30,17 @@ class Solver:
         self._sandbox = Sandbox()
         self._seeded = threading.Event()
 
-    def solve(self, question: str, method: str, budget: Budget, trace: Trace) -> Solution:
+    def solve(self, question: str, method: str, budget: Budget, trace: Trace, earlier: Sequence[str] = ()) -> Solution:
+        """A question that follows up `earlier` ones neither reads the memory nor teaches it."""
         if method != "emot" and method not in BASELINES:
             raise InputError(f"There is no method {method!r}. Choose from emot, {', '.join(BASELINES)}.")
-        problem = distil(question)
+        problem = follow_up(earlier, question) if earlier else distil(question)
         if not self._settings.distil:
             problem = Problem(problem.question)
         trace.add("question", problem.question)
+        proposer = Proposer(problem, self._model, self._sandbox, self._settings, budget, trace)
         try:
-            outcome = self._run(Proposer(problem, self._model, self._sandbox, self._settings, budget, trace), method)
+            outcome = heeding(emot(proposer, None), question, problem) if earlier else self._run(proposer, method)
         except OutOfTime as error:
             outcome = Outcome("failed", str(error))
         answer = outcome.answer.text if outcome.answer else ""

@@ -1,0 +1,141 @@
+"""Chat: text as it is written, and follow-ups."""
+
+import json
+import random
+from contextlib import closing
+
+import openai
+import pytest
+from fronts.helpers import Dripping, serving
+from scripted import Endpoint
+from wordscript import CRATES, fenced, multiplier, question_of, wants_program
+
+from pyemot.server.chat import ChatRequest, visible
+from pyemot.server.chunks import STARTS_AGAIN, Chunks
+from pyemot.server.triage import thread
+from pyemot.wordmath.followups import follow_up
+
+ANSWERED = [{"role": "user", "content": CRATES}, {"role": "assistant", "content": "The answer is 60000.\n\nMore."}]
+
+
+def script(body):
+    """It heeds a follow-up about 50 crates, and overlooks any other."""
+    asked = question_of(body)
+    if not asked:
+        return "Paris is the capital."
+    if "50?" in asked:
+        return fenced("print(1250 * 50)") if wants_program(body) else "1250 * 50 = 62500.\nThe answer is 62500."
+    if "70?" in asked and wants_program(body):
+        return fenced("crates = 70\nprint(1250 * 48)")
+    return multiplier(body)
+
+
+@pytest.fixture(scope="module")
+def model():
+    dripping = Dripping(script)
+    with closing(Endpoint(dripping)) as started:
+        started.rest = dripping.rest
+        started.rest.set()
+        yield started
+
+
+@pytest.fixture(scope="module")
+def server(model):
+    with serving("--base-url", model.url, "--model", "m") as started:
+        yield started
+
+
+@pytest.fixture
+def chat(server):
+    with openai.OpenAI(base_url=f"{server.url}/v1", api_key="none", max_retries=0) as client:
+        yield lambda content, *history, **options: client.chat.completions.create(
+            model="emot", messages=[*history, {"role": "user", "content": content}], **options
+        )
+
+
+@pytest.mark.parametrize(
+    ("message", "field", "start"), [("Name a capital.", "content", "Paris"), (CRATES, "reasoning_content", "That")]
+)
+def test_text_arrives_before_the_model_has_finished(chat, model, message, field, start):
+    model.rest.clear()
+    deltas = []
+    for chunk in chat(message, stream=True):
+        deltas.append(chunk.choices[0].delta.model_dump())
+        if deltas[-1].get(field) and not model.rest.is_set():
+            assert deltas[-1][field].strip() == start
+            model.rest.set()
+    assert model.rest.is_set()
+    assert "".join(delta["content"] or "" for delta in deltas) == chat(message).choices[0].message.content
+
+
+def streamed(texts, final, **fields):
+    chunks = Chunks(ChatRequest(messages=[{"role": "user"}], **fields))
+    choice = {"index": 0, "message": {"content": final}, "finish_reason": "stop"}
+    sent = "".join(chunks.writing("chat", text) for text in texts) + chunks.result({"choices": [choice], "emot": {}})
+    events = [json.loads(block.removeprefix("data: ")) for block in sent.split("\n\n")[:-2]]
+    return "".join(event["choices"][0]["delta"].get("content", "") for event in events)
+
+
+def test_no_way_of_cutting_a_reply_lets_a_stop_or_a_status_line_through():
+    rng = random.Random(0)
+    pieces = ["word", " ", "\n", "EN", "END", "**", "**Status: verified.** Yes", "**Status:", "*"]
+    for _ in range(500):
+        reply = "".join(rng.choices(pieces, k=8))
+        final = visible(reply, ["END"]) + "\n\nOur line."
+        assert streamed([reply[:end] for end in range(len(reply) + 1)], final, stop="END") == final, reply
+
+
+def test_a_reply_that_starts_again_says_so():
+    assert streamed(["It is 1", "It", "It is 18"], "It is 18.") == "It is 18."
+    assert streamed(["It is 1", "So", "So 2"], "So 2.") == f"It is 1{STARTS_AGAIN}So 2."
+
+
+def test_a_follow_up_is_checked_with_the_earlier_question_and_leaves_no_mark_on_the_memory(chat, model, server):
+    before = server.call("/v1/memory?limit=200")[1]
+    for _ in range(3):
+        reply = chat("And if there are 50?", *ANSWERED)
+        assert (reply.emot["status"], reply.emot["value"], reply.emot["model_calls"]) == ("agreed", 62500, 2)
+    assert all(CRATES in question_of(body) and "60000" not in str(body) for body in model.requests[-2:])
+    assert "follow-up" in reply.choices[0].message.content
+    assert server.call("/v1/memory?limit=200")[1] == before
+
+
+@pytest.mark.parametrize(("number", "cause"), [(60, "does not use 60"), (70, "same as an earlier one")])
+def test_agreement_on_the_earlier_question_is_no_check(chat, number, cause):
+    record = chat(f"And if there are {number}?", *ANSWERED).emot
+    assert (record["value"], record["status"], cause in record["check"]) == (60000, "unchecked", True)
+
+
+@pytest.mark.parametrize(
+    ("messages", "count"),
+    [
+        ([CRATES, "And if there are 50?"], 2),
+        ([CRATES, "What about 50 crates?", "Double that."], 3),
+        ([CRATES, "How many are in 50 crates if 3 bolts are lost?"], 2),
+        ([CRATES, "They lose 3 and find 5. How many are left?"], 2),
+        ([CRATES, "A crate holds 20 bolts. How many are in 3 crates?"], 1),
+        ([CRATES, "What is 12 * 13?"], 1),
+        ([CRATES, "Use 2, 5, 7 and 10 to make 24."], 1),
+        ([CRATES, "Thanks!"], 0),
+        ([CRATES, "Thanks!", "How many are in 50 crates if 3 bolts are lost?"], 0),
+        (["Hello!", "Tom has 5 pears and he eats 2. How many are left?"], 1),
+        ([CRATES, "Why is it 60000?"], 0),
+        ([CRATES, "And who won the cup in 2018?"], 0),
+        ([CRATES, "What is the population of France?", "And if it grows by 5%?"], 0),
+        (["Make up a problem.", "And if there are 50?"], 0),
+        (["Use 2, 5, 7 and 10 to make 24.", "And to make 30?"], 0),
+        ([f"{CRATES} {'Think. ' * 560}", "And if there are 50?"], 0),
+    ],
+)
+def test_which_messages_are_read_together(messages, count):
+    assert thread(messages) == messages[len(messages) - count :]
+
+
+def test_a_follow_up_keeps_the_earlier_goal_only_if_it_asks_nothing_new():
+    trip = "A car goes 90 km at 60 km/h. How many minutes does it take? Round to one decimal place."
+    assert follow_up([trip], "And if it goes 100 km?").unit == "minutes"
+    assert "Round" in follow_up([trip], "What about 100 km?").asking
+    assert follow_up([trip, "And in hours?"], "What if it goes 100 km?").unit == "hours"
+    for asked in ("And in hours?", "What about 100 km, in hours?"):
+        anew = follow_up([trip], asked)
+        assert (anew.unit, "Round" in anew.asking) == ("hours", False)
