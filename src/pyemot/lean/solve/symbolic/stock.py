@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from pyemot.budget import Budget
 from pyemot.lean.solve.symbolic.host import Host
-from pyemot.lean.solve.symbolic.library import ROOT
 from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.task import Submission, Task
 
@@ -22,7 +22,7 @@ _READINGS = (
 def prove(host: Host, task: Task, submission: Submission, budget: Budget) -> Submission | None:
     """The submission with the first line of the portfolio that proves every theorem."""
     names = [command.name for command in lexer.commands(task.render(submission)) if command.keyword == "def"]
-    lines = (ROOT / "portfolio.lean").read_text(encoding="utf-8").splitlines()
+    lines = Path(__file__).with_name("portfolio.lean").read_text(encoding="utf-8").splitlines()
     for line in (line for line in lines if not line.startswith("--")):
         attempt = replace(submission, proof=(line.replace("DEFINITIONS", ", ".join(names)),) * len(task.proof_holes))
         if host.plain_messages(task.render(attempt), budget, _SECONDS) is not None:

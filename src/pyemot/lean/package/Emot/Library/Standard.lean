@@ -41,6 +41,7 @@ attribute [emot_about List.getLast!] List.getLast!_eq_getElem!
 attribute [emot_about List.Perm] List.perm_iff_count
 attribute [emot_about List.count] List.count_pos_iff
 attribute [emot_about List.countP] List.countP_eq_length_filter
+attribute [emot_about Prod.Lex] Prod.lex_def
 attribute [emot_about Dvd.dvd] Nat.dvd_iff_mod_eq_zero Int.dvd_iff_emod_eq_zero
 
 end_tentatively

@@ -60,15 +60,16 @@ partial def single (goal : MVarId) (text : String) : SearchM String := do
 partial def sequel (goal : MVarId) (steps : List String) (heartbeats : Nat) : SearchM String := do
   let step :: rest := steps | return ""
   if rest.isEmpty then return ← single goal step
-  if (← runNew goal (lines rest.toArray) heartbeats) matches some [] then return ← sequel goal rest heartbeats
+  let shared := if let [last] := rest then blockAfter "all_goals" last else none
+  let alone := shared.elim rest split
+  if (← runNew goal (lines alone.toArray) heartbeats) matches some [] then return ← sequel goal alone heartbeats
   if let some (claim, body) := splitAt ":= by\n" step then
     if let some [main, side] ← runText goal s!"{claim}:= ?_" then
       let body ← block side (dropChars 1 (dedented s!"\n{body}"))
       return lines #[s!"{claim}:= by\n  {indented body}", ← sequel main rest heartbeats]
   let some goals ← runText goal step (some heartbeats) | return lines steps.toArray
   let step ← plainest goal step (← goals.mapM (fingerprint ·)) heartbeats
-  if let [next] := goals then return lines #[step, ← sequel next rest heartbeats]
-  let shared := if let [last] := rest then blockAfter "all_goals" last else none
+  if let [next] := goals then return lines #[step, ← sequel next alone heartbeats]
   match shared, rest.mapM (blockAfter "·") with
   | some body, _ => plainestCloser goal (joined step (goals.map fun _ => body))
   | _, some bodies =>
@@ -84,7 +85,7 @@ def lemma_ (l : Lemma) : SearchM Lemma := do
   return { l with proof := ← block goal l.proof }
 
 /-- The lemmas that the text names, and those that they name, each changed by `f` before it is read. -/
-def usedLemmas (proof : Proof) (f : Lemma → SearchM Lemma) : SearchM (Array Lemma) := do
+def usedLemmas {m} [Monad m] (proof : Proof) (f : Lemma → m Lemma) : m (Array Lemma) := do
   let mut named := words proof.text
   let mut kept := #[]
   for l in proof.lemmas.reverse do

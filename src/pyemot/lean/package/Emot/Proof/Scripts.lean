@@ -28,7 +28,7 @@ def shapeOf (goal : MVarId) : MetaM (String × Array String) := goal.withContext
     (← (locals.filter (!hypotheses.contains ·) ++ hypotheses).mapM (nameOf ·))
   return (s!"{hash (used.qsort Name.lt)}-{names.size}", names)
 
-/-- A remembered script may have come from anyone's export, so it must pass the verdict's parse guard. -/
+/-- What is remembered may have come from anyone's export, so it must pass the verdict's parse guard. -/
 def passesGuard (text : String) : SearchM Bool := do
   let tactic ← guarded (← read).config.termHeartbeats (parseTactics text)
   return tactic.any fun stx => (Verdict.syntaxProblem true false (fun _ => true) stx).isNone

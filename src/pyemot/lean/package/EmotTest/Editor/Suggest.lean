@@ -1,0 +1,71 @@
+import Emot.Editor.Suggest
+import Emot.Library.Lemmas
+import Emot.Proof.Moves
+import Emot.Proof.Quick
+/- `emot?` suggests a proof that stands alone, or says why there is none. -/
+open Lean Elab Emot
+
+def repeated : List Nat → List Nat
+  | [] => []
+  | x :: xs => x :: x :: repeated xs
+
+/--
+info: Try this:
+  [apply] fun_induction repeated l <;> grind
+-/
+#guard_msgs in
+theorem length_repeated (l : List Nat) : (repeated l).length = 2 * l.length := by emot?
+
+#guard_msgs (drop info) in
+theorem with_a_lemma (l : List Nat) (n : Nat) (h : ∀ i, i < n → i ∈ l) : n ≤ l.length := by emot?
+
+#guard_msgs (drop info) in
+theorem sorted_alike (l : List Int) : (l.mergeSort (· ≤ ·)).Pairwise (· ≤ ·) := by emot?
+
+/-- error: The statement is false for a = 0, b = 1. -/
+#guard_msgs in
+example (a b : Nat) : a - b + b = a := by emot?
+
+/-- error: `emot?` proves propositions, and this goal asks for data. -/
+#guard_msgs in
+example : Nat := by emot?
+
+opaque unknown : Nat → Nat
+
+/--
+error: No proof was found.
+Left to prove:
+case right
+n : Nat
+⊢ unknown n = unknown (n + 1)
+-/
+#guard_msgs in
+example : ∀ n, n ≤ n + unknown n ∧ unknown n = unknown (n + 1) := by emot?
+
+#guard laidOut "a\nb" "  · " "" == "a\n    b"
+#guard laidOut "a\nb" "  have : p := by " "" == "\n    a\n    b"
+#guard laidOut "a\nb" "  ⟨by " ", h⟩" == "(a\n       b)"
+
+/-- Spends its budget on tactics that fail, after it has been interrupted if the search can be. -/
+@[emot_strategy] def endless : Strategy where
+  name := "endless"
+  phase := .quick
+  priority := 1000
+  weight := 1000
+  run goal := do
+    if let some token := (← readThe Core.Context).cancelTk? then
+      if (← read).config.milliseconds.isSome then token.set
+    while !(← outOfTime) do discard (runText goal "first | omega | simp_all; done")
+    return none
+
+/-- error: No proof was found within `maxHeartbeats`. -/
+#guard_msgs in
+set_option maxHeartbeats 500 in
+example (n : Nat) : unknown n = unknown (n + 1) := by emot?
+
+run_elab do
+  let goal ← Meta.mkFreshExprMVar (mkConst ``False)
+  let search := (SearchM.startWith { milliseconds := some 600000 } (searchProof goal.mvarId!)).run'.run'
+  let context := { ← readThe Core.Context with cancelTk? := some (← IO.CancelToken.new) }
+  let ending ← ((search.run context).run' (← getThe Core.State)).toBaseIO
+  guard (match ending with | .error error => error.isInterrupt | .ok _ => false)
