@@ -1,5 +1,7 @@
 """The Lake package's own tests, which `lake test` also runs: each passes by compiling."""
 
+import re
+
 import pytest
 
 from pyemot.budget import Budget
@@ -23,3 +25,12 @@ def test_the_package_also_compiles_with_the_do_notation_of_older_leans(lean):
     built = build.build(lean, [MAIN, *search_modules()], Budget(), flags=["-Dbackward.do.legacy=true"])
     assert not built.problems, "\n".join(built.problems.values())
     assert MAIN in built.modules
+
+
+def test_the_editor_tactic_has_every_strategy_and_move():
+    registering = {
+        name
+        for name in search_modules()
+        if re.search(r"^@\[emot_(strategy|move|lemma)", build.module(name).source.read_text(encoding="utf-8"), re.M)
+    }
+    assert registering - set(build.module("Emot.Tactic").needs) == {"Emot.Proof.Scripts", "Emot.Proof.Recall"}

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from pyemot.budget import Budget
-from pyemot.lean.solve.symbolic import Symbolic, library, proofs, schemas
+from pyemot.lean.runtime import build
+from pyemot.lean.solve.symbolic import Symbolic, proofs, schemas
 from pyemot.lean.tasks.formats import parse_task
 from pyemot.lean.tasks.task import Submission
 from pyemot.memory import Lesson, Memory
@@ -50,16 +51,15 @@ def test_recursive_code_gets_the_lemmas_it_needs(
 def test_only_the_gaps_that_hold_are_closed(symbolic):
     task = parse_task("theorem both (n : Nat) : n < n + 1 ∧ n < 5 := by\n  sorry\n")
     closed = symbolic.fill_gaps(task, Submission(proof=("constructor\n· sorry\n· sorry",)), Budget(60))
-    assert closed.proof == ("constructor\n· simp\n· sorry",)
+    assert closed.proof == ("constructor\n· omega\n· sorry",)
 
 
 def test_a_proof_is_reused_under_other_names_and_orders_the_next_search(symbolic, lean, specified, solved, tmp_path):
     memory = Memory(tmp_path / "memory.db")
     search = Symbolic(symbolic.host.workers, memory)
     first = solved(specified("(l : List Nat)", "Nat", "r ∈ l ∧ ∀ x ∈ l, r ≤ x", "l ≠ []"), search)
-    assert schemas.Recalled(memory).families() == schemas.Recalled(None).families()
     memory.apply(search.lesson(first))
-    assert schemas.Recalled(memory).families()[len(schemas.READINGS)] == "best"
+    assert schemas.Recalled(memory).for_synthesis()["order"] == ["best"]
     second = solved(specified("(ys : List Nat)", "Nat", "r ∈ ys ∧ ∀ y ∈ ys, r ≤ y", "ys ≠ []", name="low"), search)
     assert second.schemas == ("best", "script")
     assert second.tried < first.tried
@@ -67,7 +67,7 @@ def test_a_proof_is_reused_under_other_names_and_orders_the_next_search(symbolic
 
 
 def test_a_stored_script_that_would_run_a_program_is_not_run(lean, symbolic, specified, solved, tmp_path):
-    task, marker = specified("(a b : Nat)", "Nat", "r ≥ a ∧ r ≥ b"), tmp_path / "ran"
+    task, marker = specified("(l : List Nat)", "Nat", "r ∈ l ∧ ∀ x ∈ l, x ≤ r", "l ≠ []"), tmp_path / "ran"
     (stored,) = (schema for schema in solved(task).learned if schema.kind == "script")
     writing = f'run_tac IO.FS.writeFile "{marker}" "ran"\n{stored.program}'
     memory = Memory(tmp_path / "memory.db")
@@ -77,14 +77,57 @@ def test_a_stored_script_that_would_run_a_program_is_not_run(lean, symbolic, spe
     memory.close()
 
 
-def test_every_lemma_of_the_library_compiles_with_no_import(compiles):
-    assert compiles("\n\n".join(library.lemmas().values()))
+def test_a_lemma_of_one_file_serves_in_another_under_other_names(symbolic, compiles, tmp_path):
+    memory = Memory(tmp_path / "memory.db")
+    search = Symbolic(symbolic.host.workers, memory)
+    first = parse_task(f"{ACCUMULATOR}theorem onto_eq (l : List Nat) (n : Nat) : onto l n = n + l.sum := sorry")
+    memory.apply(search.lesson(search.prove(first, Submission(), Budget(120))))
+    second = parse_task(
+        ACCUMULATOR.replace("onto", "tally")
+        + "theorem any_order (l : List Nat) : tally l.reverse 0 = tally l 0 := sorry"
+    )
+    found = search.prove(second, Submission(), Budget(120))
+    assert "recalled-lemmas" in found.schemas
+    assert compiles(second.render(found.submission))
+    memory.close()
 
 
-def test_a_proof_carries_the_lemmas_it_names_and_theirs():
-    carried = library.with_library("", "exact all_by_index")
-    assert [text.split()[1] for text in carried.split("\n\n")] == ["mem_by_index", "all_by_index"]
-    assert library.without_library(carried) == ""
+def test_a_forgotten_family_is_not_tried(symbolic, specified, solved, tmp_path):
+    task = specified("(n : Nat)", "Nat", "r = n + 1")
+    memory = Memory(tmp_path / "memory.db")
+    search = Symbolic(symbolic.host.workers, memory)
+    memory.apply(search.lesson(solved(task, search)))
+    memory.forget("search-equation")
+    assert solved(task, search).schemas[0] == "choice"
+    memory.close()
+
+
+def test_what_is_left_is_reported_without_the_parts_that_were_proved(symbolic):
+    task = parse_task("opaque f : Nat → Nat\ntheorem both : ∀ n, f n < f n + 1 ∧ f n = n := sorry")
+    found = symbolic.prove(task, Submission(), Budget(120))
+    assert found.exhausted
+    assert [goal.splitlines()[-1] for goal in found.open_goals] == ["⊢ f n = n"]
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "def digits (base n : Nat) : Nat := if 1 < base ∧ base ≤ n then digits base (n / base) + 1 else 1",
+        "def halve (count n : Nat) : Nat := if 0 < n then halve (count + 1) (n / 2) else count",
+    ],
+)
+def test_a_termination_proof_is_found_for_the_measure_that_decreases(symbolic, compiles, definition):
+    task = parse_task(f"{definition}\ndecreasing_by sorry\n")
+    found = symbolic.prove(task, Submission(), Budget(120))
+    assert compiles(task.render(found.submission))
+
+
+def test_the_copy_of_every_lemma_of_the_library_compiles_with_no_import(symbolic, compiles):
+    listing = 'run_meta for l in Emot.library.getState (← Lean.getEnv) do Lean.logInfo s!"theorem {l.name}{l.body}"'
+    copies = [message["text"] for message in symbolic.host.messages(listing, Budget(120), 60)]
+    sources = (file.read_text(encoding="utf-8") for file in build.PACKAGE.glob("Emot/**/*.lean"))
+    assert len(copies) == sum(source.count("\n@[emot_lemma") for source in sources)
+    assert compiles("\n\n".join(copies))
 
 
 @pytest.mark.parametrize(

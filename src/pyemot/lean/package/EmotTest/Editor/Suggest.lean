@@ -58,14 +58,21 @@ example : ∀ n, n ≤ n + unknown n ∧ unknown n = unknown (n + 1) := by emot?
     while !(← outOfTime) do discard (runText goal "first | omega | simp_all; done")
     return none
 
-/-- error: No proof was found within `maxHeartbeats`. -/
+/--
+error: No proof was found within `maxHeartbeats`.
+Left to prove:
+n : Nat
+⊢ unknown n = unknown (n + 1)
+-/
 #guard_msgs in
 set_option maxHeartbeats 500 in
 example (n : Nat) : unknown n = unknown (n + 1) := by emot?
 
 run_elab do
   let goal ← Meta.mkFreshExprMVar (mkConst ``False)
-  let search := (SearchM.startWith { milliseconds := some 600000 } (searchProof goal.mvarId!)).run'.run'
+  let search : CoreM SearchResult :=
+    (SearchM.startWith { milliseconds := some 600000 } (searchProof goal.mvarId!)).run'.run'
   let context := { ← readThe Core.Context with cancelTk? := some (← IO.CancelToken.new) }
-  let ending ← ((search.run context).run' (← getThe Core.State)).toBaseIO
-  guard (match ending with | .error error => error.isInterrupt | .ok _ => false)
+  let ending ← (search.run' context (← getThe Core.State)).toBaseIO
+  let .error error := ending | throwError "the search went on"
+  guard error.isInterrupt

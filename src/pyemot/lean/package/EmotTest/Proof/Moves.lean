@@ -7,7 +7,7 @@ example (n : Nat) : ∃ k, n = 2 * k ∨ n = 2 * k + 1 := by search_proves
 
 example (n : Nat) : ∃ q r, n = 7 * q + r ∧ r < 7 := by search_proves
 
-example (xs : List Nat) (x : Nat) : ∃ ys, ys.reverse = x :: xs := by search_proves
+example (xs : List Nat) (x : Nat) : ∃ ys : List Nat, ys.reverse = x :: xs := by search_proves
 
 example (a b : Int) (h : a < 0) (k : 0 < b) : a * b < 0 := by search_proves
 
@@ -17,7 +17,7 @@ example (l m : List String) (h : l.Nodup) (k : ∀ x ∈ l, x ∈ m) : l.length 
 
 example (l : List Int) (h : l.length = 3) : l.countP (· < 0) + l.count 5 < 4 := by search_proves
 
-example (a : Array Nat) (i : Nat) (h : i ≤ a.size) : (a.insertIdx! i 0).size = a.size + 1 := by search_proves
+example (a : Array Nat) (i : Nat) (h : i < a.size) : (a.eraseIdx! i).size < a.size := by search_proves
 
 example (l : List Nat) : (l.filter (· < 3) ++ l.filter (3 ≤ ·)).Perm l := by search_proves
 
