@@ -1,5 +1,6 @@
 import Emot.Editor.Suggest
 import Emot.Library.Lemmas
+import Emot.Proof.Induction.Strategy
 import Emot.Proof.Invariants
 import Emot.Proof.Moves
 import Emot.Proof.Quick

@@ -16,7 +16,7 @@ structure Config where
   effort : Phase := .thorough
   /-- Theorems that no proof may rest on. -/
   avoid : Array Name := #[]
-  /-- Families and moves that have served well, best first. -/
+  /-- Families that have served well, best first. -/
   order : Array String := #[]
   /-- For the whole quick phase. -/
   quickHeartbeats := 8000

@@ -82,13 +82,17 @@ def unfolding (name : Name) : MetaM Expr := do
   let some equation ← getUnfoldEqnFor? name (nonRec := true) | throwError "{name} does not unfold"
   return (← getConstInfo equation).type
 
+/-- A definition's value, or its unfolding if it is recursive. -/
+def definingTerm (name : Name) : MetaM Expr := do
+  if ← isRecursiveDefinition name then unfolding name else return (← getConstInfo name).value!
+
 /-- The task's definitions that `e` rests on, each after those it calls. -/
 partial def ownDefinitions (e : Expr) : MetaM (Array Name) := return (← (go e).run (#[], #[])).2.2 where
   go (e : Expr) : StateT (Array Name × Array Name) MetaM Unit := do
     for name in e.getUsedConstants do
       if !(← get).1.contains name && (← isOwn name) then
         modify fun (seen, done) => (seen.push name, done)
-        go (← if ← isRecursiveDefinition name then unfolding name else pure (← getConstInfo name).value!)
+        go (← definingTerm name)
         modify fun (seen, done) => (seen, done.push name)
 
 /-- Inline `let`s, tuple patterns and the definitions that `expand` accepts, recursive ones excepted. -/

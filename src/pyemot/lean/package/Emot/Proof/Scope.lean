@@ -38,8 +38,7 @@ def relevantTheorems (e : Expr) : SearchM (Array Name) := do
   let theorems ← projectTheorems
   if theorems.isEmpty then return #[]
   let (env, limits, avoid) := (← getEnv, ← limitsOf ScopeLimits, (← read).config.avoid)
-  let bodies ← (← ownDefinitions e).mapM fun name => do
-    if ← isRecursiveDefinition name then unfolding name else pure (← getConstInfo name).value!
+  let bodies ← (← ownDefinitions e).mapM (definingTerm ·)
   let (stated, reached) := (← symbolsOf e, ← symbolsOf (conjoin (bodies.push e)))
   let weigh (names : Array Name) := (names.map fun name => if inProject env name then limits.ownWeight else 1).sum
   let scored ← theorems.filterMapM fun info => do

@@ -23,8 +23,7 @@ partial def signature (enclosing : List Name) (name : Name) : SignatureM UInt64 
       known.insert ctor (mixHash own (hash (info.ctors.idxOf ctor)))
     return own
   | info =>
-    let defining ← if ← isRecursiveDefinition name then unfolding name
-      else if ← isOwn name then pure info.value! else pure info.type
+    let defining ← if ← isOwn name then definingTerm name else pure info.type
     let own ← inside defining
     modify (·.insert name own)
     return own

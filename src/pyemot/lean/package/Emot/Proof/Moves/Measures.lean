@@ -29,7 +29,7 @@ def boundGuesses (measures : Array Expr) : MetaM (Array Expr) := do
         let bound ← mkLe (← mkAdd a b) c
         let differing := (a.getAppArgs.zip b.getAppArgs).filter fun (x, y) => x != y && !x.isLambda
         let apart ← differing.filterMapM fun (x, y) => app? ``Ne #[x, y]
-        sums := sums.push (← if a.getAppFn == b.getAppFn then mkArrowN apart bound else pure bound)
+        sums := sums.push (← mkArrowN (if a.getAppFn == b.getAppFn then apart else #[]) bound)
   return sums ++ singles
 
 /-- Bound a list's counts, sums and sizes by one another. -/
