@@ -5,7 +5,6 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from itertools import pairwise
-from types import SimpleNamespace
 
 import pytest
 from browser import browser  # noqa: F401
@@ -15,7 +14,7 @@ from wordscript import multiplier, question_of
 from pyemot import UnavailableError
 from pyemot.bench import sources, suites
 from pyemot.bench.arms import ARMS, TAUGHT
-from pyemot.bench.report import Plot, _label_heights
+from pyemot.bench.report.plots import Plot
 from pyemot.bench.runs import Run
 from pyemot.bench.statistics import sign_test, wilson
 from pyemot.cli import main
@@ -102,6 +101,12 @@ def test_the_report_in_a_browser(bench, endpoint, tmp_path, browser):  # noqa: F
     page.goto((tmp_path / "run" / "report.html").as_uri())
     assert "6/6" in page.inner_text("#results tr.emot") and "3/6" in page.inner_text("#results tr.cot")
     assert page.locator("#cost circle").count() == 2 and page.locator("#activation polyline").count() == 6
+    widths = page.locator("#activation g").evaluate_all("all => all.map((g) => +g.getAttribute('stroke-width'))")
+    assert all(under > over for under, over in pairwise(widths))
+    headings, marks = page.locator(".columns span").all(), page.locator(".problem").first.locator(".mark").all()
+    assert {each.inner_text(): each.bounding_box()["x"] for each in headings} == {
+        each.get_attribute("title"): each.bounding_box()["x"] for each in marks
+    }
     page.locator(".problem > summary").first.click()
     page.locator(".problem > details > summary").first.click()
     assert "print(each * count)" in page.locator(".problem").first.inner_text()
@@ -170,7 +175,8 @@ def test_statistics_against_known_values():
 def test_chart_labels_stay_apart_and_inside_the_plot():
     plot, rng = Plot(800, 100), random.Random(0)
     for _ in range(100):
-        rows = [SimpleNamespace(method=name, accuracy=rng.choice([0, 0.44, 1, rng.random()])) for name in ARMS]
-        heights = sorted(_label_heights(rows, plot).values())
+        points = {name: (400, 100 * rng.choice([0, 0.44, 1, rng.random()])) for name in ARMS}
+        assert len({(points[name], radius) for name, radius in plot.radii(points).items()}) == len(points)
+        heights = sorted(plot.label_heights(points).values())
         assert plot.top <= heights[0] and heights[-1] <= plot.bottom
         assert min(lower - upper for upper, lower in pairwise(heights)) > 12.9

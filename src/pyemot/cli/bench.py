@@ -22,7 +22,7 @@ def register(subparsers: options.Subparsers) -> None:
         _add_word_options(suites.add_parser(name, help=summary))
     bench_lean.add_suites(suites)
 
-    report = subparsers.add_parser("report", help="write a word-problem run as one HTML page")
+    report = subparsers.add_parser("report", help="write a run as one HTML page")
     report.add_argument("folder", type=Path, metavar="RUN", help="the run's folder")
     report.add_argument("--out", type=Path, metavar="FILE", help="default: report.html in the run's folder")
     report.set_defaults(run=_report)
@@ -67,9 +67,8 @@ def _words(args: argparse.Namespace) -> int:
 
 def _report(args: argparse.Namespace) -> int:
     from pyemot.bench.report import page
-    from pyemot.bench.runs import Run
 
-    html = page(Run(args.folder))
+    html = page(args.folder)
     target = args.out or args.folder / "report.html"
     target.write_text(html, encoding="utf-8", errors="replace")
     print(target)
