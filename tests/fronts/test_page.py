@@ -1,55 +1,199 @@
 """The page, in a real browser."""
 
+import json
 import os
+from contextlib import closing
 
+import pytest
 from browser import browser  # noqa: F401
-from fronts.helpers import Gate, question, serving
+from fronts.helpers import SMALLER, Dripping, question, serving
 from playwright.sync_api import expect
+from scripted import Endpoint
+from wordscript import multiplier
 
 MARKUP = "<img src=x onerror=\"document.title='run'\">"
+PHONE = {"width": 375, "height": 600}
+THEOREMS = """theorem swap (a b : Nat) : a + b = b + a := by
+  sorry
+
+theorem square (n : Nat) : n * n = n := by
+  sorry
+
+theorem grows (n : Nat) : n < n + 1 := by
+  sorry
+"""
 expect.set_options(timeout=300_000)
 
 
-def test_a_person_asks_proves_and_browses(browser, endpoint):  # noqa: F811
-    page, gate = browser, Gate(lambda text: True)
-    flags = ("--base-url", endpoint(gate).url, "--model", "m")
-    with serving(*flags, env=os.environ | {"EMOT_SERVER_KEY": "a-long-key"}) as server:
-        requested = []
-        page.on("request", lambda request: requested.append(request.url))
-        page.goto(server.url)
-        page.get_by_label("This server needs its key").fill("a-long-key")
-        page.get_by_role("button", name="Use this key").click()
+@pytest.fixture(scope="module")
+def model():
+    return Dripping(multiplier)
 
-        ask = page.locator("#ask-view")
-        page.get_by_label("Word problem").fill("Hello there.")
-        page.get_by_role("button", name="Solve").click()
-        expect(ask.locator(".result")).to_contain_text("does not look like a mathematical word problem")
 
-        page.get_by_label("Word problem").fill(f"{question(7)} {MARKUP}")
-        page.keyboard.press("Control+Enter")
-        expect(ask.locator(".steps b")).to_contain_text(["question", "distil", "recall"])
-        page.get_by_role("button", name="Stop").click()
-        expect(ask.locator(".badge")).to_have_text("stopped")
+@pytest.fixture(scope="module")
+def server(model):
+    with closing(Endpoint(model)) as endpoint, serving("--base-url", endpoint.url, "--model", "m") as started:
+        yield started
 
-        gate.opened.set()
-        page.get_by_role("button", name="Solve").click()
-        expect(ask.locator(".answer")).to_have_text("21")
-        expect(ask.locator(".badge")).to_have_text("agreed")
-        expect(ask.locator(".result")).to_contain_text("print(each * count)")
-        expect(ask.locator(".steps")).to_contain_text(MARKUP)
 
-        page.get_by_role("link", name="Memory").click()
-        page.get_by_label("Search the memory").fill("onerror")
-        expect(page.locator(".schemas li:not(.learned)")).to_have_count(0)
-        expect(page.locator(".schemas")).to_contain_text(MARKUP)
-        assert (page.title(), page.locator("img").count()) == ("pyemot", 0)
+@pytest.fixture
+def page(browser, server):  # noqa: F811
+    requested = []
+    browser.on("request", lambda request: requested.append(request.url))
+    browser.goto(server.url)
+    yield browser
+    assert all(url.startswith(server.url) for url in requested)
 
-        page.get_by_role("link", name="Prove").click()
-        page.get_by_role("button", name="Use an example").click()
-        page.get_by_label("Ask the model").uncheck()
-        page.get_by_label("seconds").fill("300")
-        page.get_by_role("button", name="Prove").click()
-        expect(page.locator("#prove-view .badge")).to_be_visible()
-        assert page.locator("#prove-view .badge").inner_text() == "verified"
-        assert "theorem smaller_spec" in page.locator("#prove-view .result pre").inner_text()
-        assert all(url.startswith(server.url) for url in requested)
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def prove(page, task=None):
+    """Waits for the result, and returns its card."""
+    page.get_by_role("link", name="Prove").click()
+    if task:
+        page.get_by_label("Lean task").fill(task)
+    page.get_by_label("Ask the model").uncheck()
+    page.get_by_label("seconds").fill("300")
+    page.get_by_role("button", name="Prove", exact=True).press("Enter")
+    card = page.locator("#prove-view .result .card:not(.progress)")
+    expect(card).to_be_visible()
+    return card
+
+
+def marks(page, field):
+    lines = page.locator(f".layers:has(#{field}) .copy > div")
+    statuses = lines.evaluate_all("lines => lines.map((line) => line.dataset.status)")
+    return {number: status for number, status in enumerate(statuses, 1) if status}
+
+
+def test_a_question_is_answered_as_it_is_written_and_marked(page, model):
+    result = page.locator("#ask-view .result")
+    page.get_by_label("Word problem").fill("Hello there.")
+    press(page, "Solve")
+    expect(result).to_contain_text("does not look like a mathematical word problem")
+
+    page.get_by_label("Word problem").fill(f"{question(7)} {MARKUP}")
+    page.keyboard.press("Control+Enter")
+    expect(result.locator(".draft", has_text="That")).to_have_text("That")
+    assert "download" not in result.inner_text()
+    expect(page.locator("#ask-view .steps b")).to_contain_text(["Read the question", "Looked in the memory"])
+    page.get_by_role("button", name="Stop").press("Enter")
+    expect(result.locator(".badge")).to_have_text("stopped")
+    expect(page.get_by_role("button", name="Solve")).to_be_focused()
+
+    model.rest.set()
+    page.get_by_label("Mark this answer").fill("22")
+    press(page, "Solve")
+    expect(result.locator(".answer")).to_have_text("21")
+    assert result.locator(".badge").all_inner_texts() == ["agreed", "probably wrong"]
+    assert "evidence, not proof" in result.inner_text() and not result.locator(".proved").count()
+    assert "corrosion" not in page.inner_text("#ask-view") and MARKUP in page.inner_text("#ask-view .steps")
+
+    page.get_by_label("Word problem").fill("Use 2, 5, 7 and 10 to make 24.")
+    press(page, "Solve")
+    expect(result.locator(".proved")).to_have_text("verified")
+
+    page.get_by_role("link", name="Memory").click()
+    page.get_by_label("Search the memory").fill("onerror")
+    expect(page.locator(".schemas li:not(.learned)")).to_have_count(0)
+    expect(page.locator(".schemas")).to_contain_text(MARKUP)
+    assert (page.title(), page.locator("img").count()) == ("pyemot", 0)
+
+
+def test_the_editor_and_what_is_typed_in_it(page, server):
+    page.get_by_role("link", name="Prove").click()
+    task = page.get_by_label("Lean task")
+    task.press_sequentially("def f : \\N\\to \\top := \"a\\n\" ++ '\\n'\n  \\<h\\1, sorry\\>\n/- by /- -/\nby -/ \\le")
+    task.press("Tab")
+    typed = "def f : ℕ→ ⊤ := \"a\\n\" ++ '\\n'\n  ⟨h₁, sorry⟩\n  /- by /- -/\n  by -/ ≤"
+    assert task.input_value() == typed
+    task.press("Control+z")
+    assert not task.input_value().endswith("≤")
+    task.fill(typed)
+    assert page.locator(".copy").first.locator("div").all_text_contents() == typed.split("\n")
+    assert page.locator(".lean-keyword, .lean-hole").all_inner_texts() == ["def", "sorry"]
+    task.press("Tab")
+    expect(page.get_by_text("Description and tests")).to_be_focused()
+
+    page.keyboard.press("Enter")
+    page.get_by_label("Tests, as").fill("#guard f = 1\n\n#guard f = 2")
+    page.get_by_label("Ask the model").uncheck()
+    for leave in (page.reload, lambda: (page.goto(f"{server.url}/v1/models"), page.go_back())):
+        leave()
+        expect(task).to_have_value(typed)
+        assert page.inner_text(".extras summary") == "Description and tests Using 2 lines of tests"
+        assert not page.get_by_label("Ask the model").is_checked()
+        assert not page.get_by_role("button", name="Use an example").count()
+
+    page.set_viewport_size(PHONE)
+    task.fill(f"{SMALLER}{'a' * 90} → {'∀ x, ' * 40}\n" * 5)
+    assert task.evaluate("field => field.scrollHeight === field.previousSibling.offsetHeight")
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_each_theorem_has_its_result_on_a_phone_and_by_keyboard(page):
+    page.set_viewport_size(PHONE)
+    card = prove(page, THEOREMS)
+    assert card.locator(".goals .badge").all_inner_texts() == ["verified", "refuted", "verified"]
+    assert "2 of 3 goals are verified, and 1 is false." in card.inner_text()
+    assert card.locator(".goals pre").first.inner_text() == "n = 2"
+    assert marks(page, "task") == {1: "verified", 4: "refuted", 7: "verified"}
+    assert card.locator(".overall").bounding_box()["y"] < PHONE["height"] / 2
+    assert page.evaluate("document.querySelector(':focus-visible').textContent") == "Prove"
+    with page.expect_download() as download:
+        press(page, "Save as swap-partial.lean")
+    assert download.value.path().read_text("utf-8").count("sorry") == 1
+    press(page, "Line 4")
+    assert page.evaluate("document.activeElement.selectionStart") == THEOREMS.index("theorem square")
+
+
+def test_errors_stand_at_their_lines_and_a_solution_is_found_by_name(page):
+    card = prove(page, SMALLER.replace("≤ b ∧", "≤ 'b' ∧"))
+    assert (card.locator(".badge").inner_text(), marks(page, "task")) == ("invalid", {4: "error"})
+
+    page.get_by_label("Lean task").fill("")
+    press(page, "Use an example")
+    page.get_by_text("Description and tests").click()
+    page.get_by_label("Tests, as").fill("\n#guard 1 = 1\n#guard larger 1 2 = 2")
+    page.get_by_text("Description and tests").click()
+    assert "The tests do not fit this task" in prove(page).inner_text()
+    assert (marks(page, "task"), marks(page, "tests")) == ({}, {3: "error"})
+    assert page.get_by_label("Tests, as").is_visible()
+
+    press(page, "Remove the tests and prove again")
+    expect(card.locator(".overall")).to_be_visible()
+    assert card.locator(".overall .badge").inner_text() == "verified"
+    with page.expect_download() as download:
+        press(page, "Save as smaller.lean")
+    assert download.value.path().read_text("utf-8") == card.locator("pre").text_content()
+
+    page.get_by_role("link", name="Memory").click()
+    page.get_by_label("Search the memory").fill("smaller_spec")
+    expect(page.locator(".schemas li")).to_have_count(1)
+    shown = page.inner_text(".schemas")
+    assert "def smaller (a b : Nat)" in shown and "theorem smaller_spec" in shown and "ARGUMENT" not in shown
+
+
+def test_open_goals_are_shown_and_failures_are_sentences(page):
+    goal = {"name": "hard", "line": 1, "status": "timeout", "reason": "The time ran out.", "open_goals": ["⊢ p < q"]}
+    record = {"status": "timeout", "goals": [goal], "text": None, "seconds": 1, "model_calls": 0}
+    replies = {
+        "⊢ p < q": lambda route: route.fulfill(body=f"event: result\ndata: {json.dumps(record)}\n\n"),
+        "broke before the result": lambda route: route.fulfill(body=": working\n\n"),
+        "HTTP status 502": lambda route: route.fulfill(status=502, body="<h1>Bad gateway</h1>"),
+        "cannot be reached": lambda route: route.abort(),
+    }
+    for wanted, reply in replies.items():
+        page.route("**/v1/prove", reply)
+        assert wanted in prove(page, THEOREMS).inner_text()
+
+
+def test_the_page_asks_for_the_key(browser):  # noqa: F811
+    with serving(env=os.environ | {"EMOT_SERVER_KEY": "a-long-key"}) as server:
+        browser.goto(f"{server.url}/#memory")
+        for label, key in [("This server needs its key", "a-wrong-key"), ("That key was not accepted", "a-long-key")]:
+            browser.get_by_label(label).fill(key)
+            press(browser, "Use this key")
+        expect(browser.locator(".count")).to_contain_text("strongest first")

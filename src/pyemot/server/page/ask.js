@@ -1,0 +1,35 @@
+// The view for word problems.
+
+import { block, cost, element, verdict } from "./elements.js";
+import { keep, offerExample } from "./forms.js";
+import { runner } from "./runner.js";
+
+const EVIDENCE = "This is evidence, not proof: a model can misread a question in the same way twice.";
+const CAVEATS = {
+  agreed: EVIDENCE,
+  refined: EVIDENCE,
+  replayed: "This is evidence, not proof: the stored program was written by a model.",
+};
+
+function withUnit({ answer, unit }) {
+  if (/^[$€£¥₹]/.test(unit)) return answer.replace(/^-?/, (sign) => sign + unit[0]) + unit.slice(1);
+  return /^([%°]( |$)|$)/.test(unit) ? answer + unit : `${answer} ${unit}`;
+}
+
+function answerView(record) {
+  return element(
+    "div", "card",
+    element("p", "answer", withUnit(record) || "No answer"),
+    verdict(record.status, record.check),
+    record.status in CAVEATS && element("p", "hint", CAVEATS[record.status]),
+    record.mark && element("div", "mark", verdict(record.mark, `You gave ${record.expected}. ${record.remark}`)),
+    block("Reasoning", record.reasoning), block("Program", record.program), cost(record),
+  );
+}
+
+const view = document.querySelector("#ask-view");
+const form = view.querySelector("form");
+const requestOf = ({ question, expect }) => ({ question: question.value, expect: expect.value.trim() || null });
+keep(form, "ask");
+offerExample(form, form.elements.question);
+runner(view, "v1/solve", requestOf, answerView);

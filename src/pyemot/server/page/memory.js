@@ -1,0 +1,67 @@
+// The view of the memory.
+
+import { get } from "./api.js";
+import { block, counted, element } from "./elements.js";
+import { keep } from "./forms.js";
+import { highlighted } from "./highlight.js";
+
+const TYPING_PAUSE = 200; // milliseconds
+const ORIGINS = { starter: "built in", learned: "learned", user: "yours" };
+const NAMELESS = "This was stored without its names. FUNCTION_0 is the function, and ARGUMENT_0 its first argument.";
+
+const view = document.querySelector("#memory-view");
+const [search, count, schemas, more] = ["form", ".count", ".schemas", ".more"].map((name) => view.querySelector(name));
+let browsing = null;
+let typing = null;
+
+function leanParts({ kind, data, program, evidence, description, steps }) {
+  const others = kind === "solution" ? evidence.filter((names) => !description.startsWith(`${names}:`)) : [];
+  return [
+    others.length && element("p", "", `${data.source ? "Also proved" : "Proved"} as: ${others.join("; ")}.`),
+    !data.source && /\b(FUNCTION|ARGUMENT)_\d/.test(program) && element("p", "hint", NAMELESS),
+    block("Steps", steps.join("\n")),
+    block("Lean", data.source ? String(data.source) : program, { show: highlighted }),
+  ];
+}
+
+function wordParts({ steps, example, solution, program }) {
+  const texts = { Steps: steps.join("\n"), Example: example, Solution: solution, Program: program };
+  return Object.entries(texts).map(([label, text]) => block(label, text));
+}
+
+function schemaView(schema) {
+  const meter = Object.assign(element("meter"), { max: 1, value: schema.activation / (1 + schema.activation) });
+  meter.title = `Strength ${schema.activation.toFixed(2)}. It grows with use, and fades without.`;
+  const state = schema.archived ? "archived" : schema.pinned ? "pinned" : schema.origin;
+  const title = [element("span", "", schema.description), element("i", "", ORIGINS[state] ?? state)];
+  const facts = `Used ${counted(schema.uses, "time")}, ${schema.successes} with a checked result · id ${schema.id}`;
+  return element("li", state, element(
+    "details", "", element("summary", "", meter, ...title),
+    ...(schema.domain === "lean" ? leanParts : wordParts)(schema), element("p", "hint", facts),
+  ));
+}
+
+export async function browse(offset = 0) {
+  browsing?.abort();
+  browsing = new AbortController();
+  const { query, domain } = search.elements;
+  const terms = new URLSearchParams({ query: query.value, offset, ...(domain.value && { domain: domain.value }) });
+  try {
+    const page = await get(`v1/memory?${terms}`, browsing.signal);
+    if (!offset) schemas.replaceChildren();
+    schemas.append(...page.schemas.map(schemaView));
+    if (page.total === 1) schemas.querySelector("details").open = true;
+    count.textContent = page.total ? `${counted(page.total, "entry", "entries")}, strongest first` : "Nothing matches.";
+    more.hidden = schemas.children.length >= page.total;
+  } catch (error) {
+    if (error.name !== "AbortError") count.textContent = error.message;
+  }
+}
+
+keep(search, "memory");
+search.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(browse, TYPING_PAUSE);
+});
+search.addEventListener("submit", (event) => event.preventDefault());
+more.addEventListener("click", () => browse(schemas.children.length));

@@ -1,0 +1,63 @@
+// The work in plain words: the steps that are done, and what is going on now.
+
+import { block, element } from "./elements.js";
+
+const TITLES = {
+  question: "Question", distil: "Read the question", recall: "Looked in the memory", replay: "Reran a stored program",
+  reason: "Reasoned it out", program: "Wrote a program", anchor: "Ran the program", refine: "Tried again",
+  recompute: "Redid the sums", "stand-ins": "Used easier numbers", puzzle: "Asked the model",
+  check: "Checked the rules", mark: "Marked the answer", remember: "Updated the memory",
+  task: "Read the task", search: "Searched", refute: "Found it false", retrieve: "Looked up lemmas",
+  planner: "Made a plan", generator: "Wrote a draft", verify: "Tried the draft", verifier: "Reviewed the errors",
+  verdict: "Lean's verdict", result: "Result", error: "Error",
+};
+const WRITING = {
+  reason: "Reasoning", program: "Program", planner: "Plan", generator: "Draft", verifier: "Review",
+};
+const STATES = {
+  working: "Working",
+  queued: "Waiting for other requests to finish",
+  loading: "Getting the model, the memory or Lean ready. The server's terminal says how",
+};
+
+export function stepView(step) {
+  const time = element("time", "", `${step.seconds.toFixed(1)} s`);
+  const title = element("b", "", TITLES[step.name] ?? step.name);
+  const head = element("summary", "", time, title, element("span", "", step.details.reply ?? step.summary));
+  const texts = { ...(step.details.reply && { call: step.summary }), ...step.details };
+  const blocks = Object.entries(texts).map(([label, text]) => block(label.replaceAll("_", " "), text));
+  if (!blocks.length) blocks.push(block("summary", step.summary));
+  return element("li", "", element("details", "", head, ...blocks));
+}
+
+/** What stands in for a result until it comes. A screen reader is told the state, and spared the rest. */
+export function progress() {
+  const [state, clock, drafts] = [element("span", "", STATES.working), element("span"), element("div")];
+  clock.ariaLive = drafts.ariaLive = "off";
+  const started = Date.now();
+  const ticking = setInterval(() => { clock.textContent = ` ${Math.round((Date.now() - started) / 1000)} s`; }, 1000);
+  const open = new Map();
+
+  function say(name) {
+    if (state.textContent !== STATES[name]) state.textContent = STATES[name];
+  }
+
+  function write({ name, text, continues }) {
+    if (!open.has(name)) {
+      open.set(name, element("pre", "draft"));
+      const label = element("h3", "", `${WRITING[name] ?? "Reply"}, not yet checked`);
+      drafts.append(element("div", "block", label, open.get(name)));
+    }
+    const draft = open.get(name);
+    draft.textContent = (continues ? draft.textContent : "") + text;
+    draft.scrollTop = draft.scrollHeight;
+    say("working");
+  }
+
+  return {
+    view: element("div", "card progress", element("p", "working", state, "…", clock), drafts),
+    write,
+    wait: (event) => say(event.state),
+    end: () => clearInterval(ticking),
+  };
+}
