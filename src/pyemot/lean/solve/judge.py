@@ -22,7 +22,8 @@ class Judge:
         self.passed: Verdict | None = None
         self.refused: Verdict | None = None
         """The first verdict that failed."""
-        self._seconds = 0.0
+        self._seconds = checker.budget.elapsed()
+        """What the last verdict took, or at first reading the task. It tells how fast this machine is just now."""
 
     @property
     def reserve(self) -> float:
