@@ -33,9 +33,11 @@ structure Tables where
   rules : Array Rule
   theorems : Array Name
   tester : Testing.Tester
+  /-- Whether closing moves get only a part of their heartbeats. Most that succeed do so soon. -/
+  hasty := true
   views : Std.HashMap UInt64 View := {}
   moves : Std.HashMap (UInt64 × String) (Array Move) := {}
-  results : Std.HashMap (UInt64 × String) (Option (List MVarId)) := {}
+  results : Std.HashMap (UInt64 × String) (List MVarId) := {}
   proofs : Std.HashMap UInt64 Proof := {}
   /-- The paths on which a goal has failed, or is being tried. -/
   failures : Std.HashMap UInt64 (List Path) := {}
@@ -43,13 +45,16 @@ structure Tables where
 
 abbrev ProveM := StateRefT Tables SearchM
 
-def runOnce (goal : MVarId) (text : String) (light := false) : ProveM (Option (List MVarId)) := do
+def runOnce (goal : MVarId) (move : Move) : ProveM (Option (List MVarId)) := do
+  let text := lines (move.aids.push move.text)
   let key := (← fingerprint goal, text)
-  if let some known := (← get).results[key]? then return known
+  if let some known := (← get).results[key]? then return some known
   let limits ← moveLimits
-  let result ← runNew goal text (if light then limits.lightHeartbeats else limits.heartbeats)
-  modify fun t => { t with results := t.results.insert key result }
-  return result
+  let full := if move.light then limits.lightHeartbeats else limits.heartbeats
+  let heartbeats := if move.closes && (← get).hasty then full / limits.haste else full
+  let some goals ← runNew goal text heartbeats move.closes | return none
+  modify fun t => { t with results := t.results.insert key goals }
+  return some goals
 
 /-- Whether a test shows that the goal is false. -/
 def isRefuted (goal : MVarId) : ProveM Bool := do
@@ -73,7 +78,7 @@ def movesOf (key : UInt64) (goal : MVarId) (rule : Rule) : ProveM (Array Move) :
 /-- The goal with names for its hidden variables, so that moves can mention them. -/
 def exposed (goal : MVarId) : ProveM MVarId := do
   unless (← goal.getDecl).lctx.any fun d => d.userName.hasMacroScopes && !d.isImplementationDetail do return goal
-  let some [named] ← runOnce goal "expose_names" | return goal
+  let some [named] ← runOnce goal (.of "expose_names") | return goal
   return named
 
 /-- Those of the aids that `text` needs to close the goal, found by dropping ever smaller runs of them. -/
@@ -107,8 +112,8 @@ partial def proveNamed (goal : MVarId) (path : Path) : ProveM (Option Proof) := 
 /-- Prove a move's claim by the induction that `start` begins. The goal that is left has it as a hypothesis. -/
 partial def proveClaim (goal : MVarId) (claim start : String) (path : Path) : ProveM (Option (Proof × MVarId)) := do
   let stated := s!"have {indented (indented claim)} :="
-  let some [main, side] ← runOnce goal s!"{stated} ?_" | return none
-  let some cases ← runOnce side start | return none
+  let some [main, side] ← runOnce goal (.of s!"{stated} ?_") | return none
+  let some cases ← runOnce side (.of start) | return none
   let some proofs ← proveAll cases { path with inductions := path.inductions + 1, quiet := false } | return none
   let proof := Proof.after start proofs
   return some ({ proof with text := s!"{stated} by\n  {indented proof.text}" }, main)
@@ -121,8 +126,7 @@ partial def play (goal : MVarId) (rule : Rule) (move : Move) (path : Path) : Pro
     | some (claim, start) => proveClaim goal claim start path
     | none => pure (some ({ text := "" }, goal))
   let some (before, goal) := claimed | return (none, false)
-  let some goals ← runOnce goal (lines (move.aids.push move.text)) move.light | return (none, false)
-  if move.closes && !goals.isEmpty then return (none, false)
+  let some goals ← runOnce goal move | return (none, false)
   if let ([only], none) := (goals, move.claim) then
     if (← fingerprint only) == (← fingerprint goal) then return (none, false)
   if ← pure move.guesses <&&> goals.anyM isRefuted then return (none, false)
@@ -160,37 +164,44 @@ partial def residue (goal : MVarId) (path : Path) : ProveM (List MVarId) := do
   for rule in (← get).rules.filter (path.allows (← moveLimits)) do
     for move in (← get).moves.getD (key, rule.name) #[] do
       if move.guesses || move.claim.isSome then continue
-      let some (some goals) := (← get).results[(key, move.text)]? | continue
+      let some goals := (← get).results[(key, move.text)]? | continue
       unless move.commits || goals.length > 1 do continue
       let inductions := path.inductions + if rule.inducts then 1 else 0
       let left ← goals.mapM (residue · { path with rules := rule.name :: path.rules, inductions })
       if move.commits || left.any (·.isEmpty) then return left.flatten
   return [goal]
 
-/-- Deepen up to `fuel`. What is left after the cheapest paths is what the user is shown if no dearer one works. -/
-def deepen (goal : MVarId) (fuel : Nat) (explains : Bool) : SearchM (Option Proof) := do
+/-- Follow the cheapest paths in haste, and then all paths up to `fuel`. What is left is shown to the user. -/
+def deepen (goal : MVarId) (fuel : Option Nat) : SearchM (Option Proof) := do
   let rules := ((← moveRules.values Rule).map (·.2)).insertionSort (·.priority > ·.priority)
   let tables : Tables := { rules, theorems := (← View.start goal).theorems, tester := ← Testing.Tester.new }
+  let upTo (fuel : Nat) := (List.range (fuel + 1)).findSomeM? fun fuel => proveNamed goal { fuel }
   StateRefT'.run' (s := tables) do
-    let proof ← (List.range (fuel + 1)).findSomeM? fun fuel => proveNamed goal { fuel }
-    if explains && proof.isNone then leaveOpen (← residue goal { fuel := 0 })
-    return proof
-
-/-- The cheapest paths of moves, which prove most of what moves can. -/
-@[emot_strategy] def early : Strategy where
-  name := "cheap-moves"
-  phase := .thorough
-  priority := 90
-  weight := 4
-  run goal := do
-    let limits ← moveLimits
-    withHeartbeats limits.earlyHeartbeats (deepen goal limits.earlyFuel (explains := true))
+    if let some proof ← upTo (← moveLimits).earlyFuel then return some proof
+    modify ({ · with hasty := fuel.isNone, failures := {} })
+    if let some proof ← fuel.bindM upTo then return some proof
+    leaveOpen (← residue goal { fuel := 0 })
+    return none
 
 /-- Moves that follow the goal's shape, the cheapest path first. -/
 @[emot_strategy] def full : Strategy where
   name := "moves"
   phase := .thorough
   weight := 2
-  run goal := do deepen goal (← moveLimits).fuel (explains := false)
+  run goal := do deepen goal (some (← moveLimits).fuel)
+
+def earlyPriority := 90
+
+/-- The cheapest paths alone, where another prover would come before the move search. -/
+@[emot_strategy] def early : Strategy where
+  name := "cheap-moves"
+  phase := .thorough
+  priority := earlyPriority
+  weight := 4
+  applies goal := do
+    (← strategies.values Strategy).anyM fun (_, other) =>
+      pure (other.phase == .thorough && full.priority < other.priority && other.priority < earlyPriority) <&&>
+        other.applies goal
+  run goal := do withHeartbeats (← moveLimits).earlyHeartbeats (deepen goal none)
 
 end Emot.Deepening

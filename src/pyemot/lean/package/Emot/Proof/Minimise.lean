@@ -6,7 +6,7 @@ open Lean Meta Steps
 
 structure MinimiseLimits where
   /-- For all the trials on one proof. What is not reached by then stays as it is. -/
-  heartbeats := 8000
+  heartbeats := 5000
   /-- A shorter proof may take so many times the heartbeats of the one it replaces, and so many more. -/
   slowdown := 2
   slack := 150
@@ -62,7 +62,10 @@ partial def sequel (goal : MVarId) (steps : List String) (heartbeats : Nat) : Se
   if rest.isEmpty then return ← single goal step
   let shared := if let [last] := rest then blockAfter "all_goals" last else none
   let alone := shared.elim rest split
-  if (← runNew goal (lines alone.toArray) heartbeats) matches some [] then return ← sequel goal alone heartbeats
+  let bullets := rest.mapM (blockAfter "·")
+  if bullets.isNone then
+    if (← runNew goal (lines alone.toArray) heartbeats (closing := true)).isSome then
+      return ← sequel goal alone heartbeats
   if let some (claim, body) := splitAt ":= by\n" step then
     if let some [main, side] ← runText goal s!"{claim}:= ?_" then
       let body ← block side (dropChars 1 (dedented s!"\n{body}"))
@@ -70,7 +73,7 @@ partial def sequel (goal : MVarId) (steps : List String) (heartbeats : Nat) : Se
   let some goals ← runText goal step (some heartbeats) | return lines steps.toArray
   let step ← plainest goal step (← goals.mapM (fingerprint ·)) heartbeats
   if let [next] := goals then return lines #[step, ← sequel next alone heartbeats]
-  match shared, rest.mapM (blockAfter "·") with
+  match shared, bullets with
   | some body, _ => plainestCloser goal (joined step (goals.map fun _ => body))
   | _, some bodies =>
     unless bodies.length == goals.length do return lines steps.toArray

@@ -12,6 +12,8 @@ structure MoveLimits where
   /-- For one move, and for one that only rewrites. -/
   heartbeats := 9000
   lightHeartbeats := 4000
+  /-- On the cheapest paths, a move that must close its goal first gets one part in so many of that. -/
+  haste := 4
   /-- What it costs to pass over a preferred move. -/
   detour := 2
   /-- How many inductions may enclose a goal. -/

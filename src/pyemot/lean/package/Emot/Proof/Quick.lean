@@ -42,7 +42,7 @@ def oneLiners (view : View) (limits : QuickLimits) : SearchM (Array (String × N
     let folded ← names.filterM (not <$> isReducible ·)
     bracketed (folded ++ view.recursive ++ view.theorems ++ (← ownPredicates unfolded))
   let evaluating := if view.all.hasFVar then #[] else #["decide"]
-  let light := #["rfl"] ++ evaluating ++ #["omega", "simp"] ++ forSimp.map ("simp" ++ ·)
+  let light := #["rfl"] ++ evaluating ++ #["omega"] ++ forSimp.map ("simp" ++ ·)
   let inductions := (← firstInductions view limits.inductions).flatMap fun start =>
     #[s!"{start} <;> grind{forGrind[0]!}", s!"{start} <;> simp_all{forSimp[0]!}"]
   return (distinct light).map (·, limits.lightHeartbeats) ++ forGrind.map ("grind" ++ ·, limits.heartbeats) ++
@@ -52,13 +52,13 @@ def oneLiners (view : View) (limits : QuickLimits) : SearchM (Array (String × N
 @[emot_strategy] def quick : Strategy where
   name := "one-line"
   phase := .quick
-  priority := 50
+  priority := 60
   weight := 4
   run goal := do
     let view ← View.start goal
     let facts ← view.invariants
     (← oneLiners view (← limitsOf QuickLimits)).findSomeM? fun (tactic, heartbeats) => do
       let text := lines (facts.push tactic)
-      return if (← runNew goal text heartbeats) matches some [] then some { text } else none
+      return if (← runNew goal text heartbeats (closing := true)).isSome then some { text } else none
 
 end Emot

@@ -78,13 +78,17 @@ def fingerprint (goal : MVarId) : MetaM UInt64 := goal.withContext do
     let value ← d.value?.elim (pure 0) one
     return mixHash (mixHash sum value) (mixHash (hash d.userName.eraseMacroScopes) (← one d.type))
 
-/-- `runText`, unless the tactic has failed on such a goal with as many heartbeats. -/
-def runNew (goal : MVarId) (text : String) (heartbeats : Nat) : SearchM (Option (List MVarId)) := do
+/-- `runText`, unless the tactic is known to fail on such a goal. With `closing`, to leave a goal is to fail. -/
+def runNew (goal : MVarId) (text : String) (heartbeats : Nat) (closing := false) : SearchM (Option (List MVarId)) := do
   let { failed, config, .. } ← read
-  let key := mixHash (← fingerprint goal) (hash (text, config.avoid))
+  let key := mixHash (← fingerprint goal) (hash (text, config.avoid, closing))
   if (← failed.get)[key]?.any (heartbeats ≤ ·) || (← outOfTime) then return none
-  let goals ← runText goal text (some heartbeats)
-  if goals.isNone && !(← outOfTime) then failed.modify (·.insert key heartbeats)
+  let before ← IO.getNumHeartbeats
+  let goals := (← runText goal text (some heartbeats)).filter (!closing || ·.isEmpty)
+  -- A tactic that gave up by itself would do so under any limit.
+  let gaveUp := (← IO.getNumHeartbeats) - before < heartbeats * heartbeatUnit
+  if goals.isNone && !(← outOfTime) then
+    failed.modify (·.insert key (if gaveUp then config.proofHeartbeats else heartbeats))
   return goals
 
 /-- The relevant theorems that `grind` can find a pattern in. Any other would make the whole call fail. -/

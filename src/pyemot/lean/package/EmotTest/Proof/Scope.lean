@@ -22,7 +22,7 @@ example (s : Span) (n : Nat) : s.start - n ≤ s.stop := by search_proves?
 
 example (s : Selection) : s.cursor.val ≤ s.span.stop := by search_proves
 
-example : ∀ s : Span, s.start < s.stop + 1 := by search_proves "cheap-moves"
+example : ∀ s : Span, s.start < s.stop + 1 := by search_proves "moves"
 
 opaque weight : Nat → Nat
 opaque height : Nat → Nat
