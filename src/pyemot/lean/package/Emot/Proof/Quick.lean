@@ -13,6 +13,15 @@ structure QuickLimits where
   inductions := 2
   deriving TypeName
 
+/-- Splits into the cases of each function of the target that is a `match` on its arguments, and does not recur. -/
+def firstCases (view : View) : SearchM (Array String) := do
+  let calls ← (subterms view.target).filterM fun call => do
+    let some name := call.getAppFn.constName? | return false
+    unless (← isOwn name) && !view.recursive.contains name && call.getAppArgs.all (·.isFVar) do return false
+    lambdaTelescope (← getConstInfo name).value! fun xs body =>
+      pure (xs.size == call.getAppNumArgs) <&&> isMatcherApp body
+  calls.mapM fun call => return s!"fun_cases {← source call}"
+
 /-- Ways to start: on a derivation, along a function's recursion, or on a variable that a recursive function takes. -/
 def firstInductions (view : View) (most : Nat) : SearchM (Array String) := do
   let predicates ← ownPredicates view.all
@@ -29,7 +38,7 @@ def firstInductions (view : View) (most : Nat) : SearchM (Array String) := do
     let names ← others.mapM (nameOf ·)
     let general := if others.isEmpty then "" else s!" generalizing {spaces names}"
     return some s!"induction {← nameOf x}{general}"
-  return #[derivations, followed, structural].flatMap (firstFew most)
+  return #[derivations, ← firstCases view, followed, structural].flatMap (firstFew most)
 
 /-- The tactics to try, each with its heartbeats. Definitions that theorems speak of stay folded at first. -/
 def oneLiners (view : View) (limits : QuickLimits) : SearchM (Array (String × Nat)) := do
