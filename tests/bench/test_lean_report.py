@@ -34,7 +34,7 @@ def test_a_lean_run_in_a_browser(tmp_path, browser):  # noqa: F811
     assert browser.inner_text("h1") == "tip: 1 of 3 solved"
     assert browser.locator(".columns span").all_inner_texts() == ["pyemot", "try?"]
     assert "".join(browser.locator(".mark").all_inner_texts()) == "✓✗✗·✗·"
-    assert browser.locator("#solved polyline").count() == 2
+    assert browser.locator("#solved [stroke-dasharray]").count() == 2
     for summary in browser.locator(".problem > summary").all():
         summary.click()
     shown = browser.inner_text("body")

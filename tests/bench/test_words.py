@@ -100,9 +100,9 @@ def test_the_report_in_a_browser(bench, endpoint, tmp_path, browser):  # noqa: F
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "run" / "report.html").as_uri())
     assert "6/6" in page.inner_text("#results tr.emot") and "3/6" in page.inner_text("#results tr.cot")
-    assert page.locator("#cost circle").count() == 2 and page.locator("#activation polyline").count() == 6
-    widths = page.locator("#activation g").evaluate_all("all => all.map((g) => +g.getAttribute('stroke-width'))")
-    assert all(under > over for under, over in pairwise(widths))
+    assert page.locator("#cost circle").count() == 2
+    dashes = [line.get_attribute("stroke-dasharray") for line in page.locator("#activation [stroke-dasharray]").all()]
+    assert len(set(dashes)) == 6
     headings, marks = page.locator(".columns span").all(), page.locator(".problem").first.locator(".mark").all()
     assert {each.inner_text(): each.bounding_box()["x"] for each in headings} == {
         each.get_attribute("title"): each.bounding_box()["x"] for each in marks
