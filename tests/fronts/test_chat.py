@@ -1,7 +1,9 @@
 """Chat: text as it is written, and follow-ups."""
 
+import http.client
 import json
 import random
+import re
 from contextlib import closing
 
 import openai
@@ -139,3 +141,15 @@ def test_a_follow_up_keeps_the_earlier_goal_only_if_it_asks_nothing_new():
     for asked in ("And in hours?", "What about 100 km, in hours?"):
         anew = follow_up([trip], asked)
         assert (anew.unit, "Round" in anew.asking) == ("hours", False)
+
+
+def test_a_stream_has_text_events_only_if_it_is_live(server, model):
+    def events(**mode):
+        with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
+            body = json.dumps({"question": CRATES, "method": "cot"} | mode)
+            connection.request("POST", "/v1/solve", body, {"Content-Type": "application/json"})
+            return re.findall(r"event: (\w+)\ndata: (.*)", connection.getresponse().read().decode())
+
+    assert {name for name, _ in events(stream=True)} == {"step", "result"}
+    written = [json.loads(data)["text"] for name, data in events(live=True) if name == "text"]
+    assert "".join(written) == script(model.requests[-1])
