@@ -39,14 +39,13 @@ def test_a_solution_is_found_by_any_name_that_it_was_proved_under(home, capsys):
     assert found(capsys, "larger") == []
     main(["memory", "show", first.id])
     shown = capsys.readouterr().out
-    assert "def smaller (a b : Nat) : Nat := if a ≤ b" in shown and "theorem smaller_spec" in shown
+    assert "def smaller (a b : Nat) : Nat := if a ≤ b" in shown and "theorem least_spec" in shown
     assert "ARGUMENT" not in shown and "other" not in shown
 
 
 def test_a_solution_stored_without_names_is_still_recalled_and_shown(home, capsys):
     new = solution("smaller")
-    data = {name: value for name, value in new.data.items() if name != "source"}
-    store(home, replace(new, description="A verified solution of type Nat → Nat → Nat", evidence=["task"], data=data))
+    store(home, replace(new, description="A verified solution of type Nat → Nat → Nat", evidence=["task"]))
     assert found(capsys, "omega") == [new.id]
     main(["memory", "show", new.id])
     assert "ARGUMENT_0" in capsys.readouterr().out

@@ -80,13 +80,15 @@ def _search(memory: "Memory", args: argparse.Namespace) -> int:
 
 def _show(memory: "Memory", args: argparse.Namespace) -> None:
     from pyemot.memory.exchange import to_record
+    from pyemot.memory.search import sources
 
-    record = to_record(memory.get(args.id))
+    entry = memory.get(args.id)
+    record = to_record(entry)
     if args.json:
         options.print_json(record)
         return
-    if source := record["data"].get("source"):  # a Lean solution, whose program and data have placeholders for names
-        record |= {"solution": source, "program": "", "data": {}}
+    if solved := sources(entry.schema):  # its program and data have placeholders for names
+        record |= {"solution": "\n\n".join(solved), "program": "", "evidence": (), "data": {}}
     for name, value in record.items():
         text = "\n".join(value) if isinstance(value, tuple) else str(value)
         if name != "format" and value not in ("", (), {}):

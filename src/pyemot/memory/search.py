@@ -20,8 +20,11 @@ def by_activity(entry: Entry) -> tuple[bool, float]:
     return entry.archived, -entry.activation
 
 
+def sources(schema: Schema) -> list[str]:
+    """A Lean solution as it stood in each task that it solved. Evidence that is only a task's id is left out."""
+    return [text for text in schema.evidence if ":" in text and " " in text] if schema.domain == "lean" else []
+
+
 def _text(schema: Schema) -> str:
-    """A Lean solution's `evidence` names the declarations that it was verified for."""
-    lean = [*schema.evidence, str(schema.data.get("source", ""))] if schema.domain == "lean" else []
-    texts = [schema.id, schema.description, schema.example, schema.solution, schema.program, *schema.steps, *lean]
-    return "\n".join(texts)
+    texts = [schema.id, schema.description, schema.example, schema.solution, schema.program]
+    return "\n".join([*texts, *schema.steps, *sources(schema)])

@@ -56,7 +56,8 @@ class Methods:
                 "recall", f"{unit.name}: {schema.id}, {found.likeness:.0%} alike: {draft.reason or 'it fits'}"
             )
             if draft.complete:
-                lesson = Lesson("lean", [schema.id], learned=[replace(schema, evidence=[shape.title])])
+                seen = replace(schema, evidence=[recollection.source(shape.task, found.submission)])
+                lesson = Lesson("lean", [schema.id], learned=[seen])
                 yield Candidate(found.submission, "memory", found.slow, found.by_model, lesson)
 
     def refute(self, unit: Unit, budget: Budget, seconds: float, *, thorough: bool = False) -> None:

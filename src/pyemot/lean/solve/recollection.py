@@ -7,7 +7,6 @@ import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from pyemot.lean.tasks import lexer, places, tidy
 from pyemot.lean.tasks.task import Hole, Submission, Task
@@ -130,14 +129,14 @@ def schema_of(shape: Shape, submission: Submission, *, by: str, slow: bool) -> S
     ]
     helpers, lemmas = (lexer.rename(text, shape.names()) for text in (submission.helpers, submission.all_lemmas))
     data = {"format": FORMAT, "shape": shape.tokens[:_LONGEST_SHAPE], "by": by, "slow": slow}
-    data |= {"code": code, "proof": proofs, "helpers": helpers, "lemmas": lemmas, "source": _source(task, submission)}
+    data |= {"code": code, "proof": proofs, "helpers": helpers, "lemmas": lemmas}
     program = "\n\n".join(text for text in (helpers, *code, lemmas, *proofs) if text)
-    fields: dict[str, Any] = {"program": program, "key": shape.key, "evidence": [shape.title], "data": data}
-    return Schema("lean", f"{shape.title}: a verified solution", kind="solution", **fields)
+    description, evidence = f"{shape.title}: a verified solution", [source(task, submission)]
+    return Schema("lean", description, kind="solution", program=program, key=shape.key, evidence=evidence, data=data)
 
 
-def _source(task: Task, submission: Submission) -> str:
-    """The declarations that were filled or added, in their own names, for people to read."""
+def source(task: Task, submission: Submission) -> str:
+    """The declarations that were filled or added, in their own names, for people to read. It is the evidence."""
     layout = task.layout(submission)
     filled = [span for span in layout.spans if span.start < span.end]
     return "\n\n".join(

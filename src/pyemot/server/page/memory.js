@@ -1,7 +1,7 @@
 // The view of the memory.
 
 import { get } from "./api.js";
-import { block, counted, element } from "./elements.js";
+import { block, counted, element, folded } from "./elements.js";
 import { keep } from "./forms.js";
 import { highlighted } from "./highlight.js";
 
@@ -14,13 +14,17 @@ const [search, count, schemas, more] = ["form", ".count", ".schemas", ".more"].m
 let browsing = null;
 let typing = null;
 
-function leanParts({ kind, data, program, evidence, description, steps }) {
-  const others = kind === "solution" ? evidence.filter((names) => !description.startsWith(`${names}:`)) : [];
+/** A solution's evidence is its text in each task that it solved. Those that were searched for come first. */
+function leanParts({ program, evidence, steps }) {
+  const words = search.elements.query.value.toLowerCase().split(/\s+/);
+  const isWanted = (text) => words.every((word) => text.toLowerCase().includes(word));
+  const [first, ...others] = evidence.filter((text) => text.includes(":") && text.includes(" "))
+    .sort((a, b) => isWanted(b) - isWanted(a));
+  const lean = (text) => block("Lean", text, { show: highlighted });
   return [
-    others.length && element("p", "", `${data.source ? "Also proved" : "Proved"} as: ${others.join("; ")}.`),
-    !data.source && /\b(FUNCTION|ARGUMENT)_\d/.test(program) && element("p", "hint", NAMELESS),
-    block("Steps", steps.join("\n")),
-    block("Lean", data.source ? String(data.source) : program, { show: highlighted }),
+    !first && /\b(FUNCTION|ARGUMENT)_\d/.test(program) && element("p", "hint", NAMELESS),
+    block("Steps", steps.join("\n")), lean(first ?? program),
+    others.length && folded(`The same solution in ${counted(others.length, "other task")}`, ...others.map(lean)),
   ];
 }
 
@@ -36,7 +40,7 @@ function schemaView(schema) {
   const title = [element("span", "", schema.description), element("i", "", ORIGINS[state] ?? state)];
   const facts = `Used ${counted(schema.uses, "time")}, ${schema.successes} with a checked result · id ${schema.id}`;
   return element("li", state, element(
-    "details", "", element("summary", "", meter, ...title),
+    "details", "", element("summary", "line", meter, ...title),
     ...(schema.domain === "lean" ? leanParts : wordParts)(schema), element("p", "hint", facts),
   ));
 }

@@ -44,6 +44,7 @@ function faultView(record, request) {
       "div", "fault",
       lineLink(editors[field], line, field === "tests" ? " of the tests" : ""), block("Lean says", text),
     )),
+    ...(record.notes ?? []).map((note) => element("p", "", note)),
     blamesTests && element("p", "", button("quiet", "Remove the tests and prove again", proveWithoutTests)),
     cost(record),
   );

@@ -17,13 +17,16 @@ const WRITING = {
 const STATES = {
   working: "Working",
   queued: "Waiting for other requests to finish",
-  loading: "Getting the model, the memory or Lean ready. The server's terminal says how",
+  loading: "Getting the model, the memory or Lean ready",
 };
+const SETUP_ADVICE = "If anything has to be fetched or compiled first, the terminal that runs the server says so.";
+const PATIENCE = 15; // reports of loading, which come once a second
 
 export function stepView(step) {
   const time = element("time", "", `${step.seconds.toFixed(1)} s`);
   const title = element("b", "", TITLES[step.name] ?? step.name);
-  const head = element("summary", "", time, title, element("span", "", step.details.reply ?? step.summary));
+  const gist = step.details.reply?.replace(/```\w*/g, "") ?? step.summary;
+  const head = element("summary", "line", time, title, element("span", "", gist));
   const texts = { ...(step.details.reply && { call: step.summary }), ...step.details };
   const blocks = Object.entries(texts).map(([label, text]) => block(label.replaceAll("_", " "), text));
   if (!blocks.length) blocks.push(block("summary", step.summary));
@@ -37,8 +40,13 @@ export function progress() {
   const started = Date.now();
   const ticking = setInterval(() => { clock.textContent = ` ${Math.round((Date.now() - started) / 1000)} s`; }, 1000);
   const open = new Map();
+  const advice = element("p", "hint", SETUP_ADVICE);
+  advice.hidden = true;
+  let loadingPulses = 0;
 
   function say(name) {
+    loadingPulses = name === "loading" ? loadingPulses + 1 : 0;
+    advice.hidden = loadingPulses < PATIENCE;
     if (state.textContent !== STATES[name]) state.textContent = STATES[name];
   }
 
@@ -55,7 +63,7 @@ export function progress() {
   }
 
   return {
-    view: element("div", "card progress", element("p", "working", state, "…", clock), drafts),
+    view: element("div", "card progress", element("p", "working", state, "…", clock), advice, drafts),
     write,
     wait: (event) => say(event.state),
     end: () => clearInterval(ticking),
