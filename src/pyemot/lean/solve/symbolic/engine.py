@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from pyemot.budget import Budget
 from pyemot.lean.runtime.worker import Workers
-from pyemot.lean.solve.symbolic import proofs, refutation, schemas, stock
+from pyemot.lean.solve.symbolic import obligations, proofs, refutation, schemas, stock
 from pyemot.lean.solve.symbolic.host import Host, call
 from pyemot.lean.solve.symbolic.results import Counterexample, Found
-from pyemot.lean.tasks import lexer
+from pyemot.lean.tasks import imports, lexer, places
 from pyemot.lean.tasks.choosing import full_name
 from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Lesson, Memory
 
-_SYNTHESIS_SECONDS = 15.0
+_SYNTHESIS_SECONDS = 20.0
 _CANDIDATE_SECONDS = (14.0, 5.0, 4.0)
 """For the proofs of a family's first, second and third program."""
-_MOST_FAMILIES = 3
+_MOST_FAMILIES = 4
 _LONGEST_SECONDS = 3600.0
 
 
@@ -74,12 +74,15 @@ class Symbolic:
         index = len(so_far.submission.code)
         last = index + 1 == len(task.code_holes)
         holes, tried = _provable(task, index), so_far.tried
-        for candidate, seconds in self._programs(task, so_far, recalled, budget):
-            if (seconds := _share(budget, seconds)) <= 0:
+        for candidate, request in self._programs(task, so_far, recalled, budget):
+            if (seconds := _share(budget, request.seconds)) <= 0:
                 return
-            request = proofs.Request(seconds)
-            closed = proofs.close(self.host, task, candidate.submission, holes, recalled, budget, request)
+            closed = obligations.close(self.host, task, candidate.submission, recalled, budget, seconds)
             found = _extended(replace(candidate, tried=tried + candidate.tried), closed)
+            if found.proved:
+                request = replace(request, seconds=_share(budget, seconds))
+                closed = proofs.close(self.host, task, found.submission, holes, recalled, budget, request)
+                found = _extended(found, closed)
             tried = found.tried
             if last:
                 yield found
@@ -89,18 +92,18 @@ class Symbolic:
 
     def _programs(
         self, task: Task, so_far: Found, recalled: schemas.Recalled, budget: Budget
-    ) -> Iterator[tuple[Found, float]]:
-        """Programs for the next code hole, family by family, each with the time that its proof deserves."""
-        base, remembered = so_far.submission, recalled.for_synthesis()
+    ) -> Iterator[tuple[Found, proofs.Request]]:
+        """Programs for the next code hole, family by family, each with the search that its proof deserves."""
+        base, asked = so_far.submission, {**recalled.for_synthesis(), "imports": imports.imported(task.source)}
         index = len(base.code)
-        text = task.render(replace(base, proof=(), lemmas=""))
+        text = _specifying(task, replace(base, proof=(), lemmas=""))
         skip: list[str] = []
         seen: set[str] = set()
         for _ in range(_MOST_FAMILIES):
             if (seconds := _share(budget, _SYNTHESIS_SECONDS)) <= 0:
                 return
             function, milliseconds = full_name(task.source, task.code_holes[index].start), int(seconds * 1000)
-            command = call("#emot_synthesize", function=function, milliseconds=milliseconds, skip=skip, **remembered)
+            command = call("#emot_synthesize", function=function, milliseconds=milliseconds, skip=skip, **asked)
             reports = self.host.reports(f"{text}\n{command}\n", budget, seconds + 5)
             if not reports or not reports[-1]["family"]:
                 return
@@ -110,11 +113,21 @@ class Symbolic:
             for program, allowed in zip(fresh, _CANDIDATE_SECONDS, strict=False):
                 seen.add(program["code"])
                 helpers = "\n\n".join([base.helpers, *program["helpers"]]).strip()
-                submission = replace(base.with_part("code", index, program["code"]), helpers=helpers)
+                lemmas = "\n\n".join([base.lemmas, *program["lemmas"]]).strip()
+                submission = replace(base.with_part("code", index, program["code"]), helpers=helpers, lemmas=lemmas)
+                request = proofs.Request(allowed, plans=program["plans"], opening=program["opening"])
                 slow, used = so_far.slow or program["slow"], (*so_far.schemas, family)
                 learned = (*so_far.learned, *schemas.learned(reports[-1]))
-                yield Found(submission, True, slow, used, learned, tried), allowed
+                yield Found(submission, True, slow, used, learned, tried), request
                 tried = 0
+
+
+def _specifying(task: Task, submission: Submission) -> str:
+    """The file up to its last hole or theorem, where the names in scope are most like those at the holes."""
+    layout = task.layout(submission)
+    theorems = [command.end for command in lexer.commands(layout.text) if command.keyword in lexer.THEOREMS]
+    last = max(span.start for span in layout.spans if span.kind in ("code", "proof"))
+    return layout.text[: max([places.extent(layout.text, last)[1], *theorems])]
 
 
 def _extended(found: Found, closed: Found) -> Found:

@@ -14,7 +14,7 @@ Report = dict[str, Any]
 
 _PARTS = ("Testing", "Synthesis", "Proof", "Library")
 _SEARCH = "Emot.Proof.Request"
-_NATIVE = ("Emot.Testing.Tester", "Emot.Proof.Induction.Enumeration")
+_NATIVE = ("Emot.Testing.Tester", "Emot.Proof.Induction.Enumeration", "Emot.Synthesis.Examples.Fit")
 """Tests run some fifty times faster as machine code. The rest of search spends its time in Lean's own tactics."""
 _MARK = "EMOT "
 

@@ -1,6 +1,6 @@
 """Closes the `sorry`s of a submission by proof search."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,7 +11,7 @@ from pyemot.lean.solve.symbolic.results import Found
 from pyemot.lean.tasks import declarations, lexer, places
 from pyemot.lean.tasks.task import Submission, Task
 
-_GRACE_SECONDS = 6.0
+GRACE_SECONDS = 6.0
 """For Lean to read the task and finish the tactic that it is in."""
 
 
@@ -22,6 +22,10 @@ class Request:
     seconds: float
     effort: Literal["quick", "thorough"] = "thorough"
     avoid: Collection[str] = ()
+    plans: Sequence[str] = ()
+    """Tactics to try before any search, from the writer of the code."""
+    opening: str = ""
+    """A tactic to run before the search."""
 
 
 def gaps(text: str) -> list[lexer.Token]:
@@ -49,6 +53,8 @@ def search_call(hole: int, request: Request, recalled: schemas.Recalled) -> str:
         "milliseconds": max(0, int(request.seconds * 1000)),
         "effort": request.effort,
         "avoid": sorted(request.avoid),
+        "plans": list(request.plans),
+        "opening": request.opening,
     }
     return call("emot_search", hole=hole, **asked, **recalled.for_search())
 
@@ -85,10 +91,10 @@ def close(
     each = replace(request, seconds=request.seconds / len(owners))
     calls = [search_call(number, each, recalled) for number in range(len(owners))]
     text = task.render(spliced(calls, [[] for _ in owners]))
-    reports = host.reports(_through(text, calls[-1]), budget, request.seconds + _GRACE_SECONDS)
+    reports = host.reports(through(text, calls[-1]), budget, request.seconds + GRACE_SECONDS)
     by_hole = [[report for report in reports if report.get("hole") == number] for number in range(len(owners))]
     known = {declarations.name_of(lemma): lemma for lemma in lemmas}
-    blocks, needs = map(list, zip(*(_proof(own, known) for own in by_hole), strict=True))
+    blocks, needs = map(list, zip(*(read_proof(own, known) for own in by_hole), strict=True))
     proved = [report for own, block in zip(by_hole, blocks, strict=True) if block for report in own]
     failed = [report for report in reports if not report.get("proof")]
     return Found(
@@ -102,12 +108,12 @@ def close(
     )
 
 
-def _through(text: str, last: str) -> str:
+def through(text: str, last: str) -> str:
     """Nothing after the command that holds the last search can matter to it."""
     return text[: places.extent(text, text.rindex(last))[1]]
 
 
-def _proof(reports: list[Report], known: dict[str, str]) -> tuple[str, list[str]]:
+def read_proof(reports: list[Report], known: dict[str, str]) -> tuple[str, list[str]]:
     """The tactics for one `sorry`, which may run on several goals, and the lemmas that they add to those `known`."""
     if not reports or not all(report["proof"] for report in reports):
         return "", []

@@ -1,3 +1,4 @@
+import Emot.Proof.Planned
 import Emot.Proof.Recall
 import Emot.Testing.Tester
 /- The `emot_search` tactic, through which Python asks for a proof. -/
@@ -13,6 +14,8 @@ structure SearchRequest where
   avoid : Option (Array String)
   scripts : Option (Array Script)
   lemmas : Option (Array String)
+  plans : Option (Array String)
+  opening : Option String
   deriving FromJson
 
 def SearchRequest.config (asked : SearchRequest) : MetaM Config := do
@@ -38,7 +41,7 @@ elab "emot_search " text:str : tactic => do
   unless (← read).recover || (← readThe Term.Context).errToSorry do return ← tryMeasure goal
   goal.withContext do
     let (outcome, openGoals, tried) ← SearchM.startWith (← asked.config) do
-      let outcome ← searchProof goal
+      let outcome ← searchPlanned goal (asked.plans.getD #[]) (asked.opening.getD "")
       leaveOpen [goal]
       return (outcome, ← (← read).openGoals.get, ← (← read).tried.get)
     let theorems ← outcome.proof.elim (pure #[]) (theoremsFor ·)

@@ -1,7 +1,7 @@
-import Emot.Synthesis.Family
 import Emot.Synthesis.Program
+import Emot.Synthesis.Writer
 import Emot.Testing.Runner
-/- The `#emot_synthesize` command: programs for a function from the theorems about it, by the families imported. -/
+/- The `#emot_synthesize` command: programs for a function from the theorems about it, by whatever is imported. -/
 namespace Emot
 open Lean Meta Elab
 
@@ -37,6 +37,64 @@ partial def solve (all : Array Family) (skip : Array String) (depth : Nat) (p : 
     unless kept.isEmpty do return some (family.name, kept)
   return none
 
+/-- What one family or writer has found. -/
+structure Batch where
+  source : String := ""
+  /-- Each with whether its shape suggests that it is slow. -/
+  drafts : Array (Draft × Bool) := #[]
+  /-- The families and writers that have had their turn. -/
+  spent : Array String := #[]
+
+/-- `x`, or `fallback` if it fails. Whatever it declares is forgotten. -/
+def safely {α} (name : String) (fallback : α) (x : SearchM α) : SearchM α :=
+  withoutTrace <| tryCatchRuntimeEx x fun error => do
+    debug m!"{name} failed: {error.toMessageData}"
+    pure fallback
+
+def byWriters (job : Job) (chosen : Array Writer) : SearchM Batch := do
+  let mut spent := #[]
+  for writer in chosen do
+    spent := spent.push writer.name
+    let drafts ← withShare 2 3 (safely writer.name #[] (writer.write job))
+    unless drafts.isEmpty do return ⟨writer.name, drafts.map (·, false), spent⟩
+  return { spent }
+
+/-- A family's programs, after a faster form of the first if one is found. -/
+def byFamilies (job : Job) (all : Array Family) (skip : Array String) : SearchM Batch := do
+  let names := all.map (·.name)
+  let some (family, programs) ← solve all skip 0 job.problem | return { spent := names }
+  let ways := ((← improvers.values Improver).map (·.2)).insertionSort (·.priority > ·.priority)
+  let faster ← ways.findSomeM? fun way => withShare 2 3 (safely way.name none (way.improve job programs[0]!))
+  let drafts ← programs.mapM fun program => do
+    let (code, helpers) ← programSource job.function program
+    return ({ code, helpers : Draft }, ← maybeSlow program)
+  return ⟨family, faster.toArray.map (·, false) ++ drafts, firstFew (names.idxOf family + 1) names⟩
+
+/-- The first batch from outside `skip`: from the writers that lead, the families, or the other writers. -/
+def synthesize (function : Name) (skip forgotten : Array String := #[]) (imports : Array Name := #[]) :
+    SearchM Batch := do
+  let theorems ← theoremsAbout function
+  withProblem function theorems fun problem call => do
+    let all := ((← orderedFamilies).map (·.2)).filter (!forgotten.contains ·.name)
+    let solver : Solver := fun part => return (← solve all #[] 1 part).elim #[] (·.2)
+    let job : Job := ⟨function, theorems, call, problem, solver, ← Testing.Tester.new, imports⟩
+    let unused := ((← writers.values Writer).map (·.2)).filter fun w => !(skip ++ forgotten).contains w.name
+    let unused := unused.insertionSort (·.priority > ·.priority)
+    let leading ← unused.filterM fun w => return (← attempt (w.leads job)) == some true
+    let trailing := unused.filter fun w => !leading.any (·.name == w.name)
+    let mut spent := skip
+    for turn in [byWriters job leading, byFamilies job all skip, byWriters job trailing] do
+      let batch ← turn
+      spent := distinct (spent ++ batch.spent)
+      unless batch.drafts.isEmpty do return { batch with spent }
+    return { spent }
+
+/-- The doc comment of the family or writer of that name. -/
+def descriptionOf (name : String) : CoreM (Option String) := do
+  let all := (← families.values Family).map (fun (d, f) => (d, f.name)) ++
+    (← writers.values Writer).map fun (d, w) => (d, w.name)
+  (all.find? (·.2 == name)).bindM fun (declaration, _) => do findDocString? (← getEnv) declaration
+
 structure SynthesisRequest where
   function : String
   milliseconds : Nat
@@ -46,22 +104,20 @@ structure SynthesisRequest where
   order : Option (Array String)
   /-- Families that the user has removed from the memory. -/
   forgotten : Option (Array String)
+  /-- The modules that the task's own file imports. -/
+  imports : Option (Array String)
   deriving FromJson
 
 elab "#emot_synthesize " text:str : command => Command.liftTermElabM do
   let asked ← request SynthesisRequest text
   let function ← declared asked.function
   SearchM.startWith { milliseconds := some asked.milliseconds, order := asked.order.getD #[] } do
-    withProblem function (← theoremsAbout function) fun p _ => do
-      let all := (← orderedFamilies).filter fun (_, family) => !(asked.forgotten.getD #[]).contains family.name
-      let (family, programs) := (← solve (all.map (·.2)) asked.skip 0 p).getD ("", #[])
-      let candidates ← programs.mapM fun program => do
-        let (code, helpers) ← programSource function program
-        return Json.mkObj [("code", toJson code), ("helpers", toJson helpers), ("slow", toJson (← maybeSlow program))]
-      let names := all.map (·.2.name)
-      let described ← (all.filter (·.2.name == family)).mapM fun (declaration, _) => do
-        return (family, toJson (← findDocString? (← getEnv) declaration))
-      report [("family", toJson family), ("candidates", toJson candidates), ("tried", toJson (← (← read).tried.get)),
-        ("skip", toJson (firstFew (names.idxOf family + 1) names)), ("descriptions", Json.mkObj described.toList)]
+    let batch ← synthesize function asked.skip (asked.forgotten.getD #[]) ((asked.imports.getD #[]).map (·.toName))
+    let candidates := batch.drafts.map fun (draft, slow) => Json.mkObj [("code", toJson draft.code),
+      ("helpers", toJson draft.helpers), ("lemmas", toJson draft.lemmas), ("plans", toJson draft.plans),
+      ("opening", toJson draft.opening), ("slow", toJson slow)]
+    let described := (← descriptionOf batch.source).toList.map fun text => (batch.source, toJson text)
+    report [("family", toJson batch.source), ("candidates", toJson candidates),
+      ("tried", toJson (← (← read).tried.get)), ("skip", toJson batch.spent), ("descriptions", Json.mkObj described)]
 
 end Emot
