@@ -15,6 +15,13 @@ def summarise(records: Sequence[Record]) -> Record:
         "statuses": dict(Counter(record["status"] for record in records).most_common()),
         "failed_hidden_tests": sum(record["status"] == "verified" for record in records) - len(solved),
         "methods": dict(Counter(record["method"] for record in solved).most_common()),
+        "growth": dict(Counter(record["growth"] for record in solved if "growth" in record).most_common()),
+        "weak_specs": sum("weak" in record for record in solved),
+        "test_seconds": {
+            record["id"]: [record["test_seconds"], record.get("known_test_seconds")]
+            for record in solved
+            if "test_seconds" in record
+        },
         "median_seconds": _median(record["seconds"] for record in solved),
         "slowest_seconds": max((record["seconds"] for record in solved), default=None),
         "median_refuted_seconds": _median(record["seconds"] for record in records if record["status"] == "refuted"),
@@ -39,6 +46,13 @@ def describe(summary: Record) -> str:
     if summary["solved"]:
         times = f"median {summary['median_seconds']:.1f} s, slowest {summary['slowest_seconds']:.1f} s"
         lines.append(f"Solved by {counts('methods')}: {times}.")
+    if summary["growth"]:
+        lines.append(f"Measured growth: {counts('growth')}. Specs that accept another result: {summary['weak_specs']}.")
+    if summary["test_seconds"]:
+        lines.append("The slowest test of each verified file:")
+        for name, (own, known) in summary["test_seconds"].items():
+            beside = "" if known is None else f", and {known:.3f} s with the known solution"
+            lines.append(f"  {name}: {own:.3f} s{beside}")
     if summary["median_refuted_seconds"] is not None:
         lines.append(f"Refuted in a median of {summary['median_refuted_seconds']:.1f} s.")
     if peer := summary.get("baseline"):

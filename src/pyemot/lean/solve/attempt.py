@@ -14,6 +14,7 @@ from pyemot.lean.solve.goals import Candidate, Unit
 from pyemot.lean.solve.judge import Judge
 from pyemot.lean.solve.methods import Methods
 from pyemot.lean.solve.symbolic import Request
+from pyemot.lean.solve.symbolic.assessment import is_faster
 from pyemot.lean.tasks.task import Submission
 from pyemot.memory import Lesson
 
@@ -46,6 +47,7 @@ class Attempt:
                 while units := self._worth_searching(searching):
                     self._round(self._search, units, searching)
             self._round(self._ask, self._left() if self.methods.teams else [], self.budget)
+        self._assess()
         if faster:
             self._speed_up()
 
@@ -71,8 +73,8 @@ class Attempt:
         learned = [schema for _, candidate in kept for schema in candidate.lesson.learned]
         for unit, new in kept:
             if new.method != "memory":
-                by = "model" if new.by_model else "search"
-                learned.append(recollection.schema_of(self.methods.shape(unit), new.submission, by=by, slow=new.slow))
+                by, slow = "model" if new.by_model else "search", any(each.slow for each in unit.assessments)
+                learned.append(recollection.schema_of(self.methods.shape(unit), new.submission, by=by, slow=slow))
         recalled = dict.fromkeys(name for _, candidate in kept for name in candidate.lesson.recalled)
         return Lesson("lean", list(recalled), success=True, learned=list({each.id: each for each in learned}.values()))
 
@@ -182,6 +184,13 @@ class Attempt:
         with at_most(budget, seconds) as share:
             self.accept(unit, self.methods.written(unit, share))
 
+    def _assess(self) -> None:
+        """Verified code stays verified if there is no time left to measure it."""
+        with suppress(OutOfTime):
+            for unit in self.graph.units:
+                if unit.has_code and unit.kept and unit.is_verified:
+                    unit.assessments = self.methods.assessed(unit, unit.kept.candidate, self.budget)
+
     def _speed_up(self) -> None:
         """Whatever goes wrong here, the solutions that are already verified stand."""
 
@@ -189,10 +198,17 @@ class Attempt:
             return unit.has_code and unit.is_verified and bool(unit.kept and not unit.kept.candidate.by_model)
 
         def rewrite(unit: Unit, budget: Budget, seconds: float) -> None:
+            def measuring_faster(share: Budget) -> Iterator[Candidate]:
+                for candidate in self.methods.written(unit, share, faster=True):
+                    measured[unit] = self.methods.assessed(unit, candidate, share)
+                    if is_faster(measured[unit], unit.assessments):
+                        yield candidate
+
             with at_most(budget, seconds) as share:
-                self.accept(unit, self.methods.written(unit, share, faster=True))
+                self.accept(unit, measuring_faster(share))
 
         units = [unit for unit in self.graph.units if is_from_search(unit)]
+        measured = {unit: unit.assessments for unit in units}
         try:
             self._round(rewrite, units, self.budget)
         except UnavailableError as error:
@@ -200,6 +216,8 @@ class Attempt:
         except OutOfTime:
             pass
         for unit in units:
-            kept = "No faster implementation was proved, so the first one is kept."
-            new = "A model rewrote the code for speed. It is proved, but it was not timed."
-            self.notes.append(kept if is_from_search(unit) else new)
+            if is_from_search(unit):
+                self.notes.append("No rewrite was proved and measured faster, so the first implementation is kept.")
+            else:
+                unit.assessments = measured[unit]
+                self.notes.append("A model rewrote the code. It is proved, and it measured faster.")

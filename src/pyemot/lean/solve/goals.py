@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pyemot.lean.solve.result import GoalStatus
+from pyemot.lean.solve.symbolic.assessment import Assessment
 from pyemot.lean.tasks.task import Submission
 from pyemot.memory import Lesson
 
@@ -46,7 +47,6 @@ class Candidate:
 
     submission: Submission
     method: str
-    slow: bool = False
     by_model: bool = False
     lesson: Lesson = field(default_factory=lambda: Lesson("lean"))
 
@@ -79,6 +79,8 @@ class Unit:
     """What the last thorough search could use."""
     searched_for: float = 0.0
     tried: int = 0
+    assessments: tuple[Assessment, ...] = ()
+    """Of the code that is kept."""
 
     @property
     def gaps(self) -> list[int]:

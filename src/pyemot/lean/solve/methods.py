@@ -14,6 +14,7 @@ from pyemot.lean.solve.goals import Candidate, Goal, Unit
 from pyemot.lean.solve.graph import Graph
 from pyemot.lean.solve.judge import ViewChecker
 from pyemot.lean.solve.symbolic import Counterexample, Found, Request, Symbolic
+from pyemot.lean.solve.symbolic.assessment import Assessment
 from pyemot.lean.tasks import lexer, places
 from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Lesson, Memory
@@ -58,7 +59,7 @@ class Methods:
             if draft.complete:
                 seen = replace(schema, evidence=[recollection.source(shape.task, found.submission)])
                 lesson = Lesson("lean", [schema.id], learned=[seen])
-                yield Candidate(found.submission, "memory", found.slow, found.by_model, lesson)
+                yield Candidate(found.submission, "memory", found.by_model, lesson)
 
     def refute(self, unit: Unit, budget: Budget, seconds: float, *, thorough: bool = False) -> None:
         """Statements about given code are tested. Only a counterexample that Lean confirms settles one."""
@@ -108,6 +109,13 @@ class Methods:
                 unit.failure = team.last_failure or unit.failure
                 self.shown_examples += team.recalled
 
+    def assessed(self, unit: Unit, candidate: Candidate, budget: Budget) -> tuple[Assessment, ...]:
+        found = self.symbolic.assess(self.graph.view(unit), candidate.submission, budget)
+        for each in found:
+            steps = ", ".join(map(str, each.steps)) or "none could be counted"
+            self.trace.add("measure", f"{each.function}: steps as the inputs double: {steps}")
+        return found
+
     @contextmanager
     def drafts(self, view: Task, budget: Budget) -> Iterator[Checker]:
         with ViewChecker(self.checker.workers, view, budget, tests=self.checker.tests) as checker:
@@ -136,7 +144,7 @@ class Methods:
         self.trace.add(
             "search", f"{unit.name}: found a proof", by=", ".join(found.schemas), file=view.render(found.submission)
         )
-        return Candidate(found.submission, "search", found.slow, lesson=self.symbolic.lesson(found))
+        return Candidate(found.submission, "search", lesson=self.symbolic.lesson(found))
 
 
 def _statement(view: Task, unit: Unit, goal: Goal) -> tuple[str, str] | None:

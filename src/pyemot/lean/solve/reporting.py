@@ -11,11 +11,11 @@ from pyemot.lean.solve.attempt import Attempt
 from pyemot.lean.solve.goals import Goal, Unit
 from pyemot.lean.solve.graph import Graph
 from pyemot.lean.solve.result import ProofResult, Status
+from pyemot.lean.solve.symbolic.assessment import growth
 from pyemot.lean.tasks import fold, imports, inplace
 from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Lesson
 
-_SLOW = "The code was read off the spec, and may be as slow as the spec. With a model, --faster looks for better."
 _WHY = {"unproved": "No proof was found.", "timeout": "The time ran out."}
 _METHODS = ("model", "given", "search", "memory")
 """The dearest that any goal needed is the file's."""
@@ -76,7 +76,7 @@ def of_attempt(attempt: Attempt, cut_short: str = "") -> ProofResult:
     for unit in graph.units:
         _explain(graph, unit)
     done = [unit.kept for unit in graph.units if unit.kept and unit.is_verified]
-    slow = any(work.candidate.slow for work in done)
+    assessments = [each for unit in graph.units if unit.is_verified for each in unit.assessments]
     if attempt.judge.passed and all(goal.status == "verified" for goal in graph.goals):
         method = min((work.candidate.method for work in done), key=_METHODS.index)
         result = verified(task, attempt.judge.passed.submission, method, attempt.judge.passed)
@@ -88,8 +88,10 @@ def of_attempt(attempt: Attempt, cut_short: str = "") -> ProofResult:
     return replace(
         result,
         goals=tuple(goal_record(goal, found.get(goal, "")) for goal in graph.goals),
-        slow=slow,
-        notes=(*result.notes, *dict.fromkeys(attempt.notes), *[_SLOW] * slow),
+        growth=growth(assessments),
+        slow=any(each.slow for each in assessments),
+        weak=tuple(each.weakness for each in assessments if each.weakness),
+        notes=(*result.notes, *(note for each in assessments for note in each.notes()), *dict.fromkeys(attempt.notes)),
         candidates=sum(unit.tried for unit in graph.units),
         lesson=attempt.lesson(),
     )

@@ -54,7 +54,12 @@ class ProofResult:
     """A draft that could not be finished, as mended, with `sorry` at its open goals."""
     method: str = ""
     """Where a verified solution came from: `memory`, `search`, `model` or `given`."""
+    growth: str = ""
+    """How the code's work grew with its inputs, from `sublinear` to `worse than cubic`, if it could be measured."""
     slow: bool = False
+    """Whether some of the code measured quadratic or worse."""
+    weak: tuple[dict[str, Any], ...] = ()
+    """For each function whose spec accepted a second result: the `inputs`, its own `result` and the `other`."""
     axioms: tuple[str, ...] = ()
     tests_passed: int = 0
     candidates: int = 0

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from pyemot.budget import Budget
 from pyemot.lean.runtime.worker import Workers
-from pyemot.lean.solve.symbolic import obligations, proofs, refutation, schemas, stock
+from pyemot.lean.solve.symbolic import assessment, obligations, proofs, refutation, schemas, stock
 from pyemot.lean.solve.symbolic.host import Host, call
 from pyemot.lean.solve.symbolic.results import Counterexample, Found
-from pyemot.lean.tasks import imports, lexer, places
+from pyemot.lean.tasks import imports, lexer
 from pyemot.lean.tasks.choosing import full_name
 from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Lesson, Memory
@@ -61,6 +61,10 @@ class Symbolic:
         """Small values for which a theorem of a file is false."""
         return refutation.refute_theorem(self.host, text, name, budget, thorough) if self.host.ready(budget) else None
 
+    def assess(self, task: Task, submission: Submission, budget: Budget) -> tuple[assessment.Assessment, ...]:
+        """How the submission's functions grow, and where their specs accept another result too."""
+        return assessment.assess(self.host, task, submission, budget) if self.host.ready(budget) else ()
+
     def has_time(self, budget: Budget) -> bool:
         """Whether a search could still start."""
         return _share(budget) > 0
@@ -96,7 +100,7 @@ class Symbolic:
         """Programs for the next code hole, family by family, each with the search that its proof deserves."""
         base, asked = so_far.submission, {**recalled.for_synthesis(), "imports": imports.imported(task.source)}
         index = len(base.code)
-        text = _specifying(task, replace(base, proof=(), lemmas=""))
+        text = assessment.specifying(task, base)
         skip: list[str] = []
         seen: set[str] = set()
         for _ in range(_MOST_FAMILIES):
@@ -116,24 +120,15 @@ class Symbolic:
                 lemmas = "\n\n".join([base.lemmas, *program["lemmas"]]).strip()
                 submission = replace(base.with_part("code", index, program["code"]), helpers=helpers, lemmas=lemmas)
                 request = proofs.Request(allowed, plans=program["plans"], opening=program["opening"])
-                slow, used = so_far.slow or program["slow"], (*so_far.schemas, family)
+                used = (*so_far.schemas, family)
                 learned = (*so_far.learned, *schemas.learned(reports[-1]))
-                yield Found(submission, True, slow, used, learned, tried), request
+                yield Found(submission, True, used, learned, tried), request
                 tried = 0
-
-
-def _specifying(task: Task, submission: Submission) -> str:
-    """The file up to its last hole or theorem, where the names in scope are most like those at the holes."""
-    layout = task.layout(submission)
-    theorems = [command.end for command in lexer.commands(layout.text) if command.keyword in lexer.THEOREMS]
-    last = max(span.start for span in layout.spans if span.kind in ("code", "proof"))
-    return layout.text[: max([places.extent(layout.text, last)[1], *theorems])]
 
 
 def _extended(found: Found, closed: Found) -> Found:
     return replace(
         closed,
-        slow=found.slow,
         schemas=tuple(dict.fromkeys([*found.schemas, *closed.schemas])),
         learned=(*found.learned, *closed.learned),
         tried=found.tried + closed.tried,

@@ -12,8 +12,6 @@ class Found:
 
     submission: Submission
     proved: bool
-    slow: bool = False
-    """Whether the code runs the spec's own nested searches or recursion, and so may be as slow as the spec."""
     schemas: tuple[str, ...] = ()
     """The families that gave the code and the rules that gave the proof."""
     learned: tuple[Schema, ...] = ()

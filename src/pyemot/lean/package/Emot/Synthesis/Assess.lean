@@ -4,8 +4,7 @@ namespace Emot
 open Lean Meta Elab
 
 structure Assessment where
-  /-- The power of the size by which its steps grow. -/
-  power : Option Nat
+  cost : Cost
   weakness : Option Weakness
 
 /-- The spec is judged only if each theorem speaks of one call, since a second result for one call then says all. -/
@@ -16,10 +15,11 @@ def assess (function : Name) : SearchM Assessment := do
     let isRead (name : Name) := do
       Option.isSome <$> statementAbout function name call.getAppArgs p.result
         <||> Option.isSome <$> conditionalClaim function name call.getAppArgs p.result
-    let isPlain ← pure (!restsOn (← getEnv) #[function] p.post && !(← typeOf p.result).isSort) <&&> theorems.allM (isRead ·)
+    let isOfOneCall := !restsOn (← getEnv) #[function, ``sorryAx] p.post && !(← typeOf p.result).isSort
+    let isPlain ← pure isOfOneCall <&&> theorems.allM (isRead ·)
     let isGuarded := theorems.size > 1 || p.post != problem.post
     let weakness ← if isPlain then weaknessOf p call isGuarded else pure none
-    return ⟨(← growthOf call.getAppArgs call).map (·.power), weakness⟩
+    return ⟨← costOf call.getAppArgs call, weakness⟩
 
 structure AssessmentRequest where
   function : String
@@ -28,6 +28,7 @@ structure AssessmentRequest where
 elab "#emot_assess " text:str : command => Command.liftTermElabM do
   let asked ← request AssessmentRequest text
   let found ← SearchM.startWith {} (assess (← declared asked.function))
-  report [("function", toJson asked.function), ("power", toJson found.power), ("weakness", toJson found.weakness)]
+  report [("function", toJson asked.function), ("power", toJson found.cost.power),
+    ("steps", toJson found.cost.steps), ("weakness", toJson found.weakness)]
 
 end Emot

@@ -13,11 +13,14 @@ structure CostLimits where
   steps := 150000
   deriving TypeName
 
-/-- The `d` of a program whose steps grow as the size to the power `d`. -/
-abbrev Degree := Float
+structure Cost where
+  /-- At each size that the program got through. -/
+  steps : Array Nat := #[]
+  /-- The `d` for which they grow as the size to the power `d`. -/
+  degree : Option Float := none
 
-/-- The nearest whole power: 0 for a logarithm, and 1 for `n log n`. -/
-def Degree.power (d : Degree) : Nat := (d + 0.45).floor.toUInt64.toNat
+/-- The nearest whole power: 0 for a logarithm, and 1 for `n log n`. Halves go down, as logarithms round up. -/
+def Cost.power (cost : Cost) : Option Nat := cost.degree.map fun d => (d + 0.45).floor.toUInt64.toNat
 
 /-- Arrays are lists to the evaluator. These take one step, as they do in compiled code. -/
 def arrayPrimitive? (name : Name) : Option (Array Val → Except Val Val) :=
@@ -33,26 +36,27 @@ def arrayPrimitive? (name : Name) : Option (Array Val → Except Val Val) :=
 def countingMachine (tester : Tester) : MetaM Machine := do
   let machine ← tester.machine
   let load (index : Nat) : BaseIO Unit := do
-    let name := (← tester.positions.get).fold (fun found key i => if i == index then key.getAppFn.constName? else found) none
-    let some run := name.bind arrayPrimitive? | machine.load index
+    let key := (← tester.positions.get).fold (fun found key i => if i == index then some key else found) none
+    let some run := (key.bind (·.getAppFn.constName?)).bind arrayPrimitive? | machine.load index
     machine.routines.modify (·.set! index (.primitive run))
   return { machine with load }
 
-/-- A value with the numbers of its list in rising order, which is the worst case of some programs. -/
-partial def rising (v : Val) : Val :=
+/-- A value with the numbers of its list in an order, which is the worst case of some programs. -/
+partial def ordered (before : Int → Int → Bool) (v : Val) : Val :=
   match v, v.members with
-  | .con 0 #[inner], _ => .con 0 #[rising inner]
+  | .con 0 #[inner], _ => .con 0 #[ordered before inner]
   | .con 1 #[.num _, _], .ok items =>
     let numbers := items.filterMap fun | .num n => some n | _ => none
-    if numbers.size == items.size then .ofList ((numbers.qsort (· < ·)).toList.map .num) else v
+    if numbers.size == items.size then .ofList ((numbers.qsort before).toList.map .num) else v
   | _, _ => v
 
-/-- The `variant`-th row of a size. Some have few different elements, some many, and some are sorted. -/
+/-- The `variant`-th row of a size. Its lists have few different elements or many, rising, in no order or falling. -/
 def rowOfSize (all : Array Shape) (shapes : Array Nat) (size variant : Nat) : Array Val :=
+  let arrange := #[id, ordered (· < ·), id, ordered (· > ·)].getD variant id
   let one (place shape : Nat) : Draw Val := do
     if all[shape]!.form matches .nat none | .int then return .num (size / (1 + (place * variant) % 3) : Nat)
-    (if variant % 2 == 1 then rising else id) <$> draw shape size
-  let spread := if variant == 0 then 3 else size * size
+    arrange <$> draw shape size
+  let spread := if variant == 0 then 3 else size ^ 3
   ((shapes.mapIdxM one).run { all, spread }).run' (hash (size, variant))
 
 /-- Run `k` on data variables of closed types in place of `variables`, and on the terms in those. -/
@@ -61,25 +65,25 @@ def withSmallTypes {α} (variables terms : Array Expr) (k : Array Expr → Array
   forallTelescope closed fun xs body => withDefault do k (← xs.filterM (not <$> isProof ·)) body.getAppArgs
 
 /-- The growth of `e` as all its variables grow together, from the two largest sizes that it gets through. -/
-def growthOf (variables : Array Expr) (e : Expr) (limits : CostLimits := {}) : MetaM (Option Degree) :=
-  orElse none <| withSmallTypes variables #[e] fun xs terms => do
+def costOf (variables : Array Expr) (e : Expr) (limits : CostLimits := {}) : MetaM Cost :=
+  orElse {} <| withSmallTypes variables #[e] fun xs terms => do
     let tester ← Tester.new { fuel := limits.steps }
     let shapes ← xs.mapM fun x => do tester.shapeOf (← inferType x)
     let code ← tester.translator.term xs terms[0]!
     let (machine, all) := (← countingMachine tester, (← tester.shapes.get).all)
-    if shapes.any (all[·]!.least.isNone) || (← xs.anyM fun x => return (← inferType x).hasFVar) then return none
-    let mut (degree, last) := (none, 0)
+    if shapes.any (all[·]!.least.isNone) || (← xs.anyM fun x => return (← inferType x).hasFVar) then return {}
+    let mut cost : Cost := {}
     for size in limits.sizes do
       let mut most := 0
       for variant in [0:limits.inputs] do
         let result ← machine.run tester.options code (rowOfSize all shapes size variant)
         let left ← machine.fuel.get
-        if left > 0 && !result.isKnown then return degree
+        if left > 0 && !result.isKnown then return cost
         most := max most (limits.steps - left + 1)
         if left == 0 then break
-      let ratio := (most.toFloat / last.toFloat).log2
-      if most > limits.steps then return if last == 0 then none else some (max ratio (degree.getD 0))
-      (degree, last) := (if last == 0 then none else some (max ratio 0), most)
-    return degree
+      let degree := cost.steps.back?.map fun last => max 0 (most.toFloat / last.toFloat).log2
+      if most > limits.steps then return { cost with degree := degree.map (max · (cost.degree.getD 0)) }
+      cost := ⟨cost.steps.push most, degree⟩
+    return cost
 
 end Emot

@@ -1,5 +1,5 @@
 import Emot.Core.Source
-/- A program that was found, as source for its place in the file, and whether it may be slow. -/
+/- A program that was found, as source for its place in the file. -/
 namespace Emot
 open Lean Meta Elab
 
@@ -28,26 +28,5 @@ def programSource (function : Name) (program : Expr) : TermElabM (String × Arra
           let type ← ppExpr (← inferType equation.appArg!)
           return s!"def {← ppExpr copy} {spaces header} : {type} :=\n  {body}"
     return (← source (← redirect program), helpers)
-
-/-- How deeply passes over collections or ranges nest. A collection that a fold grows counts as two. -/
-partial def nesting (e : Expr) : Nat :=
-  match e with
-  | .lam _ _ body _ => nesting body
-  | .forallE _ type body _ => max (nesting type) (nesting body + if body.hasLooseBVar 0 then 1 else 0)
-  | .app .. =>
-    let name := e.getAppFn.constName?.getD .anonymous
-    let args := if name == ``decide then e.getAppArgs.pop
-      else if name == ``ite then e.getAppArgs.eraseIdxIfInBounds 2
-      else if name.getRoot == ``GetElem? then e.getAppArgs.extract (e.getAppNumArgs - 2) e.getAppNumArgs
-      else e.getAppArgs
-    let linear := [``List, ``Array, ``Exists, ``Membership].contains name.getRoot &&
-      ![``List, ``Array, ``List.cons, ``List.nil, ``List.length, ``Array.size].contains name
-    let own := if [``List.Pairwise, ``List.Nodup, ``List.eraseDups].contains name then 2 else if linear then 1 else 0
-    args.foldl (fun depth a => max depth (nesting a + if a.isLambda then own else 0)) own
-  | _ => 0
-
-/-- Whether a program nests passes or runs the spec's own recursion. This reads its shape and times nothing. -/
-def maybeSlow (program : Expr) : MetaM Bool :=
-  return nesting program > 1 || !(← recursiveDefinitions program).isEmpty
 
 end Emot

@@ -40,8 +40,7 @@ partial def solve (all : Array Family) (skip : Array String) (depth : Nat) (p : 
 /-- What one family or writer has found. -/
 structure Batch where
   source : String := ""
-  /-- Each with whether its shape suggests that it is slow. -/
-  drafts : Array (Draft × Bool) := #[]
+  drafts : Array Draft := #[]
   /-- The families and writers that have had their turn. -/
   spent : Array String := #[]
 
@@ -56,7 +55,7 @@ def byWriters (job : Job) (chosen : Array Writer) : SearchM Batch := do
   for writer in chosen do
     spent := spent.push writer.name
     let drafts ← withShare 2 3 (safely writer.name #[] (writer.write job))
-    unless drafts.isEmpty do return ⟨writer.name, drafts.map (·, false), spent⟩
+    unless drafts.isEmpty do return ⟨writer.name, drafts, spent⟩
   return { spent }
 
 /-- A family's programs, after a faster form of the first if one is found. -/
@@ -67,8 +66,8 @@ def byFamilies (job : Job) (all : Array Family) (skip : Array String) : SearchM 
   let faster ← ways.findSomeM? fun way => withShare 2 3 (safely way.name none (way.improve job programs[0]!))
   let drafts ← programs.mapM fun program => do
     let (code, helpers) ← programSource job.function program
-    return ({ code, helpers : Draft }, ← maybeSlow program)
-  return ⟨family, faster.toArray.map (·, false) ++ drafts, firstFew (names.idxOf family + 1) names⟩
+    return { code, helpers : Draft }
+  return ⟨family, faster.toArray ++ drafts, firstFew (names.idxOf family + 1) names⟩
 
 /-- The first batch from outside `skip`: from the writers that lead, the families, or the other writers. -/
 def synthesize (function : Name) (skip forgotten : Array String := #[]) (imports : Array Name := #[]) :
@@ -113,9 +112,9 @@ elab "#emot_synthesize " text:str : command => Command.liftTermElabM do
   let function ← declared asked.function
   SearchM.startWith { milliseconds := some asked.milliseconds, order := asked.order.getD #[] } do
     let batch ← synthesize function asked.skip (asked.forgotten.getD #[]) ((asked.imports.getD #[]).map (·.toName))
-    let candidates := batch.drafts.map fun (draft, slow) => Json.mkObj [("code", toJson draft.code),
+    let candidates := batch.drafts.map fun draft => Json.mkObj [("code", toJson draft.code),
       ("helpers", toJson draft.helpers), ("lemmas", toJson draft.lemmas), ("plans", toJson draft.plans),
-      ("opening", toJson draft.opening), ("slow", toJson slow)]
+      ("opening", toJson draft.opening)]
     let described := (← descriptionOf batch.source).toList.map fun text => (batch.source, toJson text)
     report [("family", toJson batch.source), ("candidates", toJson candidates),
       ("tried", toJson (← (← read).tried.get)), ("skip", toJson batch.spent), ("descriptions", Json.mkObj described)]

@@ -12,12 +12,17 @@ def bisect (test : Nat → Bool) (low high : Nat) : Nat :=
   else low
 termination_by high - low
 
-theorem bisect_spec (test : Nat → Bool) (low high : Nat) (mono : ∀ i j, i ≤ j → test i → test j) (h : low ≤ high) :
+theorem bisect_spec (test : Nat → Bool) (low high : Nat)
+    (mono : ∀ i j, i ≤ j → j < high → test i → test j) (h : low ≤ high) :
     low ≤ bisect test low high ∧ bisect test low high ≤ high ∧
       ∀ k, low ≤ k → k < high → (test k ↔ bisect test low high ≤ k) := by
   fun_induction bisect test low high with
-  | case1 _ _ _ middle => have := mono middle; clear mono; grind
-  | case2 _ _ _ middle => have := (mono · middle); clear mono; grind
+  | case1 _ _ _ middle _ ih | case2 _ _ _ middle _ ih =>
+    replace ih := ih (fun i j le _ => mono i j le (by omega)) (by omega)
+    have := mono middle
+    have := (mono · middle)
+    clear mono
+    grind
   | case3 => grind"
 
 /-- A proof that `e` does not fall as `k` goes from `i` to `j`, given `le : i ≤ j`. -/
@@ -35,7 +40,7 @@ partial def monotone? (k e : Expr) : Option String :=
     else (monotone? k b).map (s!"(Nat.pow_le_pow_right (by omega) {·})")
   | _ => none
 
-/-- A condition that stays true as its number grows, as source, with the proof of that. -/
+/-- A condition that stays true as its number grows, as source, with the proof of that from `le` and `h`. -/
 structure Rising where
   test : String
   monotone : String
@@ -44,13 +49,14 @@ structure Rising where
 /-- A comparison with a growing side, or its negation if that is what rises. -/
 def rising? (condition : Expr) : SearchM (Option Rising) := do
   withLocalDeclD (.mkSimple (← freshName "k")) natType fun k => do
-    let [(a, b, strict)] := comparisons (condition.beta #[k]) | return none
+    let claim := condition.beta #[k]
+    let [(a, b, strict)] := comparisons (claim.not?.getD claim) | return none
     if has a k == has b k || (← typeOf a) != natType || condition.bindingBody!.isAppOf ``Dvd.dvd then return none
     let (bound, growing, strict) := if has b k then (a, b, strict) else (b, a, !strict)
     let some proof := monotone? k growing | return none
     let test ← source (← mkLambdaFVars #[k] (← if strict then mkLt bound growing else mkLe bound growing))
     let rule := if strict then "Nat.lt_of_lt_of_le" else "Nat.le_trans"
-    return some ⟨test, s!"fun _ _ le h => decide_eq_true ({rule} (of_decide_eq_true h) {proof})"⟩
+    return some ⟨test, s!"decide_eq_true ({rule} (of_decide_eq_true h) {proof})"⟩
 
 /-- Proofs that a recursive search ends at `answer`: each guesses what holds of its arguments on the way. -/
 def searchProofs (r : Recursion) (answer : String) : SearchM (Array String) := do
@@ -68,6 +74,14 @@ def searchProofs (r : Recursion) (answer : String) : SearchM (Array String) := d
       s!"  fun_induction {call} <;> grind",
       s!"exact (ends {spaces (names.map fun _ => "_")} (by grind)).symm"]
 
+/-- Whether tests find that a condition on the numbers below `top` stays true once it is, and is not always the same. -/
+def staysTrue (job : Job) (condition top : Expr) : MetaM Bool := withLocalDeclD `k natType fun k => do
+  let next := mkNatAdd k (mkNatLit 1)
+  let fails (claim : Expr) := do
+    return (← job.tester.test (← mkArrowN (job.problem.pre.push (← mkLt next top)) claim)).refuted
+  let (here, there) := (condition.beta #[k], condition.beta #[next])
+  not <$> fails (← mkArrow here there) <&&> fails (← mkArrow there here)
+
 /-- Replace `program` by a bisection, if tests find the two equal. `proofs` takes the answer in terms of `turn`. -/
 def bisected (job : Job) (program searched : Expr) (proofs : String → SearchM (Array String)) :
     OptionT SearchM Draft := do
@@ -78,14 +92,13 @@ def bisected (job : Job) (program searched : Expr) (proofs : String → SearchM 
   let (helpers, fresh) ← instantiated bisectionTemplate #["bisect"]
   guard (← declare helpers)
   let numbers ← (← p.inputs.filterM fun x => return (← typeOf x) == natType).mapM (nameOf ·)
-  let ranges ← (subterms program).filterMapM fun e => (e.app1? ``List.range).mapM (argument ·)
-  let tops := distinct (ranges ++ numbers.flatMap fun n => #[s!"({n} + 1)", n])
+  let tops := numbers.flatMap fun n => #[s!"({n} + 1)", n]
   let tries := tops.flatMap fun top => tests.flatMap fun test => #["", " - 1"].map (top, test, ·)
   OptionT.mk <| tries.findSomeM? fun (top, test, less) => OptionT.run do
     let search := s!"{fresh[0]!} ({test.test}) 0 {top}"
-    let .holds _ ← job.tester.test (← mkEq (← termOf (search ++ less)) program) | failure
+    guard (← agrees job program (← termOf (search ++ less)))
     let known := lines #[
-      s!"obtain ⟨-, below, turns⟩ := {fresh[0]!}_spec ({test.test}) 0 {top}\n  ({test.monotone}) (Nat.zero_le _)",
+      s!"obtain ⟨-, below, turns⟩ := {fresh[0]!}_spec ({test.test}) 0 {top}\n  (fun _ _ le _ h => {test.monotone}) (Nat.zero_le _)",
       s!"generalize {search} = turn at *", "have := turns 0"]
     replacing job program helpers (search ++ less) ((← proofs s!"turn{less}").map (lines #[known, ·]))
 
@@ -98,22 +111,44 @@ def bisected (job : Job) (program searched : Expr) (proofs : String → SearchM 
     let given := r.fixed.map (·.replaceFVars r.variables r.call.getAppArgs)
     bisected job program (← mkLambdaFVars r.varying (r.body.replaceFVars r.fixed given)) (searchProofs r)
 
-/-- What `find?` gives on a range, forwards and backwards, if `turn` is where its test turns. -/
-def rangeProofs (search : Expr) (answer : String) : SearchM (Array String) := do
-  let forwards := "grind [List.find?_range_eq_some, List.find?_range_eq_none]"
-  let text ← source search
-  return #[lines #[s!"cases found : {text} with", "| none => simp at found; have := found turn; grind",
-    "| some k => simp at found; have := turns k; have := found.2.2 turn; grind"]] ++
-    (if answer == "turn" then #[forwards] else #[])
-
-/-- A family's search through a range. -/
+/-- Replace a search through a range by a bisection that meets the spec itself, under the spec's own hypotheses. -/
 @[emot_improver] def ofRangeSearch : Improver where
   name := "bisection"
   priority := 55
   improve job program := OptionT.run do
-    let some (_, search, _) := program.app3? ``Option.getD | failure
-    let some (_, _, range) := search.app3? ``List.find? | failure
-    guard (range.isAppOf ``List.range && (← typeOf program) == natType)
-    bisected job program program (rangeProofs search)
+    let p := job.problem
+    let searches := [``List.find?, ``List.max?, ``List.min?].any program.getUsedConstants.contains
+    guard (searches && loops program #[] && (← typeOf program) == natType)
+    let ranges := (subterms program).filterMap (·.app1? ``List.range)
+    let conditions := (((← p.pieces).from natType).filter (·.type.isProp)).map (·.term)
+    let compared := conditions.filter fun c => (comparisons c.bindingBody!).length == 1
+    let tests := compared.flatMap fun c => #[c, c.updateLambdaE! c.bindingDomain! (mkNot c.bindingBody!)]
+    let (helpers, fresh) ← instantiated bisectionTemplate #["bisect"]
+    let bisect := fresh[0]!
+    let tries := ranges.flatMap fun top => tests.map (top, ·)
+    OptionT.mk <| tries.findSomeM? fun (top, condition) => OptionT.run do
+      guard (← staysTrue job condition top)
+      let rising ← rising? condition
+      let test ← rising.elim (source condition) (pure ·.test)
+      unless ← inScope bisect do guard (← declare helpers)
+      let search := s!"{bisect} ({test}) 0 {← argument top}"
+      let code ← OptionT.mk <| #[search, s!"{search} - 1"].findM? fun code => do
+        let some value ← (termOf code).run | return false
+        return (← job.tester.test (← mkArrowN p.pre (p.post.replaceFVar p.result value))) matches .holds (_ + 1)
+      let name ← freshLemmaName s!"{job.stem}_meets"
+      let premises ← p.pre.mapIdxM fun i claim => return s!"(given{i} : {← source claim})"
+      let monotone := rising.elim "by grind" fun r => s!"fun _ _ le _ h => {r.monotone}"
+      let start := lines #[
+        s!"obtain ⟨-, below, turns⟩ := {bisect}_spec ({test}) 0 {← argument top}\n  ({monotone}) (Nat.zero_le _)",
+        s!"generalize {search} = turn at *", "simp only [decide_eq_true_eq, Nat.zero_le, true_imp_iff] at turns",
+        "have := turns 0", "have := turns turn", "have := turns (turn - 1)"]
+      let head := spaces (#[s!"theorem {name} {← binderText p.inputs}"] ++ premises)
+      let claim ← around p.post p.result code
+      let fact ← proved s!"{head} :\n    {indented (indented claim)}"
+        (#["grind", "cases turn <;> grind", "cases turn <;> simp_all <;> grind"].map (lines #[start, ·]))
+      let all ← bracketed (#[job.function] ++ (← job.definitions))
+      let applied := s!"have := {name} {← argumentText p.inputs}"
+      return { code, helpers := helpers.push fact, opening := applied
+               plans := #[s!"apply {name} <;> assumption", s!"{applied}\ngrind{all}", s!"{applied}\nsimp_all{all}"] }
 
 end Emot.Faster

@@ -56,7 +56,7 @@ def valueOf (job : Job) (e : Expr) : OptionT SearchM String := do
       let same := "apply List.ext_getElem <;> simp [fold]"
       let closing := if program == table then same else s!"congr 1\n{same}"
       OptionT.mk <| #[".tail", "", ".dropLast"].findSomeM? fun cut => OptionT.run do
-        let .holds _ ← job.tester.test (← mkEq (← termOf (scan ++ cut)) table) | failure
+        guard (← agrees job table (← termOf (scan ++ cut)))
         replacing job program #[stepLemma] (← around program table (scan ++ cut)) #[lines #[proof, closing]]
 
 /-- A part of a fold's state: its value on the list, and what the proof needs to know of it. -/
@@ -80,7 +80,17 @@ def extreme? (name : String) (function : Name) (list : Expr) : MetaM (Option Com
     return mkAnd (← mkArrow (← mkEq v (← mkNone type)) (← mkEq list (← mkListLit type []))) found
   return ⟨name, value, claim⟩
 
-/-- What else a step may need: the answer with a sibling of one of its functions, and the usual measures. -/
+/-- The passes that a recursion makes over the rest of its list, as passes over `list` with nothing mapped first. -/
+def innerPasses (call list : Expr) : SearchM (Array Expr) := do
+  withLocalDeclD `x (← elementOf list) fun x => do
+    let some body ← unfoldedOnce? (call.replaceFVar list (← mkAppM ``List.cons #[x, list])) | return #[]
+    let bare ← Core.transform body (post := fun e => do
+      let isMap := e.isAppOfArity ``List.map 4 && e.appArg! == list && e.getArg! 0 == e.getArg! 1
+      return .done (if isMap then list else e))
+    (subterms bare).filterM fun e => do
+      return e.isApp && e.getAppArgs.contains list && !has e x && e != call && isNumber (← typeOf e)
+
+/-- What else a step may need: the answer with a sibling of one of its functions or on the tail, and usual measures. -/
 def helpersFor (main : Component) (list : Expr) : SearchM (Array Component) := do
   let own ← recursiveDefinitions main.value
   let mut found := #[]
@@ -94,8 +104,12 @@ def helpersFor (main : Component) (list : Expr) : SearchM (Array Component) := d
     let type ← typeOf value
     if value != main.value && (isNumber type || type == boolType || type.isAppOf ``Option) then
       found := found.push (← Component.exactly s!"{name.getString!}Rest" value)
+  for pass in ← (← recursiveCalls main.value).flatMapM (innerPasses · list) do
+    unless found.any (·.value == pass) do found := found.push (← Component.exactly s!"pass{found.size}" pass)
+  let ofTail ← Component.exactly "ofTail" (main.value.replaceFVar list (← mkAppM ``List.tail #[list]))
+  let ends := #[ofTail, ← Component.exactly "next" (← mkAppM ``List.head? #[list])]
   let extremes ← #[("greatest", ``List.max?), ("least", ``List.min?)].filterMapM fun (n, f) => extreme? n f list
-  return found ++ extremes
+  return found ++ extremes ++ ends
 
 /-- The variables of a fold's step: an element, and each part's value before it and after it. -/
 structure Fold where
@@ -124,7 +138,10 @@ partial def steps (f : Fold) (todo : List Nat) (done : Array (Nat × Body) := #[
   let needed := rest.filter fun j => body.uses.contains f.olds[j]!.fvarId! || body.uses.contains f.news[j]!.fvarId!
   f.steps (todo ++ needed.toList) (done.push (i, body))
 
-/-- The lemma that one part's step keeps its claim, and the parts whose old and new claims it takes. -/
+/--
+The lemma that one part's step keeps its claim, and the parts whose old and new claims it takes. If no usual proof
+works, it is left to proof search.
+-/
 def stepLemma (f : Fold) (name : String) (i : Nat) (body : Body) : OptionT SearchM (String × Array Nat × Array Nat) := do
   let used (values : Array Expr) := (Array.range values.size).filter fun j => body.uses.contains values[j]!.fvarId!
   let (olds, news) := (used f.olds, used f.news)
@@ -138,8 +155,16 @@ def stepLemma (f : Fold) (name : String) (i : Nat) (body : Body) : OptionT Searc
   let known ← bracketed (← ownDefinitions claim)
   let spread := commas ((← (← ownDefinitions claim).mapM (written ·)) ++ #["or_and_right", "exists_or", "or_imp", "forall_and"])
   let head := "\n    ".intercalate ([s!"theorem {name} {← binderText (f.others ++ #[f.x, f.list])}"] ++ facts.toList)
-  let proofs := #[s!"grind{known}", s!"simp [{spread}] <;> grind", s!"simp_all [{spread}] <;> grind"]
-  return (← proved s!"{head} :\n    {indented statement}" proofs, olds, news)
+  let list ← nameOf f.list
+  let apart := if olds.contains 0 then s!"generalize {← source f.parts[0]!.value} = rest\n" else ""
+  let proofs := #[s!"grind{known}", s!"simp [{spread}] <;> grind", s!"simp_all [{spread}] <;> grind",
+    s!"subst_vars\ncases {list} <;> grind{known}",
+    s!"subst_vars\nsimp only{known}\n{apart}induction {list} <;> grind{known}"]
+  let head := s!"{head} :\n    {indented statement}"
+  let text ← proved head proofs <|> do
+    guard (← declare #[s!"{head} := by\n  sorry"])
+    return s!"{head} := by\n  sorry"
+  return (text, olds, news)
 
 /-- The fold, its lemmas, and the theorem that each part's claim holds. -/
 def draft (f : Fold) (steps : Array (Nat × Body)) : OptionT SearchM Draft := do
@@ -170,21 +195,25 @@ def {name} {← binderText inputs} : {← productText (← order.mapM (inferType
   let finish := if order.size == 1 then "h0" else s!"⟨{commas (order.map (s!"h{·}"))}⟩"
   let whole ← proved s!"theorem {name}_spec {← binderText inputs} :\n    {indented (indented statement)}"
     #[lines (#[s!"induction {list} with", s!"| nil => simp [{known}]", s!"| cons {x} {list} ih =>"] ++ haves ++ #[s!"  exact {finish}"])]
-  let (function, fact) := (← written f.job.function, s!"({name}_spec {spaces (inputs.map fun _ => "_")}){path 0}")
-  return { code := if order.size == 1 then call else s!"({call}).1", helpers := #[helper] ++ lemmas ++ #[whole]
-           plans := #[s!"exact {fact}", s!"grind{← bracketed (#[f.job.function] ++ (← f.job.definitions) ++ #[.mkSimple s!"{name}_spec"])}"]
-           opening := s!"unfold {function}" }
+  let all := #[f.job.function] ++ (← f.job.definitions)
+  let fact := s!"({name}_spec {spaces (inputs.map fun _ => "_")}){path 0}"
+  return { code := if order.size == 1 then call else s!"({call}).1", helpers := #[helper]
+           lemmas := lemmas.push whole
+           plans := #[s!"exact {fact}", s!"exact {fact} (by assumption)",
+             s!"have := ({name}_spec {← argumentText inputs}){path 0}\ngrind{← bracketed all}"] }
 
 end Fold
 
 /-- A program on a list that takes more than one pass, as a fold from the right. -/
 @[emot_improver] def byFusion : Improver where
   name := "fusion"
-  priority := 10
+  priority := 42
   improve job program := OptionT.run do
-    let (p, type) := (job.problem, ← typeOf job.problem.result)
+    let p := job.problem
     let #[list] ← p.inputs.filterM fun x => return (listOf? (← typeOf x)).isSome | failure
-    guard ((isNumber type || type == boolType) && !(← recursiveDefinitions program).isEmpty && (← powerOf job program) > 1)
+    let own ← recursiveDefinitions program
+    guard (!own.isEmpty && !(← own.anyM (comesLater job.function ·)))
+    guard ((← powerOf job program) > 1)
     let main : Component := ⟨"answer", program, ← mkLambdaFVars #[p.result] (← mkArrowN p.pre p.post)⟩
     let parts := #[main] ++ (← helpersFor main list)
     let variables (suffix : String) := do

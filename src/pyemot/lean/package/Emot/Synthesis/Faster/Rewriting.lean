@@ -12,6 +12,8 @@ structure FasterLimits where
   tables := 6
   /-- Earlier values that a recurrence may need, for a loop that keeps only those. -/
   window := 4
+  /-- Values through which a polynomial is laid. -/
+  points := 9
   deriving TypeName
 
 /-- Add commands to the environment, and say whether Lean accepted them all. -/
@@ -34,7 +36,15 @@ def termOf (text : String) : OptionT SearchM Expr := OptionT.mk do
 
 /-- The power by which a term's steps grow with the job's inputs. -/
 def powerOf (job : Job) (e : Expr) : OptionT SearchM Nat := do
-  Degree.power <$> OptionT.mk (growthOf job.parameters e : SearchM _)
+  OptionT.mk (pure (← costOf job.parameters e).power)
+
+/-- Whether a program with these recursive calls goes through a range or recurs. -/
+def loops (program : Expr) (calls : Array Expr) : Bool :=
+  !calls.isEmpty || program.getUsedConstants.contains ``List.range
+
+/-- Whether tests find two programs equal. -/
+def agrees (job : Job) (old new : Expr) : MetaM Bool :=
+  return (← job.tester.test (← mkEq new old)) matches .holds (_ + 1)
 
 /-- Source for `program` with `text` in place of one of its parts. -/
 def around (program part : Expr) (text : String) : SearchM String := do

@@ -95,8 +95,9 @@ def stepText (r : Recursion) (name : String) : SearchM String := do
   let (type, recur) := (← inferType r.general, ← freshName "recur")
   withLocalDeclD (.mkSimple recur) (← mkArrowN (← r.varying.mapM (inferType ·)) type) fun f => do
     let places := r.varying.filterMap r.variables.idxOf?
-    let body ← Core.transform r.body (post := fun e => return .done <|
-      if e.isAppOfArity r.name r.variables.size then mkAppN f (places.map (e.getArg! ·)) else e)
+    let body ← Core.transform r.body (post := fun e => do
+      unless e.isAppOfArity r.name r.variables.size do return .done e
+      return .done (mkAppN f (places.map (e.getArg! ·))))
     return s!"/-- One step of `{← written r.name}`, given its other values. -/
 def {name} {← binderText (r.fixed.push f ++ r.varying)} : {← source type} :=\n  {indented (← source body)}"
 
@@ -117,7 +118,7 @@ def {name} {← binderText r.variables} : {← source (← inferType r.general)}
 
 @[emot_improver] def byTable : Improver where
   name := "table"
-  priority := 40
+  priority := 10
   improve job program := withRecursions job program fun r => do
     let choices ← match ← r.varying.mapM (axesFor r ·) with
       | #[only] => pure (only.map ([·]))
