@@ -246,28 +246,26 @@ def test_a_model_that_refuses_is_unavailable(endpoint, larger, no_search):
         engine.prove(larger)
 
 
+SQUARE = "def square (n : Nat) : Nat := sorry\ntheorem square_eq (n : Nat) : square n = n * n := by\n  sorry\n"
+COUNTING = "((List.range (n * n)).map (· + 1)).length"
+
+
 class _SlowSearch(Symbolic):
     def synthesize(self, task, budget):
-        yield Found(Submission(("if a ≤ b then b else a",), ("split <;> omega",)), proved=True, slow=True)
-
-    def refute(self, task, submission, budget):
-        return None
+        yield Found(Submission((COUNTING,), ("simp [square]",)), proved=True)
 
 
 @pytest.mark.parametrize(
-    ("reply", "code"),
-    [
-        ('{"code": "max a b", "proof": "omega"}', "max a b"),
-        ('{"code": "a", "proof": "omega"}', "if a ≤ b then b else a"),
-    ],
+    ("rewrite", "kept"), [("n * n", "n * n"), ("n", COUNTING), (COUNTING.replace("+ 1", "+ 2"), COUNTING)]
 )
-def test_faster_keeps_the_first_solution_as_the_fallback(reply, code, agents, larger, monkeypatch):
+def test_faster_keeps_only_a_rewrite_that_is_proved_and_measures_faster(rewrite, kept, agents, tmp_path, monkeypatch):
     monkeypatch.setattr(prover_module, "Symbolic", _SlowSearch)
-    engine, server = agents(reply)
-    assert "as slow as the spec" in engine.prove(larger, remember=False).notes[0]
-    assert not server.requests
-    result = engine.prove(larger, faster=True)
-    assert (result.status, result.code, result.slow) == ("verified", code, code != "max a b")
+    task = tmp_path / "square.lean"
+    task.write_text(SQUARE, encoding="utf-8")
+    engine, server = agents(f'{{"code": "{rewrite}", "proof": "simp [square]"}}')
+    result = engine.prove(task, faster=True)
+    assert (result.status, result.code, result.slow) == ("verified", kept, kept == COUNTING)
+    assert result.growth == ("quadratic" if result.slow else "sublinear")
     assert "proved but slow" in prompt_of(server.requests[0])
 
 

@@ -17,7 +17,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from pyemot import lean, paths
-from pyemot.bench import baseline
+from pyemot.bench import baseline, timing
 from pyemot.budget import Budget
 from pyemot.errors import InputError
 from pyemot.jsonl import read_objects
@@ -99,6 +99,7 @@ def measure_task(prover: Prover, task: Task, settings: Settings, folder: Path, b
     if result.verified and settings.hide_tests and task.tests:
         tested = prover.check(task, record, Budget(settings.budget), Trace())
         record |= {"solved": tested.verified, "hidden_tests": "passed" if tested.verified else tested.reason}
+    record |= timing.times_of_tests(prover.toolchain_for(task.path), task, result)
     if settings.baseline and not task.code_holes and result.status != "invalid":
         record["baseline"] = baseline.attempt(prover.toolchain_for(task.path), task, settings.budget)
     return record, result.lesson

@@ -69,7 +69,7 @@ def test_a_renamed_reordered_and_reworded_spec_gets_the_same_program(solved, spe
     assert compiles(f"{task.render(found.submission)}\n#guard {call} == 1\n")
 
 
-def test_a_recursive_helper_below_the_function_is_copied_and_called_slow(solved):
+def test_a_recursive_helper_below_the_function_is_copied(solved):
     task = parse_task(
         "def weigh (l : List Nat) : Nat := sorry\n"
         "def weight : List Nat → Nat\n  | [] => 0\n  | x :: xs => x + 2 * weight xs\n"
@@ -77,15 +77,16 @@ def test_a_recursive_helper_below_the_function_is_copied_and_called_slow(solved)
     )
     found = solved(task)
     assert "weightImpl" in found.submission.helpers
-    assert found.slow
 
 
 @pytest.mark.parametrize(
     ("claim", "slow"),
-    [("∀ i < a.size, a[i]! ≤ a[0]!", False), ("∀ i < a.size, ∀ j < a.size, a[i]! ≤ 2 * a[j]!", True)],
+    [("∀ i < a.size, a[i]! ≤ a[0]!", False), ("∀ i < a.size, ∀ j < i, a[j]! ≤ a[i]!", True)],
 )
-def test_only_nested_passes_are_called_slow(solved, specified, claim, slow):
-    assert solved(specified("(a : Array Int)", "Bool", f"r ↔ {claim}")).slow == slow
+def test_only_nested_passes_measure_slow(solved, specified, symbolic, claim, slow):
+    task = specified("(a : Array Int)", "Bool", f"r ↔ {claim}")
+    (measured,) = symbolic.assess(task, solved(task).submission, Budget(60))
+    assert (measured.power, measured.slow) == (1 + slow, slow)
 
 
 def test_each_function_of_a_file_is_settled_in_turn(solved):
@@ -96,7 +97,6 @@ def test_each_function_of_a_file_is_settled_in_turn(solved):
     )
     found = solved(task)
     assert found.submission.code == ("n + n", "n + n + 1")
-    assert not found.slow
 
 
 def test_an_impossible_spec_gives_nothing(symbolic, specified):
