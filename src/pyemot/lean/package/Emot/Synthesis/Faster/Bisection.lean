@@ -128,7 +128,7 @@ def bisected (job : Job) (program searched : Expr) (proofs : String → SearchM 
     let tries := ranges.flatMap fun top => tests.map (top, ·)
     OptionT.mk <| tries.findSomeM? fun (top, condition) => OptionT.run do
       guard (← staysTrue job condition top)
-      let rising ← rising? condition
+      let rising ← OptionT.lift (rising? condition)
       let test ← rising.elim (source condition) (pure ·.test)
       unless ← inScope bisect do guard (← declare helpers)
       let search := s!"{bisect} ({test}) 0 {← argument top}"

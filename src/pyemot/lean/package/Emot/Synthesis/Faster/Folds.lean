@@ -156,7 +156,8 @@ def stepLemma (f : Fold) (name : String) (i : Nat) (body : Body) : OptionT Searc
   let spread := commas ((← (← ownDefinitions claim).mapM (written ·)) ++ #["or_and_right", "exists_or", "or_imp", "forall_and"])
   let head := "\n    ".intercalate ([s!"theorem {name} {← binderText (f.others ++ #[f.x, f.list])}"] ++ facts.toList)
   let list ← nameOf f.list
-  let apart := if olds.contains 0 then s!"generalize {← source f.parts[0]!.value} = rest\n" else ""
+  let answer ← source f.parts[0]!.value
+  let apart := if olds.contains 0 then s!"generalize {answer} = rest\n" else ""
   let proofs := #[s!"grind{known}", s!"simp [{spread}] <;> grind", s!"simp_all [{spread}] <;> grind",
     s!"subst_vars\ncases {list} <;> grind{known}",
     s!"subst_vars\nsimp only{known}\n{apart}induction {list} <;> grind{known}"]

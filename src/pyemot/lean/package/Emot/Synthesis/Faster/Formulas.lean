@@ -38,7 +38,7 @@ def countingProofs (n : String) (program : Expr) (more : Array String) : SearchM
     let value (i : Nat) : Option Int := match run #[.num i] with | .num v => some v | _ => none
     let some differences := ((List.range (← limitsOf FasterLimits).points).mapM value).bind leadingDifferences | failure
     let (coefficients, divisor) := interpolate differences
-    let x := if type == natType then ← nameOf n else s!"({← nameOf n} : Int)"
+    let x ← (fun name => if type == natType then name else s!"({name} : Int)") <$> nameOf n
     let (added, taken) := (positiveTerms x coefficients, positiveTerms x (coefficients.map (-·)))
     let sum := if taken == "0" then added else s!"{added} - ({taken})"
     let name ← freshLemmaName s!"{job.stem}_formula"
