@@ -9,7 +9,8 @@ def unfolded (opened : Array Name) : TheoryM (Array Name) := do
   return s.definitions.filter fun name => !s.folded.contains name || opened.contains name
 
 def simpRules (opened : Array Name) : TheoryM (Array Name) :=
-  return (← unfolded opened) ++ ((← get).lemmas.filter (·.rewrites)).map (·.name)
+  return (← (← unfolded opened).filterM fun name => return !(← recursionOf name).endless) ++
+    ((← get).lemmas.filter (·.rewrites)).map (·.name)
 
 def grindRules (opened : Array Name) : TheoryM (Array Name) :=
   return (← unfolded opened) ++ (← setting).predicates ++ ((← get).lemmas.filter (·.triggers)).map (·.name)
@@ -72,6 +73,9 @@ def Step.closes (step : Step) : TheoryM Bool := do
 
 def tryStep (step : Step) : TheoryM (Option Script) := do
   return if ← step.closes then some (.mk step #[]) else none
+
+/-- The library's lemmas that restate a constant in the terms that `simp` and `grind` know. -/
+def restatements : List (Name × Name) := [(``List.isPerm, ``List.isPerm_iff), (``Nat.pow, ``Nat.pow_eq)]
 
 /-- The library's lemmas that `grind` needs to be told of, for a goal that mentions a constant. -/
 def grindAids : List (Name × Name) := [(``List.Perm, ``List.perm_iff_count)]

@@ -63,7 +63,7 @@ def call (model : Model) (machine : Machine) (symbol : Nat) (operands : Array Na
   let result ← if operands.contains unknownValue then pure unknownValue else do
     let values ← model.values.get
     let code := Code.apply (.value model.functions[symbol]!) (operands.map (.value values[·]!))
-    model.number (← machine.run model.tester.options code #[])
+    model.number (← machine.run { model.tester.options with fuel := model.limits.fuel } code #[])
   model.calls.modify (·.insert key result)
   return result
 

@@ -15,6 +15,8 @@ structure Recursion where
   descending : Array Nat := #[]
   /-- Whether a recursive call builds up an argument. -/
   accumulates := false
+  /-- Whether an equation recurses without a pattern, so that rewriting with it never ends. -/
+  endless := false
   deriving Inhabited
 
 /-- Every application in `e`, those under binders too. -/
@@ -44,7 +46,8 @@ def Recursion.read (name : Name) : MetaM Recursion := do
     (result, irregular) ← forallTelescope (← getConstInfo equation).type fun _ body => do
       let some (_, left, right) := body.eq? | return (result, irregular)
       let calls := (applications right).filter (·.isAppOf name)
-      let mut result := { result with arity := left.getAppNumArgs }
+      let endless := result.endless || !calls.isEmpty && left.getAppArgs.all (·.isFVar)
+      let mut result := { result with arity := left.getAppNumArgs, endless }
       let mut irregular := irregular
       for i in [:left.getAppNumArgs] do
         let given := left.getAppArgs[i]!
@@ -77,6 +80,8 @@ def ownPredicate? (p : Expr) : MetaM (Option InductiveVal) := do
 def sides? (p : Expr) : Option (Expr × Expr) := (p.eq?.map (·.2)).orElse fun _ => p.iff?
 
 def equate (left right : Expr) : MetaM Expr := do
+  if right.isTrue then return left
+  if right.isFalse then return mkNot left
   if ← isProp left then return mkIff left right else mkEq left right
 
 end Emot.Induction

@@ -111,7 +111,7 @@ def transported (start : Draft) : TheoryM Draft := do
 /-- From `a ≤ v` and a conclusion about `v`, the conclusion about `a`. The same goes for any relation with a variable. -/
 def tightened (start : Draft) : TheoryM Draft := start.hypotheses.foldlM (init := start) fun draft h => draft.inside do
   let (relation, #[a, b]) ← splitOperands h | return draft
-  unless draft.conclusion.getAppFn == relation.getAppFn && (← inferType a) == (← inferType b) do return draft
+  unless draft.conclusion.getAppFn == relation.getAppFn && (← typeOf a) == (← typeOf b) do return draft
   let options := [(b, a), (a, b)].filter fun (v, t) => v.isFVar && !has t v && has draft.conclusion v
   let drafts := options.map fun (v, t) =>
     { draft with toClause := Clause.map ⟨draft.hypotheses.erase h, draft.conclusion⟩ (·.replaceFVar v t) }

@@ -23,6 +23,9 @@ structure Limits where
   grindHeartbeats := 2000
   /-- For an induction or a case split, which may have to derive its principle first. -/
   splitHeartbeats := 12000
+  /-- The strategy that is asked for a case that needs a witness or the library, and its heartbeats. -/
+  assistant := "cheap-moves"
+  assistantHeartbeats := 5000
   /-- Inputs on which a guess is tested. -/
   samples := 40
   /-- Of those, how many must meet the guess's hypotheses. -/
@@ -41,6 +44,8 @@ structure Limits where
   terms := 4000
   /-- Right sides tested for one left side. -/
   candidates := 3
+  /-- Calls that enumeration allows one function. -/
+  fuel := 400
   /-- Nodes in the largest value that enumeration keeps. -/
   valueSize := 120
   /-- Functions and constructors in the name of a lemma. -/

@@ -16,6 +16,8 @@ structure Path where
   guesses : Nat
   /-- Folded definitions that have been unfolded. -/
   opened : Array Name := #[]
+  /-- Whether the goal is a case of an induction. -/
+  inducting := false
   /-- Whether `grind` has failed above here. It splits cases itself, so it need not see each of them. -/
   ground := false
 
@@ -57,6 +59,18 @@ def byGrind (goal : MVarId) (path : Path) : TheoryM (Option Script) := do
   let aids := (grindAids.filter (used.contains ·.1)).toArray.map (·.2)
   (distinct #[rules, rules ++ aids]).findSomeM? fun rules => tryStep { goal, tactic := "grind", rules }
 
+/-- Ask the assistant, a strategy that knows the library and finds witnesses, to prove one case. -/
+def byAssistant (goal : MVarId) : TheoryM (Option Script) := do
+  let limits ← limits
+  let key := (← closedGoal goal, limits.assistant, #[])
+  let some (_, strategy) := (← strategies.values Strategy).find? (·.2.name == limits.assistant) | return none
+  if (← get).misses.contains key || (← isBareEquation goal) then return none
+  modify fun t => { t with misses := t.misses.insert key }
+  let unheard ← IO.mkRef #[]
+  let proof ← monadLift (m := SearchM) <| withReader ({ · with openGoals := unheard }) <|
+    withHeartbeats limits.assistantHeartbeats (withoutTrace (strategy.run goal))
+  return (proof.filter (·.lemmas.isEmpty)).map fun proof => .mk { goal, tactic := proof.text } #[]
+
 /-- The folded definitions that a goal calls, and whether some call has a constructor to work on. -/
 def foldedCalls (goal : MVarId) (path : Path) : TheoryM (Array Name × Bool) := do
   let folded := (← setting).folded.filter (!path.opened.contains ·)
@@ -65,6 +79,11 @@ def foldedCalls (goal : MVarId) (path : Path) : TheoryM (Array Name × Bool) := 
     let some name := e.getAppFn.constName?.filter folded.contains | return false
     ((← recursionOf name).matched.filterMap (e.getAppArgs[·]?)).anyM (isConstructed ·)
   return (folded.filter whole.getUsedConstants.contains, ready)
+
+/-- The definitions in a goal that are not recursive themselves, but call one that is. -/
+def wrappersIn (goal : MVarId) : TheoryM (Array Name) := do
+  ((← clauseOf goal).whole.getUsedConstants.filter (← setting).definitions.contains).filterM fun name => do
+    (not <$> isRecursiveDefinition name) <&&> (← ownDefinitions (mkConst name)).anyM (isRecursiveDefinition ·)
 
 mutual
 /-- Prove a goal without induction, though its lemmas may use some. -/
@@ -113,10 +132,13 @@ partial def advance (path : Path) (stuck : Stuck) : ExploreM (Option Script) := 
   let clause ← clauseOf goal
   let general (wanted : Bool) := stuck.complete <$> byGeneralising path goal wanted
   let isEquation := clause.conclusion.eq?.any (·.1 != boolType)
-  if let some script ← firstOf [guessed 0, if isEquation then pure none else general true] then return some script
+  let assisted (wanted : Bool) : ExploreM (Option Script) :=
+    if wanted && path.inducting then stuck.complete <$> byAssistant goal else pure none
+  let early := [guessed 0, assisted (clause.conclusion.isAppOf ``Exists), if isEquation then pure none else general true]
+  if let some script ← firstOf early then return some script
   if ← proveLaw path clause then return ← solve { path with ground := false } stuck.origin
   firstOf [if isEquation then general true else pure none, if folded.isEmpty then guessed path.depth else unfold,
-    general false]
+    assisted (path.depth > Path.fullDepth), general false]
 
 /-- Prove one new law about the terms of a stuck goal. -/
 partial def proveLaw (path : Path) (clause : Clause) : ExploreM Bool := do
@@ -178,28 +200,34 @@ partial def proveLemma (path : Path) (statement : Expr) (deepest : Nat) : Explor
     modifyThe Theory fun t => { t with failures := t.failures.insert statement (depth, t.lemmas.size) }
   return none
 
-/-- Prove a goal outright or by induction, as it stands or as `simp` leaves it. -/
+/-- Prove a goal outright or by induction, after unfolding the definitions that hide its recursive calls. -/
 partial def proveClaim (goal : MVarId) (depth : Nat) (pending : Array Expr) : ExploreM (Option Script) := do
   let limits ← limits
   let path : Path := { depth, pending, splits := limits.splits, guesses := limits.guesses }
   let afresh (x : ExploreM (Option Script)) := do
     modifyThe Theory ({ · with allowance := limits.goals })
     x
-  let byInduction (goal : MVarId) : ExploreM (Option Script) := do
+  let outright := afresh (solve { path with guesses := 0 } goal)
+  let byInduction : ExploreM (Option Script) := do
     (← schemesFor goal).findSomeM? fun scheme => afresh do
       let some step ← scheme.run goal | return none
       debug m!"SCHEME {scheme.tactic}"
-      { step with inducts := true }.andThen (solve path)
-  let simplified : ExploreM (Option Script) := do
-    let s ← setting
-    let wrappers ← s.definitions.filterM fun name => return !(← recursionOf name).recursive
-    let whole := (← clauseOf goal).whole
-    let hidden ← (wrappers.filter whole.getUsedConstants.contains).anyM fun name => do
-      return !(← callsIn (← inline (← unfolding name))).isEmpty
-    unless hidden do return none
-    let some step ← simplifyAll goal (wrappers.filter (!s.folded.contains ·)) | return none
-    step.andThen (introducing · byInduction)
-  firstOf [afresh (solve { path with guesses := 0 } goal), simplified, byInduction goal]
+      { step with inducts := true }.andThen (solve { path with inducting := true })
+  let restating := (← simpRules #[]).filter fun rule => restatements.any (·.2 == rule)
+  let restated (goal : MVarId) := introducing goal fun rest => do
+    proveClaim rest depth (pending.push (← rest.withContext do (← clauseOf rest).statement))
+  let unwrapped (wrappers : Array Name) : ExploreM (Option Script) := do
+    let some step ← simplifyAll goal (wrappers ++ restating) | firstOf [outright, byInduction]
+    unless step.rules.any wrappers.contains do return ← firstOf [outright, byInduction]
+    step.andThen restated
+  let separately : ExploreM (Option Script) := do
+    unless (← targetOf goal).and?.isSome do return none
+    (← Split.run { tactic := "constructor" } goal).bindM (·.andThen restated)
+  let s ← setting
+  let plain ← s.definitions.filterM fun name => return !(← recursionOf name).recursive
+  let (described, others) := (← wrappersIn goal).partition s.folded.contains
+  if !others.isEmpty then unwrapped (plain.filter (!s.folded.contains ·))
+  else firstOf [separately, outright, byInduction, if described.isEmpty then pure none else unwrapped described]
 
 /-- Introduce the premises of a goal's target, if it has any, and go on. -/
 partial def introducing (goal : MVarId) (prove : MVarId → ExploreM (Option Script)) : ExploreM (Option Script) := do

@@ -41,12 +41,15 @@ def suitability (calls : Array Call) (x : Expr) : Int := calls.foldl (init := 0)
   else if call.term.getAppArgs.contains x then score - 1
   else score
 
+/-- Whether a type recurses through another, which `induction` alone cannot follow. -/
+def isNested (info : InductiveVal) : Bool := info.numNested > 0 || info.all.length > 1
+
 /-- Variables of a recursive type that a function of the goal may take apart, the most suitable first. -/
 def structuralSchemes (whole : Expr) (calls : Array Call) : TheoryM (Array Split) := do
   let matched := calls.flatMap fun call => call.at call.recursion.matched
   let candidates ← (← locals).1.filterM fun x => do
     let some info ← inductiveOf? (← inferType x) | return false
-    return info.isRec && has whole x && (matched.any (has · x) || info.name == ``List)
+    return info.isRec && !isNested info && has whole x && (matched.any (has · x) || info.name == ``List)
   let sorted := candidates.toList.mergeSort fun x y => suitability calls x ≥ suitability calls y
   sorted.toArray.mapM fun x =>
     return ⟨s!"induction {← nameOf x}{← generalized calls #[x]}", ← hasPlainConstructors x, false⟩
@@ -61,14 +64,55 @@ def functionalScheme (calls : Array Call) (call : Call) : TheoryM (Option Split)
   return some { tactic := s!"fun_induction {indented (← source term)}{← generalized calls kept}" }
 
 /-- Induction on a hypothesis that applies a recursive predicate to variables. -/
-def derivationSchemes (calls : Array Call) : TheoryM (Array Split) := do
+def derivationSchemes (calls : Array Call) (own : Bool) : TheoryM (Array Split) := do
   (← locals).2.filterMapM fun h => do
     let p ← statementOf h
     let some info ← inductiveOf? p | return none
     let indices := p.getAppArgs.extract info.numParams p.getAppNumArgs
     unless info.isRec && indices.all (·.isFVar) && (distinct indices).size == indices.size do return none
-    unless inProject (← getEnv) info.name || !calls.isEmpty && info.name != ``Nat.le do return none
+    if inProject (← getEnv) info.name != own || info.name == ``Nat.le then return none
     return some { tactic := s!"induction {← nameOf h}{← generalized calls #[h]}" }
+
+/-- `claim` about `y` in place of `x`, with each function on `x` replaced by the one defined along with it for `y`. -/
+def partnerClaim (claim x y : Expr) : MetaM Expr := do
+  let wanted ← typeOf y
+  let takes (name : Name) : MetaM Bool := do
+    forallTelescope (← getConstInfo name).type fun xs _ =>
+      xs.anyM fun x => return (← typeOf x).getAppFn.constName? == wanted.getAppFn.constName?
+  let subject := (← typeOf x).getAppFn.constName?
+  let mut result := claim.replaceFVar x y
+  for call in (applications claim).filter (has · x) do
+    let .const name levels := call.getAppFn | continue
+    let .defnInfo info ← getConstInfo name | continue
+    unless ← call.getAppArgs.anyM fun a => return has a x && (← typeOf a).getAppFn.constName? == subject do continue
+    if let some partner ← (info.all.filter (· != name)).findM? takes then
+      result := subst result call.getAppFn (.const partner levels)
+  return result
+
+/-- Induction on a nested or mutual type, with a tested claim for each of the other types in its recursion. -/
+def nestedSchemes (goal : MVarId) (calls : Array Call) : TheoryM (Array Split) := do
+  let (variables, hypotheses) ← locals
+  variables.filterMapM fun x => do
+    let type ← typeOf x
+    let some info := (← inductiveOf? type).filter isNested | return none
+    unless calls.any (·.term.getAppArgs.contains x) do return none
+    let others := variables.filter (· != x)
+    let claim ← mkForallFVars (others ++ hypotheses) (← targetOf goal)
+    let recursor ← getConstInfoRec (mkRecName info.name)
+    let levels := (if recursor.levelParams.length > info.levelParams.length then [.zero] else []) ++ type.getAppFn.constLevels!
+    let principle ← inferType (mkAppN (.const recursor.name levels) type.getAppArgs)
+    let motives ← forallBoundedTelescope principle recursor.numMotives fun motives _ =>
+      motives.mapM fun motive => return (← nameOf motive, (← inferType motive).bindingDomain!)
+    let mut text := s!"induction {← nameOf x} using {← written recursor.name}"
+    for (name, domain) in motives.filter (·.2 != type) do
+      let motive? ← withLocalDeclD (.mkSimple (← freshName "ts")) domain fun y => do
+        let some partner ← attempt (partnerClaim claim x y) | return none
+        unless ← isTypeCorrect partner <&&> passes (← mkForallFVars #[y] partner) do return none
+        some <$> source (← mkLambdaFVars #[y] partner)
+      let some motive := motive? | return none
+      text := s!"{text} ({name} := {indented motive})"
+    if others.isEmpty then return some { tactic := text }
+    return some { tactic := s!"{text} generalizing {spaces (← others.mapM (nameOf ·))}" }
 
 /-- The schemes worth trying on a goal, the likeliest first. -/
 def schemesFor (goal : MVarId) : TheoryM (Array Split) := goal.withContext do
@@ -82,8 +126,10 @@ def schemesFor (goal : MVarId) : TheoryM (Array Split) := goal.withContext do
   let (several, single) := plain.partition (·.recursion.matched.size > 1)
   let single ← single.filterM fun call => do
     pure ((← setting).isOwn call.term) <&&> return (applications (← unfolding call.term.getAppFn.constName!)).any (·.isIte)
-  let schemes := (← derivationSchemes calls) ++ firstFew 1 (← functional irregular) ++ first ++
-    firstFew 1 (← functional several) ++ others ++ (← functional (irregular ++ single))
+  let schemes := (← derivationSchemes calls true) ++ (← nestedSchemes goal calls) ++
+    firstFew 1 (← functional irregular) ++ first ++
+    firstFew 1 (← functional several) ++ others ++ (← functional (irregular ++ single)) ++
+    (← derivationSchemes calls false)
   return firstFew (← limits).schemes (distinct schemes)
 
 end Emot.Induction

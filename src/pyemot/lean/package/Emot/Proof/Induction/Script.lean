@@ -52,7 +52,7 @@ def stemsFor (type : Expr) : MetaM (List String) := do
     | _ => ["t", "u", "v", "w"]
 
 /-- The goal with a name for each variable and hypothesis that has none, or that another hides. -/
-def Branch.of (goal : MVarId) : MetaM Branch := goal.withContext do
+def Branch.of (goal : MVarId) (onData := false) : MetaM Branch := goal.withContext do
   let mut context ← getLCtx
   let hidden := context.foldl (init := #[]) fun found d =>
     let shadowed := (context.findFromUserName? d.userName).any (·.fvarId != d.fvarId)
@@ -60,8 +60,9 @@ def Branch.of (goal : MVarId) : MetaM Branch := goal.withContext do
   let mut names := #[]
   for d in hidden do
     let given := d.userName.eraseMacroScopes.toString
-    -- Lean marks an induction hypothesis by its name alone, and only our name for it depends on that.
-    let stems ← if given.endsWith "_ih" || given.startsWith "ih" then pure ["ih"] else stemsFor (← instantiateMVars d.type)
+    -- Among premises, Lean marks an induction hypothesis by its name alone. Only our name for it depends on that.
+    let assumed := onData && (← isProp d.type) || given.endsWith "_ih" || given.startsWith "ih"
+    let stems ← if assumed then pure ["ih"] else stemsFor (← instantiateMVars d.type)
     let now := context
     let taken (name : String) := now.usesUserName (.mkSimple name)
     let name ← firstUnused ((stems.find? (!taken ·)).getD stems.head!) (pure <| taken ·)
@@ -74,7 +75,7 @@ def Branch.of (goal : MVarId) : MetaM Branch := goal.withContext do
 /-- Run a tactic that leaves goals. -/
 def Step.run (goal : MVarId) (tactic : String) (heartbeats : Nat) (alternatives := false) : SearchM (Option Step) := do
   let some goals ← runText goal tactic (some heartbeats) | return none
-  return some { goal, tactic, alternatives, branches := ← goals.toArray.mapM (Branch.of ·) }
+  return some { goal, tactic, alternatives, branches := ← goals.toArray.mapM (Branch.of · alternatives) }
 
 /-- Whether the constructors of a variable's type can be written as alternatives, with a name for each field. -/
 def hasPlainConstructors (x : Expr) : MetaM Bool := do

@@ -18,7 +18,8 @@ partial def usedHeads (s : Setting) (e : Expr) : StateRefT (Array (Expr × Nat))
   let visit (t : Expr) : StateRefT (Array (Expr × Nat)) MetaM TransformStep := do
     if ← isProof t then return .done t
     let (head, operands) ← splitOperands t
-    let usable := (head.getAppFn.isConst || t.isLambda || t.isStringLit) && within s.parameters head
+    for function in operands.filter fun e => e.isLambda && within s.parameters e do modify (·.push (function, 0))
+    let usable := (head.getAppFn.isConst || t.isStringLit) && within s.parameters head
     if usable && !(← get).contains (head, operands.size) then
       modify (·.push (head, operands.size))
       if s.isOwn head then
@@ -37,7 +38,10 @@ def customaryTerms (type : Expr) : MetaM (Array Expr) := withLocalDeclD `x type 
   if type.isProp then return #[mkConst ``True, mkConst ``False] ++ (← apply [(``Or, 2), (``And, 2)])
   if isNumber type then return #[← mkNumeral type 0, ← mkNumeral type 1] ++ (← apply [(``HAdd.hAdd, 2), (``Eq, 2)])
   let mut terms ← apply [(``Eq, 2)]
-  if type.isAppOf ``List then terms := terms ++ (← apply [(``HAppend.hAppend, 2), (``List.reverse, 1), (``List.length, 1)])
+  if type.isAppOf ``List then
+    terms := terms ++ (← apply [(``HAppend.hAppend, 2), (``List.reverse, 1), (``List.length, 1)])
+    terms := terms.push (← withLocalDeclD `a type.appArg! fun a => do
+      mkLambdaFVars #[x, a] (← mkAppM ``Membership.mem #[x, a]))
   let some info ← inductiveOf? type | return terms
   unless info.numIndices == 0 && (inProject (← getEnv) info.name || [``List, ``Option].contains info.name) do return terms
   for name in info.ctors do
@@ -53,7 +57,7 @@ def isPlumbing (s : Setting) (symbol : Symbol) : MetaM Bool := do
   if name == ``Eq then return symbol.inputs[0]!.isProp || symbol.inputs[0]! == boolType
   return [``Iff, ``Not, ``Ne, ``Exists, ``Unit.unit, ``GT.gt, ``GE.ge, ``Nat.succ].contains name || (← isMatcher name)
 
-/-- The symbols of the theory in which a statement is made. -/
+/-- The symbols of a statement's theory. The lowest in rank come first, and so stand for the terms that equal theirs. -/
 def signatureOf (s : Setting) (statement : Expr) : MetaM (Array Symbol) := do
   let symbols (heads : Array (Expr × Nat)) : MetaM (Array Symbol) := do
     (← heads.filterMapM fun (head, arity) => Symbol.of? head arity).filterM (not <$> isPlumbing s ·)
@@ -64,7 +68,8 @@ def signatureOf (s : Setting) (statement : Expr) : MetaM (Array Symbol) := do
   let heads ← customary.mapM fun term => lambdaTelescope term fun _ body => do
     let (head, operands) ← splitOperands body
     return (head, operands.size)
-  let all := own ++ (← symbols (heads.filter (within s.parameters ·.1)))
+  let rank := s.rank (← getEnv)
+  let all := (own ++ (← symbols (heads.filter (within s.parameters ·.1)))).toList.mergeSort (rank ·.head ≤ rank ·.head)
   return all.foldl (init := #[]) fun kept symbol => if kept.contains symbol then kept else kept.push symbol
 
 end Emot.Induction

@@ -35,25 +35,39 @@ def isInvertible (p : Expr) : MetaM Bool := do
   let some info ← ownPredicate? p | return false
   pure (info.numIndices == 0 && !info.isRec) <||> (p.getAppArgs.extract info.numParams p.getAppNumArgs).anyM isConstructed
 
+/-- Stems for the names of the witnesses and conjuncts of a hypothesis. -/
+partial def partsOf (p : Expr) : Array String :=
+  if let some (_, rest) := p.and? then #["h"] ++ partsOf rest
+  else if let some (_, .lam _ _ body _) := p.app2? ``Exists then #["w"] ++ partsOf body
+  else #["h"]
+
 /-- Steps that lose nothing and leave one goal, or one for each rule that fits. -/
 def logicalSteps (goal : MVarId) : TheoryM (Array Split) := do
   let target ← targetOf goal
   if target.isForall then return #[← introduction target]
-  let mut found := #[]
+  let mut found : Array Split := #[]
+  let mut compound := #[]
+  let mut wanted := #[]
   for h in (← locals).2 do
     let (p, name) := (← statementOf h, ← nameOf h)
     if let some (_, a, b) := p.eq? then
       if a.isFVar && !has b a || b.isFVar && !has a b then found := found.push { tactic := s!"subst {name}" }
-    if p.and?.isSome then found := found.push { tactic := s!"obtain ⟨{name}, {← freshName "h"}⟩ := {name}" }
-    if p.isAppOf ``Exists then found := found.push { tactic := s!"obtain ⟨{← freshName "w"}, {name}⟩ := {name}" }
-  return found
+    let stems := partsOf p
+    if stems.size > 1 then (compound, wanted) := (compound.push (name, stems.size), wanted ++ stems)
+  if compound.isEmpty then return found
+  let mut names := (← freshNames wanted).toList
+  let mut steps := #[]
+  for (name, count) in compound do
+    steps := steps.push s!"obtain ⟨{commas (names.take count).toArray}⟩ := {name}"
+    names := names.drop count
+  return found.push { tactic := lines steps }
 
 /-- The variables that stop `e` from reducing to constructors, innermost on its path of evaluation. -/
 partial def blockers (e : Expr) : TheoryM (Array Expr) := do
   if e.isFVar then return if (← inductiveOf? (← inferType e)).any (·.name != ``Int) then #[e] else #[]
   if let some fields ← fields? e then
-    let type ← inferType e
-    return ← (← fields.filterM fun f => return f != e && (← inferType f) == type).flatMapM blockers
+    let type ← typeOf e
+    return ← (← fields.filterM fun f => return f != e && (← typeOf f) == type).flatMapM blockers
   let some name := e.getAppFn.constName? | return #[]
   unless ← isRecursiveDefinition name <||> pure ((← setting).isOwn e) do return #[]
   let arguments := (← recursionOf name).matched.filterMap (e.getAppArgs[·]?)
@@ -141,6 +155,8 @@ def guessedSplits (goal : MVarId) : TheoryM (Array Split) := do
   for e in subterms target do
     if (← setting).isOwn e && (← whnfR (← inferType e)).isAppOf ``Option then
       found := found.push { tactic := s!"cases {← freshName "h"} : {indented (← source e)}" }
+  for name in target.getUsedConstants.filter (← setting).definitions.contains do
+    if (← recursionOf name).endless then found := found.push { tactic := s!"rw [{← written name}]" }
   if target.iff?.isSome then found := found.push { tactic := "constructor" }
   return distinct found
 

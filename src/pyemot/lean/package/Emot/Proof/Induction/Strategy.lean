@@ -91,6 +91,8 @@ def prove (goal : MVarId) (depths : Limits → List Nat) : SearchM (Option Proof
   modifyEnv (·.unlockAsync)
   let theorems ← relevantTheorems (← wholeGoal goal)
   let setting ← Setting.of goal theorems
+  let mentioned := (← inline (← wholeGoal goal)).getUsedConstants
+  let theorems := theorems ++ (restatements.filter (mentioned.contains ·.1)).toArray.map (·.2)
   let search : TheoryM (Option Proof) := do
     for name in theorems do
       if ← isOpen name <&&> (·.refuted) <$> outcomeOf (← getConstInfo name).type then continue

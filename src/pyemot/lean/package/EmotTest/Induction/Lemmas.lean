@@ -1,0 +1,64 @@
+import EmotTest.Harness
+import Emot.Proof.Induction.Strategy
+/- The lemmas that an induction needs are found, named and written out, and only those. -/
+namespace EmotTest.Lemmas
+
+inductive Stack (α : Type u) | empty | push (top : α) (rest : Stack α)
+
+def onto : Stack α → Stack α → Stack α
+  | .empty, t => t
+  | .push a s, t => .push a (onto s t)
+
+def depth : Stack α → Nat
+  | .empty => 0
+  | .push _ s => depth s + 1
+
+def flipped : Stack α → Stack α
+  | .empty => .empty
+  | .push a s => onto (flipped s) (.push a .empty)
+
+-- A law from enumeration.
+#guard_msgs in
+example (s : Stack α) : depth (flipped s) = depth s := by search_proves? "induction-with-lemmas"
+
+-- A lemma in scope is used, and not proved again.
+theorem stacked (s t : Stack α) : depth (onto s t) = depth s + depth t := by
+  induction s <;> simp_all [onto, depth] <;> omega
+
+#guard_msgs in
+example (s : Stack α) : depth (flipped s) = depth s := by search_proves? "induction-with-lemmas"
+
+-- An accumulator.
+def product : List Nat → Nat
+  | [] => 1
+  | x :: xs => x * product xs
+
+def productFrom (acc : Nat) : List Nat → Nat
+  | [] => acc
+  | x :: xs => productFrom (acc * x) xs
+
+example (xs : List Nat) : productFrom 1 xs = product xs := by search_proves "induction-with-lemmas"
+
+-- Commutativity, by ordered rewriting.
+inductive Tally | none | more (t : Tally)
+
+def plus : Tally → Tally → Tally
+  | .none, b => b
+  | .more a, b => .more (plus a b)
+
+example (a b c : Tally) : plus a (plus b c) = plus c (plus b a) := by search_proves "induction-with-lemmas"
+
+-- A conditional lemma, by generalising the stuck case.
+def enqueue (p : Nat) : List Nat → List Nat
+  | [] => [p]
+  | q :: qs => if q < p then p :: q :: qs else q :: enqueue p qs
+
+def schedule : List Nat → List Nat
+  | [] => []
+  | p :: ps => enqueue p (schedule ps)
+
+example (ps : List Nat) : (schedule ps).Pairwise (· ≥ ·) := by search_proves "induction-with-lemmas"
+
+example (ps : List Nat) : (schedule ps).Perm ps := by search_proves "induction-with-lemmas"
+
+end EmotTest.Lemmas

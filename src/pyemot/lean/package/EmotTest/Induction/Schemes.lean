@@ -1,0 +1,54 @@
+import EmotTest.Harness
+import Emot.Proof.Induction.Strategy
+/- Each kind of recursion gets its scheme, with the variables that change generalised. -/
+namespace EmotTest.Schemes
+
+def skip {α : Type} : Nat → List α → List α
+  | 0, xs => xs
+  | _ + 1, [] => []
+  | n + 1, _ :: xs => skip n xs
+
+example {α : Type} (n : Nat) (xs : List α) : (skip n xs).length = xs.length - n := by
+  search_proves "plain-induction"
+
+def digits (n : Nat) : List Nat := if n = 0 then [] else n % 10 :: digits (n / 10)
+
+def value : List Nat → Nat
+  | [] => 0
+  | d :: ds => d + 10 * value ds
+
+example (n : Nat) : value (digits n) = n := by search_proves "plain-induction"
+
+inductive Balanced : List Bool → Prop
+  | nil : Balanced []
+  | wrap {xs} : Balanced xs → Balanced (true :: xs ++ [false])
+  | join {xs ys} : Balanced xs → Balanced ys → Balanced (xs ++ ys)
+
+example (xs : List Bool) (h : Balanced xs) : xs.count true = xs.count false := by search_proves "plain-induction"
+
+inductive Folder | mk (size : Nat) (inside : List Folder)
+
+mutual
+def Folder.total : Folder → Nat
+  | .mk size inside => size + totals inside
+def totals : List Folder → Nat
+  | [] => 0
+  | f :: fs => f.total + totals fs
+end
+
+mutual
+def Folder.sizes : Folder → List Nat
+  | .mk size inside => size :: allSizes inside
+def allSizes : List Folder → List Nat
+  | [] => []
+  | f :: fs => f.sizes ++ allSizes fs
+end
+
+example (f : Folder) : f.sizes.sum = f.total := by search_proves "plain-induction"
+
+#guard_msgs (drop warning) in
+example (n : Nat) (xs : List Nat) : (skip n xs).length + n = xs.length := by
+  search_fails "induction-with-lemmas"
+  sorry
+
+end EmotTest.Schemes
