@@ -18,13 +18,13 @@ def flipped : Stack α → Stack α
   | .push a s => onto (flipped s) (.push a .empty)
 
 -- A law from enumeration.
-#guard_msgs in
-example (s : Stack α) : depth (flipped s) = depth s := by search_proves? "induction-with-lemmas"
+example (s : Stack α) : depth (flipped s) = depth s := by search_proves "induction-with-lemmas"
 
 -- A lemma in scope is used, and not proved again.
 theorem stacked (s t : Stack α) : depth (onto s t) = depth s + depth t := by
   induction s <;> simp_all [onto, depth] <;> omega
 
+/-- info: induction s <;> simp_all [depth, flipped, stacked] -/
 #guard_msgs in
 example (s : Stack α) : depth (flipped s) = depth s := by search_proves? "induction-with-lemmas"
 

@@ -55,6 +55,7 @@ def simplifyTarget (goal : MVarId) (rules : Array Name) (hypotheses : Array Expr
     for h in hypotheses do set := (← attempt (set.add (.fvar h.fvarId!) #[] h)).getD set
     let (context, procedures) := (← Simp.mkContext {} #[set] (← getSimpCongrTheorems), ← Simp.getSimprocs)
     let some step ← simpStep goal "simp" rules (simpTarget · context #[procedures]) | return none
+    if ← step.branches.anyM (fun rest => return (← targetOf rest.goal) == (← targetOf goal)) then return none
     return some { step with hypotheses := ← hypotheses.mapM (nameOf ·) }
 
 /-- `simp_all`, or `none` if it changes nothing or does not stop. -/
