@@ -23,6 +23,8 @@ from pyemot.wordmath.solver import Solver
 if TYPE_CHECKING:
     from pyemot.lean.solve.prover import Prover
     from pyemot.lean.solve.result import ProofResult
+    from pyemot.lean.spec.result import SpecResult
+    from pyemot.lean.spec.wish import Wish
     from pyemot.lean.tasks.task import Task
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -128,6 +130,21 @@ class Engine:
         loaded, prover = _load(task, proof_only), self._prover()
         with _task(budget, on_step) as (limit, trace):
             return prover.check(loaded, solution, limit, trace)
+
+    def spec(
+        self,
+        task: "PathLike | Wish",
+        *,
+        use_model: bool = True,
+        budget: float | Budget = PROOF_SECONDS,
+        on_step: Listener | None = None,
+    ) -> "SpecResult":
+        """Write a spec from a signature and examples, or test the file's own. A person must still read it."""
+        from pyemot.lean.spec import wish
+
+        loaded = wish.load(task) if isinstance(task, str | os.PathLike) else task
+        with _task(budget, on_step) as (limit, trace):
+            return self._prover().spec(loaded, limit, trace, use_model=use_model)
 
     def close(self) -> None:
         self._parts.close()

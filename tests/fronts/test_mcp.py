@@ -31,7 +31,7 @@ def test_word_problems_errors_and_cancelling(endpoint, home):
 
     async def scenario(client, call):
         tools = (await client.list_tools()).tools
-        assert {tool.name for tool in tools} == {"solve", "prove", "check", "search_lemmas", "recall"}
+        assert {tool.name for tool in tools} == {"solve", "prove", "check", "spec", "search_lemmas", "recall"}
         assert "`verified`" in client.instructions
         assert "word problem" in await call("solve", question="Hello there.")
         assert "not a name or a path" in await call("prove", task="task.lean")

@@ -143,6 +143,13 @@ def test_prove_and_check_take_content(server):
     assert (rejected["status"], rejected["code"], rejected["text"]) == ("rejected", None, None)
 
 
+def test_a_spec_is_tested_and_efficient_code_needs_a_model(server):
+    task = "def half (n : Nat) : Nat\n#guard half 5 = 2\ndef half_post (n result : Nat) : Prop := result = n / 2\n"
+    status, spec = server.call("/v1/spec", {"task": task, "use_model": False, "budget": 300})
+    assert (status, spec["status"], "theorem half_spec" in spec["text"]) == (200, "needs_review", True)
+    assert server.call("/v1/prove", {"task": spec["text"], "use_model": False, "faster": True})[0] == 400
+
+
 def test_a_task_can_neither_name_a_file_nor_run_a_program(server, tmp_path):
     (tmp_path / "task.lean").write_text(SMALLER, encoding="utf-8")
     assert server.call("/v1/prove", {"task": str(tmp_path / "task.lean")})[0] == 400

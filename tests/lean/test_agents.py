@@ -120,6 +120,7 @@ def test_induction_a_helper_lemma_and_two_repairs_then_reuse_with_no_model(agent
     assert "The step `rw [ih]` failed" in proof_repair
     assert "⊢ loop rest (acc + 3 * x) =" in proof_repair
     assert "Open goal 2" not in proof_repair
+    assert "Prove `loop_eq` alone" in proof_repair
     assert "- List.foldr" in proof_repair.partition("Open goal 1")[2]
 
     assert (result.helpers, result.lemmas) == ("", "")
@@ -151,10 +152,11 @@ def test_a_repeated_attempt_brings_a_new_plan_and_nothing_unproved_is_shown_as_p
     attempt = '{"code": "if a ≤ b then b else a", "proof": "exact Int.no_such_lemma"}'
     engine, server = agents(attempt, attempt.replace('lemma"', 'lemma -- again"'), verifier_model="critic")
     result = engine.prove(larger)
-    assert roles(server) == ["planner", "generator", "generator", "verifier", "planner", "generator"]
-    assert server.requests[3]["model"] == "critic"
-    replanning = prompt_of(server.requests[4])
-    assert all(text in replanning for text in ("Plan number 1.", "Diagnosis number 1.", "has failed before"))
+    assert roles(server) == ["generator", "generator", "verifier", "planner", "generator"]
+    assert server.requests[2]["model"] == "critic"
+    replanning = prompt_of(server.requests[3])
+    assert all(text in replanning for text in ("Diagnosis number 1.", "has failed before"))
+    assert "Plan number 1." in prompt_of(server.requests[4])
     record = result.record()
     assert (record["status"], record["code"], record["proof"], record["file"]) == ("unproved", None, None, None)
     assert record["unproved_code"] == "if a ≤ b then b else a"
@@ -172,9 +174,9 @@ def test_cheating_cut_and_empty_replies_are_sent_back(agents, larger, no_search,
     result = engine.prove(larger)
     assert (result.status, result.tests_passed) == ("verified", 4), result.reason
     prompts = [prompt_of(body) for body in server.requests]
-    assert "reach outside Lean" in prompts[2]
-    assert "cut at the token limit" in prompts[3]
-    assert "held no Lean" in prompts[4]
+    assert "reach outside Lean" in prompts[1]
+    assert "cut at the token limit" in prompts[2]
+    assert "held no Lean" in prompts[3]
     assert not marker.exists()
 
 
@@ -182,7 +184,7 @@ def test_tests_are_run_before_the_proof_unless_hidden(agents, larger, no_search)
     replies = ['{"code": "a", "proof": "omega"}', '{"code": "max a b", "proof": "omega"}']
     engine, server = agents(*replies)
     assert engine.prove(larger, remember=False).tests_passed == 4
-    assert "#guard larger (3) (5) = (5) (the code gives 3)" in prompt_of(server.requests[2])
+    assert "#guard larger (3) (5) = (5) (the code gives 3)" in prompt_of(server.requests[1])
     engine, server = agents(*replies)
     assert engine.prove(larger, hide_tests=True).tests_passed == 0
     assert not any("#guard" in prompt_of(body) for body in server.requests)
@@ -194,8 +196,8 @@ def test_wrong_code_is_discarded_by_the_spec_and_automation_closes_failing_steps
         '{"code": "if a ≤ b then b else a", "proof": "constructor\\n· exact Int.le_max_of_imagination\\n· rfl"}',
     )
     result = engine.prove(larger, hide_tests=True, budget=120)
-    assert (result.status, result.model_calls) == ("verified", 3), result.reason
-    assert "It breaks the spec for a = " in prompt_of(server.requests[2])
+    assert (result.status, result.model_calls) == ("verified", 2), result.reason
+    assert "It breaks the spec for a = " in prompt_of(server.requests[1])
     assert result.proof.startswith("constructor")
 
 
@@ -214,8 +216,8 @@ def test_the_user_s_documents_reach_the_generator(agents, larger, no_search, tmp
     (tmp_path / "notes.txt").write_text("<EOC>".join([*others, "To return the larger of two integers, use max."]))
     engine, server = agents('{"code": "max a b", "proof": "omega"}', documents=[tmp_path])
     assert engine.prove(larger).verified
-    assert "two integers, use max." in prompt_of(server.requests[1])
-    assert prompt_of(server.requests[1]).count("simmer") == 2
+    assert "two integers, use max." in prompt_of(server.requests[0])
+    assert prompt_of(server.requests[0]).count("simmer") == 2
 
 
 def test_the_deadline_and_cancelling_hold_while_a_model_stalls(endpoint, larger, no_search):

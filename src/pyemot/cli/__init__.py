@@ -14,6 +14,7 @@ _COMMANDS: tuple[str, ...] = (
     "solve",
     "prove",
     "check",
+    "spec",
     "memory",
     "traces",
     "bench",

@@ -42,7 +42,7 @@ def serve(engine: Engine) -> None:
     tools = Tools(engine)
     instructions = render("mcp/instructions.md")
     server = MCPServer("pyemot", instructions=instructions, version=metadata.version("pyemot"), log_level="WARNING")
-    for tool in (tools.solve, tools.prove, tools.check):
+    for tool in (tools.solve, tools.prove, tools.check, tools.spec):
         server.add_tool(tool, annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
     for lookup in (tools.search_lemmas, tools.recall):
         server.add_tool(lookup, annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
@@ -84,6 +84,7 @@ class Tools:
         tests: shapes.Tests = "",
         proof_only: shapes.ProofOnly = False,
         use_model: Annotated[bool, Field(description="Also ask the model that pyemot was started with.")] = False,
+        faster: shapes.Faster = False,
         budget: shapes.Seconds = _LEAN_SECONDS,
     ) -> Record:
         """Fill the holes of a Lean 4 file by memory and symbolic search. Only the status `verified` means proved.
@@ -101,7 +102,7 @@ class Tools:
             if any(draft.values()):
                 return target.deliver(loaded, operations.finish(self._engine, loaded, draft, limit, on_step))
             return target.deliver(
-                loaded, self._engine.prove(loaded, use_model=use_model, budget=limit, on_step=on_step)
+                loaded, self._engine.prove(loaded, use_model=use_model, faster=faster, budget=limit, on_step=on_step)
             )
 
         return await _run(self.lanes.lean, work, budget, ctx)
@@ -137,6 +138,22 @@ class Tools:
             return target.deliver(loaded, result)
 
         return await _run(self.lanes.lean, judge, budget, ctx)
+
+    async def spec(
+        self,
+        task: shapes.Signature,
+        ctx: Context,
+        description: str = "",
+        use_model: Annotated[bool, Field(description="Have pyemot's own model write a missing spec.")] = False,
+        budget: shapes.Seconds = _LEAN_SECONDS,
+    ) -> Record:
+        """Test your spec for a function `f`: theorems about it, or the definitions `f_pre` and `f_post`.
+
+        It must accept each example, reject changed outputs, and be possible to meet. `left_open` is an input with two
+        accepted outputs, and `text` a task for `prove`. The best status is `needs_review`: show the spec to the user.
+        """
+        request = shapes.SpecRequest(task=task, description=description, use_model=use_model)
+        return await _run(self.lanes.lean, partial(operations.spec, self._engine, request), budget, ctx)
 
     async def search_lemmas(self, query: str, ctx: Context, limit: Limit = 10) -> Record:
         """Find lemmas by words, parts of names or symbols, such as `length of a reversed list`.

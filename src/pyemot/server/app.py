@@ -20,7 +20,7 @@ from pyemot.server.lanes import Lane, Lanes
 from pyemot.server.responses import Pending, failure, json_response
 from pyemot.trace import Listener
 
-R = TypeVar("R", shapes.SolveRequest, shapes.ProveRequest, shapes.CheckRequest)
+R = TypeVar("R", shapes.SolveRequest, shapes.ProveRequest, shapes.CheckRequest, shapes.SpecRequest)
 _MEDIA_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css"}
 _FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {
@@ -62,6 +62,11 @@ def create_app(engine: Engine, lanes: Lanes) -> FastAPI:
     async def check(body: shapes.CheckRequest) -> Response:
         """Give the verdict on your own code and proof for a Lean task."""
         return pending(lanes.lean, operations.check, body)
+
+    @app.post("/v1/spec", response_model=shapes.SpecRecord)
+    async def spec(body: shapes.SpecRequest) -> Response:
+        """Write a spec from a signature and examples, or test your own. A person must still read it."""
+        return pending(lanes.lean, operations.spec, body)
 
     @app.post("/v1/chat/completions")
     async def chat_completions(body: chat.ChatRequest) -> Response:

@@ -8,11 +8,12 @@ from pyemot.budget import Budget
 from pyemot.engine import Engine, parts, prover_of
 from pyemot.errors import InputError
 from pyemot.lean.solve.result import ProofResult
+from pyemot.lean.spec import wish
 from pyemot.lean.tasks.formats import parse_task
 from pyemot.lean.tasks.task import Task
 from pyemot.memory import Domain, Entry, Memory, search
 from pyemot.memory.exchange import to_record
-from pyemot.server.shapes import CheckRequest, ProveRequest, SolveRequest
+from pyemot.server.shapes import CheckRequest, ProveRequest, SolveRequest, SpecRequest
 from pyemot.trace import Listener, Trace
 from pyemot.wordmath.teaching import starters
 
@@ -25,7 +26,8 @@ def solve(engine: Engine, request: SolveRequest, budget: Budget, on_step: Listen
 
 
 def prove(engine: Engine, request: ProveRequest, budget: Budget, on_step: Listener) -> Record:
-    return proof_record(engine.prove(task_of(request), use_model=request.use_model, budget=budget, on_step=on_step))
+    task, use_model = task_of(request), request.use_model
+    return proof_record(engine.prove(task, use_model=use_model, faster=request.faster, budget=budget, on_step=on_step))
 
 
 def finish(engine: Engine, task: Task, draft: Record, budget: Budget, on_step: Listener) -> ProofResult:
@@ -44,6 +46,11 @@ def finish(engine: Engine, task: Task, draft: Record, budget: Budget, on_step: L
 def check(engine: Engine, request: CheckRequest, budget: Budget, on_step: Listener) -> Record:
     solution = {name: getattr(request, name) for name in ("code", "proof", "helpers", "lemmas")}
     return proof_record(engine.check(task_of(request), solution, budget=budget, on_step=on_step))
+
+
+def spec(engine: Engine, request: SpecRequest, budget: Budget, on_step: Listener) -> Record:
+    task = wish.parse(request.task, id=request.id, description=request.description, tests=request.tests)
+    return engine.spec(task, use_model=request.use_model, budget=budget, on_step=on_step).record()
 
 
 def proof_record(result: ProofResult) -> Record:

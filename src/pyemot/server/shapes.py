@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pyemot.lean.solve.result import GoalStatus
 from pyemot.lean.solve.result import Status as ProofStatus
+from pyemot.lean.spec.result import Status as SpecStatus
 from pyemot.wordmath.marking import Mark
 from pyemot.wordmath.solution import Status as SolveStatus
 
@@ -15,6 +16,8 @@ SOLVE_SECONDS = 600.0
 Seconds = Annotated[float, Field(gt=0, le=LONGEST_BUDGET, description="Seconds, counted from when the work starts.")]
 Expect = Annotated[str | int | float | None, Field(description="Someone's answer, to be marked. No model sees it.")]
 TaskText = Annotated[str, Field(description="The Lean file's text, with `sorry` or {{code}} and {{proof}} as holes.")]
+Signature = Annotated[str, Field(description="Lean text: a function's signature, `#guard` examples, and any spec.")]
+Faster = Annotated[bool, Field(description="Ask the model for efficient code. It needs `use_model`.")]
 Tests = Annotated[str, Field(description="`#guard` lines that the finished file must pass.")]
 Code = Annotated[str | list[str] | None, Field(description="A term for the code hole; a list if there are several.")]
 Proof = Annotated[str | list[str] | None, Field(description="Tactics, without `by`; a list for several holes.")]
@@ -51,6 +54,7 @@ class _LeanRequest(_Request):
 class ProveRequest(_LeanRequest):
     description: str = Field(default="", description="What the code should do, in words.")
     use_model: bool = Field(default=True, description="False leaves it to the memory and symbolic search.")
+    faster: Faster = False
 
 
 class CheckRequest(_LeanRequest):
@@ -58,6 +62,15 @@ class CheckRequest(_LeanRequest):
     proof: Proof = None
     helpers: Helpers = ""
     lemmas: Lemmas = ""
+
+
+class SpecRequest(_Request):
+    task: Signature
+    id: str = Field(default="task", max_length=200)
+    description: str = Field(default="", description="What the function should do, in words.")
+    tests: Tests = ""
+    use_model: bool = Field(default=True, description="False only tests the spec that `task` has.")
+    budget: Seconds = 60.0
 
 
 class _Record(BaseModel):
@@ -101,6 +114,14 @@ class ProofRecord(_Record):
     goals: list[GoalRecord] = Field(default=[], description="One for each declaration that had a hole.")
     partial_text: str | None = Field(default=None, description="The file with only its verified goals filled.")
     reason: str = Field(default="", description="Why it is not verified.")
+
+
+class SpecRecord(_Record):
+    status: SpecStatus
+    spec: str = Field(description="What was added to the file.")
+    text: str | None = Field(description="A task for /v1/prove, if the status is `needs_review` or `doubtful`.")
+    problems: list[str]
+    left_open: dict[str, Any] = Field(description="`inputs`, and two `outputs` that the spec accepts for them.")
 
 
 class MemoryPage(BaseModel):

@@ -13,15 +13,18 @@ from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.solve import reporting
-from pyemot.lean.solve.agents import Briefing, Models, Team, Verifier
+from pyemot.lean.solve.agents import Briefing, Models, Shelves, Team, Verifier
 from pyemot.lean.solve.attempt import Attempt
 from pyemot.lean.solve.case import Case, opened
 from pyemot.lean.solve.cores import Cores
 from pyemot.lean.solve.goals import Candidate
-from pyemot.lean.solve.methods import Methods
+from pyemot.lean.solve.methods import Methods, Teams
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.solve.retrieval import Lemma, Lemmas, Passages, Retrieval, own_lemmas
 from pyemot.lean.solve.symbolic import Symbolic
+from pyemot.lean.spec import writing
+from pyemot.lean.spec.result import SpecResult
+from pyemot.lean.spec.wish import Wish
 from pyemot.lean.tasks import fold, tidy
 from pyemot.lean.tasks.task import Task
 from pyemot.memory import Memory
@@ -54,7 +57,7 @@ class Prover:
     ) -> None:
         self.memory = memory
         self.project = projects.named_project(project)
-        self._models = Models(planner or generator, generator, verifier or generator) if generator else None
+        self._models = Models(generator, planner, verifier) if generator else None
         self._passages = Passages(documents, memory.embedder if memory else None)
         self._kits: dict[Toolchain, _Kit] = {}
         self._cores = Cores()
@@ -74,9 +77,15 @@ class Prover:
         models = self._models if use_model else None
         if faster and not models:
             raise InputError("--faster needs a model.")
+        shelves = Shelves(self.memory)
 
         def solve(kit: _Kit, case: Case) -> ProofResult:
-            attempt = self._attempt(kit, case, models, trace)
+            def team(checker: Checker) -> Team:
+                assert models
+                shelf = shelves.open(checker.task, faster=faster)
+                return Team(models, checker, shelf, kit.symbolic, self._retrieval(kit), trace, efficient=faster)
+
+            attempt = self._attempt(kit, case, team if models else None, trace)
             try:
                 attempt.run(faster=faster)
             except OutOfTime as error:
@@ -87,7 +96,12 @@ class Prover:
                 attempt.notes.append(str(error))
             return reporting.of_attempt(attempt)
 
-        return self._run(task, budget, trace, solve, hide_tests=hide_tests)
+        result = self._run(task, budget, trace, solve, hide_tests=hide_tests)
+        if result.verified:
+            shelves.clear_finished()
+            return result
+        problems = dict.fromkeys(shelf.problem for shelf in shelves.opened if shelf.problem)
+        return replace(result, notes=(*result.notes, *problems))
 
     def check(self, task: Task, solution: Mapping[str, object], budget: Budget, trace: Trace) -> ProofResult:
         """Give the verdict on someone's solution. Its form is tidied, and nothing else is changed."""
@@ -138,6 +152,13 @@ class Prover:
 
         return self._run(task, budget, trace, finish)
 
+    def spec(self, wish: Wish, budget: Budget, trace: Trace, *, use_model: bool = True) -> SpecResult:
+        """Write a spec, or test the one that the file has."""
+        model = self._models.generator if self._models and use_model else None
+        host = self._kit(wish.task.path, budget).symbolic.host
+        with self._cores.task():
+            return writing.specify(wish, host, model, budget, trace)
+
     def search_lemmas(self, query: str, budget: Budget, limit: int = 10) -> list[Lemma]:
         """Lemmas by words, names or symbols: the project's own first, then Lean's, and Mathlib's if it is there."""
         kit = self._kit(None, budget)
@@ -172,10 +193,8 @@ class Prover:
     def _retrieval(self, kit: _Kit) -> Retrieval:
         return Retrieval(kit.lemmas, self._passages, self.memory)
 
-    def _attempt(self, kit: _Kit, case: Case, models: Models | None, trace: Trace) -> Attempt:
-        symbolic, retrieval = kit.symbolic, self._retrieval(kit)
-        teams = (lambda checker: Team(models, checker, symbolic, retrieval, trace)) if models else None
-        return Attempt(Methods(case.checker, case.graph, symbolic, self.memory, teams, trace), self._cores)
+    def _attempt(self, kit: _Kit, case: Case, teams: Teams | None, trace: Trace) -> Attempt:
+        return Attempt(Methods(case.checker, case.graph, kit.symbolic, self.memory, teams, trace), self._cores)
 
     def _run(
         self,

@@ -1,11 +1,15 @@
 """What all three agents know about a task, and their one way to ask a model."""
 
+from collections import Counter
+from dataclasses import dataclass
 from functools import cached_property
 
 from pyemot import templates
+from pyemot.budget import Budget
 from pyemot.errors import UnavailableError
 from pyemot.lean.runtime.verdict import Checker
-from pyemot.lean.solve.agents import rules
+from pyemot.lean.solve.agents import rules, sketch
+from pyemot.lean.solve.agents.findings import Report
 from pyemot.lean.solve.retrieval import Lemma, Retrieval
 from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.task import Submission
@@ -13,7 +17,22 @@ from pyemot.models import Message, Model, Reply, Request, ask
 from pyemot.trace import Trace
 
 _MOST_TESTS = 6
-_LEAST_SIMILARITY = 0.35
+_LEAST_SIMILARITY = 0.6
+_LEMMAS_FOR_A_TASK = 8
+_LEMMAS_FOR_A_GOAL = 6
+_MOST_OPEN_GOALS = 3
+
+
+@dataclass(frozen=True)
+class Start:
+    """What search left: code and proofs that it `found`, and where it stopped. With `faster`, the code is too slow."""
+
+    found: Submission | None = None
+    open_goals: tuple[str, ...] = ()
+    failure: str = ""
+    faster: bool = False
+    efficient: bool = False
+    """Whether the user asked for efficient code."""
 
 
 class Briefing:
@@ -24,7 +43,7 @@ class Briefing:
         self.query = (self.task.description or statement)[:1500]
         self.recalled: list[str] = []
         self._facts: dict[str, object] = {}
-        self._calls = 0
+        self._asked: Counter[str] = Counter()
         self.can_embed = True
 
     @cached_property
@@ -32,35 +51,64 @@ class Briefing:
         """Which of the tactics that depend on the version or on Mathlib exist here."""
         return frozenset(text.split()[0] for text in self.checker.tactics(rules.PROBES))
 
-    def gather(self, known: Submission | None, failure: str, *, faster: bool) -> None:
+    def gather(self, start: Start) -> None:
         """Retrieve context. This is put off until a model is really needed."""
         task = self.task
         passages, examples = self.passages(self.query), self._examples()
-        lemmas = self.lemmas(" ".join(token.text for token in lexer.tokens(task.source)), 10)
+        statements = " ".join(token.text for token in lexer.tokens(task.source))
+        lemmas = self.retrieval.lemmas.fitting(self.checker.header, statements, self.budget, _LEMMAS_FOR_A_TASK)
+        found = start.found and (sketch.code_of(start.found) if start.faster else start.found)
         self.trace.add("retrieve", f"{len(lemmas)} lemmas, {len(passages)} passages, {len(examples)} solutions")
         self._facts = {
             "version": self.checker.workers.toolchain.version,
             "tactics": sorted(self.tactics),
             "missing": sorted({text.split()[0] for text in rules.PROBES} - self.tactics),
             "description": task.description,
-            "file": task.render().strip(),
+            "file": sketch.unmarked(task.render()).strip(),
             "functions": list(dict.fromkeys(hole.declaration for hole in task.code_holes)),
             "theorems": list(dict.fromkeys(hole.declaration or "example" for hole in task.proof_holes)),
             "tests": task.tests.replace(" lcProof", " _").splitlines()[:_MOST_TESTS],
-            "known": "\n\n".join([known.helpers, *known.code]).strip() if known else "",
-            "failure": "" if faster else failure,
-            "faster": faster,
+            "known": sketch.declared(task, found) if found else "",
+            "stuck": start.open_goals[:_MOST_OPEN_GOALS],
+            "failure": "" if start.faster else start.failure,
+            "faster": start.faster,
+            "efficient": start.efficient and bool(task.code_holes),
             "lemmas": lemmas,
             "passages": passages,
             "examples": examples,
         }
 
-    def ask(self, model: Model, role: str, max_tokens: int, temperature: float, **values: object) -> Reply:
+    def ask(
+        self,
+        model: Model,
+        role: str,
+        max_tokens: int,
+        temperature: float,
+        *,
+        prompt: str = "",
+        budget: Budget | None = None,
+        **values: object,
+    ) -> Reply:
+        """A prompt that is sent again gets another seed, whatever other calls run beside it."""
         system = templates.render("lean/solve/agents/prompts/system.jinja", role=role, **self._facts)
-        user = templates.render(f"lean/solve/agents/prompts/{role}.jinja", **self._facts, **values)
-        self._calls += 1
-        request = Request([Message("system", system), Message("user", user)], max_tokens, temperature, seed=self._calls)
-        return ask(model, request, self.budget, self.trace, role)[0]
+        user = templates.render(f"lean/solve/agents/prompts/{prompt or role}.jinja", **self._facts, **values)
+        self._asked[user] += 1
+        messages = [Message("system", system), Message("user", user)]
+        request = Request(messages, max_tokens, temperature, seed=self._asked[user])
+        return ask(model, request, budget or self.budget, self.trace, role)[0]
+
+    def attempt(self, report: Report | None) -> str:
+        """What a report is about, but for the proofs that its findings show."""
+        if not report or not report.submission:
+            return ""
+        return sketch.declared(self.task, sketch.code_of(report.submission) if report.findings else report.submission)
+
+    def lemmas_for(self, goal: str) -> list[Lemma]:
+        """Those that fit a goal's target and the types of its variables."""
+        context, _, target = goal.rpartition("⊢")
+        types = sorted(word for word in lexer.words(context) if word[0].isupper() and "." not in word)
+        query = " ".join([target, *types])
+        return self.retrieval.lemmas.fitting(self.checker.header, query, self.budget, _LEMMAS_FOR_A_GOAL)
 
     def lemmas(self, query: str, limit: int) -> list[Lemma]:
         return self.retrieval.lemmas.search(self.checker.header, query, self.budget, limit)
@@ -79,4 +127,4 @@ class Briefing:
         entries = memory.recall("lean", self.query, k=2, kind="example") if memory else []
         schemas = [entry.schema for entry in entries if entry.similarity >= _LEAST_SIMILARITY]
         self.recalled = [schema.id for schema in schemas]
-        return [schema.solution for schema in schemas]
+        return [sketch.unmarked(schema.solution) for schema in schemas]

@@ -2,9 +2,9 @@
 
 import re
 import textwrap
-from dataclasses import dataclass
 
 from pyemot.lean.runtime.verdict import Checker, Message, Verdict
+from pyemot.lean.solve.agents.findings import Cut, brief
 from pyemot.lean.tasks import lexer, tidy
 from pyemot.lean.tasks.task import Layout, Span, Submission, Task
 
@@ -17,12 +17,6 @@ _STATES_A_FACT = ("have", "obtain", "replace")
 Edit = tuple[int, int, str]
 
 
-@dataclass(frozen=True)
-class Cut:
-    step: str
-    error: str
-
-
 def isolate(checker: Checker, draft: Verdict) -> tuple[Verdict, list[Cut]]:
     """A draft in which each failing step has become `sorry`, as far as that can be done, and what was cut."""
     cuts: list[Cut] = []
@@ -32,12 +26,30 @@ def isolate(checker: Checker, draft: Verdict) -> tuple[Verdict, list[Cut]]:
         error = min(draft.errors, key=lambda error: error.text.startswith("unsolved goals"))
         edit = _edit(draft, error)
         changed = _apply(checker.task, draft, edit) if edit else None
-        if not edit or not changed or (after := checker.draft(changed)).stage == "parse":
+        if not edit or not changed:
+            break
+        spared = _sparing_the_rest(checker, draft, edit)
+        if (after := spared or checker.draft(changed)).stage == "parse":
             break
         if not _IDLE.search(error.text.partition("\n")[0]) and not error.text.startswith("unsolved goals"):
-            cuts.append(Cut(draft.layout.text[edit[0] : edit[1]].partition("\n")[0].strip(), error.text))
+            step, _, rest = draft.layout.text[edit[0] : edit[1]].strip().partition("\n")
+            cuts.append(Cut(step, brief(error.text), "" if spared else textwrap.dedent(rest)))
         draft = after
     return draft, cuts
+
+
+def _sparing_the_rest(checker: Checker, draft: Verdict, edit: Edit) -> Verdict | None:
+    """Where an edit would cut a block short: the draft without the one step, if the later ones still work."""
+    start, end, new = edit
+    blocks = (block for block in draft.blocks if block[-1][1] == end and new == _ALL)
+    failing = [(block, step) for block in blocks for step in block[:-1] if step[0] == start]
+    for block, step in failing:
+        for smaller in (_removal(block, step), (*step, "sorry")):
+            changed = _apply(checker.task, draft, smaller)
+            after = checker.draft(changed) if changed else draft
+            if after.stage in ("ok", "compile") and len(after.errors) < len(draft.errors):
+                return after
+    return None
 
 
 def _edit(draft: Verdict, error: Message) -> Edit | None:

@@ -1,9 +1,10 @@
 """The planner chooses the code and its proof together, and remembers what has failed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pyemot.lean.solve.agents.briefing import Briefing
-from pyemot.lean.solve.agents.verifier import Report
+from pyemot.lean.solve.agents.findings import Finding, Report
 from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.task import Submission
 from pyemot.models import Model
@@ -27,10 +28,11 @@ class Planner:
         self._tried: set[tuple[object, ...]] = set()
         self._too_slow: tuple[object, ...] | None = None
 
-    def plan(self) -> str:
+    def plan(self, findings: Sequence[Finding]) -> str:
         """A plan that takes every failed one into account. One that was cut short is not used."""
         temperature = 0.7 if self.failures else 0.0
-        reply = self.briefing.ask(self.model, "planner", _TOKENS, temperature, failures=self.failures)
+        proved = [finding.statement for finding in findings if finding.status == "proved" and not finding.holes]
+        reply = self.briefing.ask(self.model, "planner", _TOKENS, temperature, failures=self.failures, proved=proved)
         self.current = "" if reply.cut else reply.text.strip()
         return self.current
 

@@ -3,10 +3,12 @@
 import json
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from pyemot.lean.tasks import holes, lexer, tidy
+from pyemot.lean.solve.agents import sketch
+from pyemot.lean.solve.agents.findings import Finding
+from pyemot.lean.tasks import declarations, holes, lexer, tidy
 from pyemot.lean.tasks.task import Hole, Kind, Submission, Task
 
 _FENCE = re.compile(r"^[ \t]*(`{3,})([^\n`]*)\n(.*?)(?:\1|\Z)", re.DOTALL | re.MULTILINE)
@@ -18,7 +20,7 @@ _LABEL = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _KINDS: dict[str, Kind] = {"code": "code", "implementation": "code", "proof": "proof"}
-_SCAFFOLD = re.compile(r"(?m)^[ \t]*-- (?:<< [A-Z ]+ >>|!benchmark .*|</?vc-\w+>)[ \t]*(?:\n|\Z)")
+_QUESTION = re.compile(r"(?m)^[ \t]*`?(#(?:check|print|eval|search) [^`\n]+)`?[ \t]*(?:\n|\Z)")
 _TACTICS = frozenset(
     {"by", "begin", "simp", "simp_all", "omega", "intro", "intros", "unfold", "induction", "exact", "rfl", "split"}
     | {"constructor", "refine", "grind", "cases", "rcases", "obtain", "rw", "apply", "by_cases", "dsimp", "aesop"}
@@ -26,12 +28,68 @@ _TACTICS = frozenset(
 _HELPERS = lexer.DEFINITIONS | {"theorem", "lemma", "inductive", "structure"}
 
 
-def read(task: Task, reply: str, previous: Submission | None = None) -> Submission | None:
-    """What a reply gives, over what the previous attempt had. Of several versions of a part, the last counts."""
+def read(task: Task, reply: str, previous: Submission | None = None, keep: Collection[str] = ()) -> Submission | None:
+    """What a reply gives, over what the previous attempt had. Of several versions of a part, the last counts.
+
+    The earlier lemmas named in `keep` stay though nothing uses them yet, unless the code changes.
+    """
     reading = _Reading(task, previous)
-    for label, text in _parts(re.sub("\r\n?", "\n", reply.encode(errors="replace").decode())):
-        reading.take(label, _SCAFFOLD.sub("", tidy.unfenced(text)))
-    return reading.submission() if reading.changed else None
+    for label, text in _lean(reply):
+        reading.take(label, text)
+    is_same = previous is not None and _words(*previous.code) == _words(*reading.filled.code)
+    return reading.submission(keep if is_same else ()) if reading.changed else None
+
+
+def read_for(task: Task, reply: str, goal: Finding, current: Submission) -> Submission | None:
+    """The solution with a reply's proof of one goal. Its new lemmas step aside from the names that are taken."""
+    reading = _Reading(task, replace(current, helpers="", lemmas=""))
+    for label, text in _lean(reply):
+        if goal.holes or lexer.commands(text):
+            reading.take(label or "proof", text)
+        elif lexer.tokens(text):
+            tactics = textwrap.indent(textwrap.dedent(tidy.without("by", text)).strip(), "  ")
+            reading.take("", f"{goal.statement} := by\n{tactics}")
+    lemmas = {sketch.name_of(block): block for block in sketch.blocks(current.lemmas)}
+    taken = lemmas | {sketch.name_of(block): block for block in sketch.blocks(current.helpers)}
+    own = reading.declared.pop(goal.name, None)
+    new = [text for name, text in reading.declared.items() if sketch.claim(text) != sketch.claim(taken.get(name, ""))]
+    new, names = declarations.reconcile(new, dict.fromkeys(taken, ""))
+    merged: dict[str, str] = {}
+    for name, block in lemmas.items():
+        if name == goal.name:
+            merged |= {sketch.name_of(text): text for text in new}
+        merged[name] = lexer.rename(own, names) if own and name == goal.name else block
+    merged |= {sketch.name_of(text): text for text in new}
+    result = replace(current, lemmas="\n\n".join(sketch.in_order(merged).values()))
+    for hole in goal.holes:
+        result = result.with_part("proof", hole, lexer.rename(reading.filled.part("proof", hole), names))
+    return None if result == current else result
+
+
+def questions(task: Task, reply: str) -> list[str]:
+    """What a reply asks of Lean: one-line commands, and examples that are not the task's own."""
+    examples = [text for _, lean in _lean(reply) for name, text in _declarations(lean) if name.startswith("example ")]
+    own = sum(not hole.declaration for hole in task.proof_holes)
+    asked = (line.partition(" --")[0].strip() for line in _QUESTION.findall(_plain(reply)))
+    return list(dict.fromkeys([*asked, *examples[own:]]))
+
+
+def declared(reply: str) -> dict[str, str]:
+    """The last version of each declaration in a reply, each after those that it mentions."""
+    return sketch.in_order(dict(found for _, lean in _lean(reply) for found in _declarations(textwrap.dedent(lean))))
+
+
+def _plain(reply: str) -> str:
+    return re.sub("\r\n?", "\n", reply.encode(errors="replace").decode())
+
+
+def _lean(reply: str) -> Iterator[tuple[str, str]]:
+    for label, text in _parts(_QUESTION.sub("", _plain(reply))):
+        yield label, sketch.unmarked(tidy.unfenced(text))
+
+
+def _words(*texts: str) -> list[str]:
+    return [token.text for text in texts for token in lexer.tokens(text)]
 
 
 def _parts(reply: str) -> Iterator[tuple[str, str]]:
@@ -78,7 +136,7 @@ class _Reading:
         self.changed = False
         self._own = {command.name: command for command in lexer.commands(task.source)}
         self._earlier = dict(_declarations(f"{self.filled.helpers}\n\n{self.filled.lemmas}"))
-        self._helpers: dict[str, str] = {}
+        self.declared: dict[str, str] = {}
         self._examples = 0
 
     def take(self, label: str, text: str) -> None:
@@ -105,14 +163,15 @@ class _Reading:
             index = self.task.holes_of(hole.kind).index(hole)
             self.filled, self.changed = self.filled.with_part(hole.kind, index, filling), True
         if not own and name not in self._own and not name.startswith("example "):
-            self._helpers[name], self.changed = text, True
+            self.declared[name], self.changed = text, True
 
-    def submission(self) -> Submission:
+    def submission(self, keep: Collection[str]) -> Submission:
         """Earlier helpers stay while something uses them. What the code needs goes before it, and the rest after."""
-        declared = {name: text for name, text in self._earlier.items() if name not in self._helpers} | self._helpers
-        declared = _in_order(declared)
+        declared = {name: text for name, text in self._earlier.items() if name not in self.declared} | self.declared
+        declared = sketch.in_order(declared)
         bodies = [*self.filled.code, *self.filled.proof]
-        kept = _needed(declared, [*bodies, *self._helpers.values()]) | self._helpers.keys()
+        roots = self.declared.keys() | (declared.keys() & set(keep))
+        kept = _needed(declared, [*bodies, *(declared[name] for name in roots)]) | roots
         early = _needed(declared, self.filled.code)
         helpers = "\n\n".join(text for name, text in declared.items() if name in early)
         lemmas = "\n\n".join(text for name, text in declared.items() if name in kept - early)
@@ -144,25 +203,6 @@ def _needed(declared: dict[str, str], texts: list[str] | tuple[str, ...]) -> set
             needed.add(name)
             used |= lexer.words(text)
     return needed
-
-
-def _in_order(declared: dict[str, str]) -> dict[str, str]:
-    """Each declaration after those that it mentions."""
-    ordered: dict[str, str] = {}
-    visited: set[str] = set()
-
-    def visit(name: str) -> None:
-        if name not in visited:
-            visited.add(name)
-            used = lexer.words(declared[name])
-            for other in declared:
-                if other in used:
-                    visit(other)
-            ordered[name] = declared[name]
-
-    for name in declared:
-        visit(name)
-    return ordered
 
 
 def _fillings(task: Task, own: list[Hole], declaration: str) -> list[str]:

@@ -19,6 +19,9 @@ from pyemot.lean.tasks import imports
 FORMAT = 1
 _MOST_TERMS = 40
 _POOL = 300
+_LEAST_COVERAGE = 0.75
+_COMMON = frozenset({"bool", "option", "prod"})
+"""Types that a goal can be about without naming them."""
 _SYMBOLS = {
     **{"≤": "le", "<=": "le", "≥": "le", ">=": "le", "<": "lt", ">": "lt", "≠": "ne", "¬": "not", "↔": "iff"},
     **{"++": "append", "::": "cons", "[]": "nil", "]!": "getelem", "]?": "getelem", "]": "getelem", "∈": "mem"},
@@ -51,6 +54,19 @@ class Lemmas:
 
     def search(self, header: str, query: str, budget: Budget, limit: int = 10) -> list[Lemma]:
         """The lemmas under a header that best match a goal, a name or a phrase."""
+        return self._stated(header, self._ranked(header, query, budget, limit)[: max(0, limit)], budget)
+
+    def fitting(self, header: str, goal: str, budget: Budget, limit: int) -> list[Lemma]:
+        """Only those that are about a goal's own types and operations, which may be none."""
+        terms = terms_of(goal)
+        names = [
+            name
+            for name in self._ranked(header, goal, budget, limit)
+            if set(_words(name.rpartition(".")[0])) <= {*terms, *_COMMON} and _coverage(name, terms) >= _LEAST_COVERAGE
+        ]
+        return self._stated(header, names[:limit], budget)
+
+    def _ranked(self, header: str, query: str, budget: Budget, limit: int) -> list[str]:
         terms = terms_of(query)
         if not terms or limit < 1:
             return []
@@ -60,7 +76,11 @@ class Lemmas:
             rows = sql.execute(best, (match, max(_POOL, limit))).fetchall()
         written = set(_QUERY.findall(query))
         rows.sort(key=lambda row: (row[0] not in written, row[1] * _coverage(row[0], terms)))
-        names = [name for name, _ in rows[:limit]]
+        return [name for name, _ in rows]
+
+    def _stated(self, header: str, names: list[str], budget: Budget) -> list[Lemma]:
+        if not names:
+            return []
         with self.workers.warm(header, budget) as worker:
             statements = worker.ask("statements", budget, names=names).get("values", [])
         return [Lemma(n, " ".join(s.split()).removeprefix(n).strip()) for n, s in zip(names, statements, strict=False)]

@@ -1,0 +1,90 @@
+import Emot.Core.Source
+import Emot.Testing.Ambiguity
+import Emot.Testing.Contract
+import Emot.Testing.Programs
+/- Tests a specification against examples, against changes to their outputs, and for inputs that it cannot meet. -/
+namespace Emot.Testing
+open Lean Meta Elab
+
+structure VettingLimits where
+  /-- Changed outputs for each example. -/
+  mutants : Nat := 24
+  /-- About how large the numbers in a changed output are. -/
+  spread : Nat := 4
+  samples : Nat := 400
+
+/-- How a specification fares on one example. -/
+structure Vetted where
+  /-- `accepted`, `excluded` by the precondition, `rejected`, `doubted` after sampling, `untestable` or `unread`. -/
+  outcome : String
+  /-- Changed outputs that gave an answer. -/
+  mutants : Nat := 0
+  /-- Those that it accepts. -/
+  survivors : Array String := #[]
+  deriving ToJson
+
+/-- Other values of a type: the smaller ones near `value`, and random changes to it. -/
+def mutantsOf (tester : Tester) (limits : VettingLimits) (type : Expr) (value : Val) : MetaM (Array Val) := do
+  let shape ← tester.shapeOf type
+  let all := (← tester.shapes.get).all
+  let changes : Draw _ := (Array.range (2 * limits.mutants)).mapM fun _ => (·[0]!) <$> mutate #[shape] #[value]
+  let drawn := ((changes.run ⟨all, limits.spread, #[]⟩).run 1).1
+  let near := firstFew (limits.mutants / 3) (shrinks all shape value)
+  return firstFew limits.mutants ((distinct (near ++ drawn)).filter (· != value))
+
+/-- `covered` is a closed proposition, and `accepts` a closed predicate on results. -/
+def vetExample (tester : Tester) (limits : VettingLimits) (covered accepts expected : Expr) : MetaM Vetted :=
+  orElse { outcome := "untestable" } do
+    for (p, outcome) in [(covered, "excluded"), (accepts.beta #[expected], "rejected")] do
+      match ← tester.test (mkAnd (mkConst ``True) p) with
+      | .fails found => return { outcome := if found.certain then outcome else "doubted" }
+      | .untestable => return { outcome := "untestable" }
+      | .holds _ => pure ()
+    let type ← inferType expected
+    let value := (← tester.program #[] expected) #[]
+    let judge ← withLocalDeclD `result type fun result => tester.program #[result] (accepts.beta #[result])
+    let answers := ((← mutantsOf tester limits type value).map fun v => (v, judge #[v])).filter (·.2.isKnown)
+    let survivors ← (answers.filter (·.2.isTrue)).mapM fun (v, _) => do
+      return (← quote (fun _ => pure shownProof) type v).text
+    return { outcome := "accepted", mutants := answers.size, survivors }
+
+/-- What tests say of the `theorems` as a specification of `function`. `examples` are closed propositions. -/
+def vet (function : Name) (theorems : Array Name) (examples : Array Expr) (limits : VettingLimits := {}) :
+    MetaM (List (String × Json)) := do
+  forallTelescope (← atSmallLevels (← getConstInfo function).type) fun inputs type => do
+    let read ← theorems.mapM fun name => do clause? function inputs (← getConstInfo name).type
+    let unread := ("unread", toJson (((theorems.zip read).filter (·.2.isNone)).map (·.1.toString)))
+    let clauses := read.filterMap id
+    let some first := clauses[0]? | return [unread]
+    let required := (clauses.extract 1).foldl (mkOr · ·.requires) first.requires
+    let carried ← (← inputs.filterM (isProof ·)).mapM inferType
+    let accepts ← withLocalDeclD `result type fun result =>
+      mkLambdaFVars #[result] (conjoin (clauses.map (·.ensures.beta #[result])))
+    let tester ← Tester.new
+    let vetted ← examples.mapM fun p => do
+      let some (arguments, expected) := example? function inputs.size p | return ({ outcome := "unread" } : Vetted)
+      let here (e : Expr) := e.replaceFVars inputs arguments
+      vetExample tester limits (here (conjoin (carried.push required))) (here accepts) expected
+    let solvable ← mkForallFVars inputs (← mkArrow required (← mkAppM ``Exists #[accepts]))
+    let impossible ← match ← tester.test solvable limits.samples with
+      | .fails found => if found.certain then orElse none (some <$> tester.describe found) else pure none
+      | _ => pure none
+    let meeting ← meet tester inputs #[required] accepts
+    return [unread, ("examples", toJson vetted), ("impossible", toJson impossible), ("tried", toJson meeting.tried),
+      ("unmet", toJson meeting.unmet), ("open", toJson (← twoOutputs tester inputs #[required] accepts))]
+
+structure VettingRequest where
+  function : String
+  theorems : Array String
+  /-- Definitions whose values are the examples. -/
+  examples : Array String
+  deriving FromJson
+
+/-- Reports what tests say of a specification in the file. -/
+elab "#emot_vet " text:str : command => Command.liftTermElabM do
+  let asked ← request VettingRequest text
+  withTheReader Core.Context ({ · with maxHeartbeats := 0 }) do
+    let examples ← asked.examples.mapM fun name => return (← getConstInfo (← declared name)).value!
+    report (← vet (← declared asked.function) (← asked.theorems.mapM (declared ·)) examples)
+
+end Emot.Testing

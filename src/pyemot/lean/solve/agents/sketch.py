@@ -1,0 +1,121 @@
+"""A model's solution as text: its lemmas one by one, what each states, and what rests on what."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pyemot.lean.tasks import declarations, holes, lexer
+from pyemot.lean.tasks.task import Submission, Task
+
+ASSUMED = "admit"
+"""Stands for a proof that is not being worked on. Search fills only `sorry`."""
+_GAPS = frozenset({"sorry", "admit", "stop", "sorryAx"})
+_OPENS_A_BLOCK = ("mutual", "namespace", "section")
+_MARKERS = re.compile(r"(?m)^[ \t]*-- (?:<< [A-Z ]+ >>|!benchmark .*|</?vc-\w+>)[ \t]*(?:\n|\Z)")
+
+
+def blocks(text: str) -> list[str]:
+    """The commands of a text. All that stands between `mutual`, `namespace` or `section` and its `end` is one."""
+    found: list[str] = []
+    depth = 0
+    for piece in filter(lexer.tokens, declarations.split(text)):
+        found.append(f"{found.pop()}\n{piece}" if depth else piece)
+        keyword = next((command.keyword for command in lexer.commands(piece)), "")
+        depth = max(0, depth + (keyword in _OPENS_A_BLOCK) - (keyword == "end"))
+    return found
+
+
+def name_of(block: str) -> str:
+    return declarations.name_of(block) or block.partition("\n")[0]
+
+
+def is_theorem(block: str) -> bool:
+    return [command.keyword for command in lexer.commands(block)] in (["theorem"], ["lemma"])
+
+
+def has_gap(*texts: str) -> bool:
+    return any(lexer.words(text) & _GAPS for text in texts)
+
+
+def statement(block: str) -> str:
+    """A theorem without its proof. Anything else is given whole."""
+    if not is_theorem(block):
+        return block
+    stream = [token for token in lexer.tokens(block) if token.start >= lexer.commands(block)[0].keyword_at]
+    return block[: stream[holes.body_start(block, stream) - 1].end]
+
+
+def assumed(block: str) -> str:
+    return f"{statement(block)} := by {ASSUMED}" if is_theorem(block) else block
+
+
+def claim(block: str) -> tuple[str, ...]:
+    """What a theorem states, whatever its name and layout."""
+    stated = statement(block)
+    words = [token.text for token in lexer.tokens(stated)]
+    return tuple(words[words.index(name_of(block)) + 1 :] if is_theorem(block) and name_of(block) in words else words)
+
+
+def needed(available: Iterable[str], texts: Iterable[str], *, silent: bool = True) -> list[str]:
+    """The blocks that the texts name, directly or not. With `silent`, also those that act without being named."""
+    used = lexer.words("\n".join(texts))
+    found: list[str] = []
+    for block in reversed(list(available)):
+        commands = lexer.commands(block)
+        names = {command.name.rpartition(".")[2] for command in commands}
+        acts = not declarations.name_of(block) or commands[0].keyword == "instance" or "@[" in statement(block)
+        if names & used or (silent and acts):
+            found.insert(0, block)
+            used |= lexer.words(block)
+    return found
+
+
+def in_order(declared: dict[str, str]) -> dict[str, str]:
+    """Each declaration after those that it mentions."""
+    ordered: dict[str, str] = {}
+    visited: set[str] = set()
+
+    def visit(name: str) -> None:
+        if name not in visited:
+            visited.add(name)
+            used = lexer.words(declared[name])
+            for other in declared:
+                if other in used:
+                    visit(other)
+            ordered[name] = declared[name]
+
+    for name in declared:
+        visit(name)
+    return ordered
+
+
+def code_of(submission: Submission) -> Submission:
+    return Submission(submission.code, helpers=submission.helpers)
+
+
+def pruned(submission: Submission) -> Submission:
+    """Without the lemmas that no proof needs."""
+    return replace(submission, lemmas="\n\n".join(needed(blocks(submission.lemmas), submission.proof)))
+
+
+def declared(task: Task, submission: Submission) -> str:
+    """The declarations that a submission fills or adds."""
+    layout = task.layout(submission)
+    filled = [span for span in layout.spans if submission.part(span.kind, span.index).strip()]
+    touched = (
+        layout.text[command.start : command.end].strip()
+        for command in lexer.commands(layout.text)
+        if any(span.start < command.end and command.start < span.end for span in filled)
+    )
+    return unmarked("\n\n".join(touched)).strip()
+
+
+def unmarked(text: str) -> str:
+    """Without the comments by which a benchmark marks its sections."""
+    return _MARKERS.sub("", text)
+
+
+def through_lemmas(task: Task, submission: Submission) -> str:
+    """The file as far as its lemmas go."""
+    layout = task.layout(submission)
+    return layout.text[: next(span.end for span in layout.spans if span.kind == "lemmas")]

@@ -1,0 +1,186 @@
+"""A model's lemmas as goals of their own, through real HTTP and real Lean, with scripted replies."""
+
+import re
+import threading
+
+import pytest
+from scripted import Raw, prompt_of
+
+from pyemot import Engine
+from pyemot.budget import Budget
+from pyemot.engine import prover_of
+from pyemot.lean.solve.agents import findings, replies, sketch, team
+from pyemot.lean.solve.retrieval import Lemmas
+from pyemot.lean.tasks.task import Submission
+from pyemot.trace import Trace
+
+DEFINITIONS = """
+def twice : Nat → Nat
+  | 0 => 0
+  | n + 1 => twice n + 2
+
+def thrice : Nat → Nat
+  | 0 => 0
+  | n + 1 => thrice n + 3
+
+"""
+STATEMENTS = {
+    "five": "theorem five (n : Nat) : twice n + thrice n = 5 * n",
+    "two": "theorem two (n : Nat) : twice n = 2 * n",
+    "three": "theorem three (n : Nat) : thrice n = 3 * n",
+}
+INDUCTION = "induction n with\n  | zero => rfl\n  | succ n ih => simp only [{}, ih]; omega"
+
+
+def theorem(name, proof="sorry"):
+    return f"{STATEMENTS[name]} := by\n  {proof}\n"
+
+
+def block(*parts):
+    return "```lean\n" + "\n".join(parts) + "```"
+
+
+MAIN = theorem("five", "rw [two, three]\n  omega")
+TWO, THREE = theorem("two", INDUCTION.format("twice")), theorem("three", INDUCTION.format("thrice"))
+SKETCH = block(theorem("two"), theorem("three"), MAIN)
+
+
+@pytest.fixture
+def five(task_file):
+    return task_file(DEFINITIONS + theorem("five"))
+
+
+@pytest.fixture
+def prove(endpoint):
+    """The result with this script as the model, and its prompts."""
+
+    def run(task, script, budget=600):
+        server = endpoint(script)
+        with Engine("m", base_url=server.url) as engine:
+            return engine.prove(task, budget=budget), [prompt_of(body) for body in server.requests]
+
+    return run
+
+
+def goal_of(body):
+    return next(iter(re.findall(r"Prove `(\w+)` alone", prompt_of(body))), None)
+
+
+def test_a_false_lemma_comes_back_and_search_proves_the_true_ones(prove, five, no_synthesis, compiles):
+    wrong = SKETCH.replace("thrice n = 3 * n", "thrice n = n + 2 * n * n")
+    result, prompts = prove(five, [wrong, block(theorem("three"))])
+    assert (result.status, len(prompts)) == ("verified", 2), result.reason
+    assert "### `three`: false" in prompts[1] and "It fails for n = 2" in prompts[1]
+    assert "### `two`: proved" in prompts[1]
+    assert compiles(result.text)
+
+
+def test_open_lemmas_are_asked_for_alone_and_at_once_and_their_own_lemmas_do_not_clash(prove, five, no_search):
+    together = threading.Barrier(2, timeout=60)
+
+    def script(body):
+        if not (name := goal_of(body)):
+            return SKETCH
+        together.wait()
+        step = (TWO if name == "two" else THREE).replace(f"theorem {name}", "theorem step")
+        return block(step, theorem(name, "exact step n"))
+
+    result, prompts = prove(five, script)
+    assert (result.status, len(prompts)) == ("verified", 3), result.reason
+    assert "thrice n = 3 * n" not in next(prompt for prompt in prompts if "Prove `two`" in prompt)
+    assert sorted(re.findall(r"theorem (step\w*)", result.text)) == ["step", "step_2"]
+
+
+def test_a_proved_lemma_outlives_a_new_plan_a_refusal_and_the_run(prove, five, no_search, monkeypatch):
+    monkeypatch.setattr(team, "PLANS", 2)
+    monkeypatch.setattr(team, "REPAIRS", 1)
+
+    def script(body):
+        if name := goal_of(body):
+            return TWO if name == "two" else Raw({"error": {"message": "The prompt was flagged."}}, 400)
+        return block(theorem("five", "omega")) if "new plan" in prompt_of(body) else SKETCH
+
+    result, prompts = prove(five, script)
+    assert (result.status, result.proof) == ("unproved", None)
+    assert STATEMENTS["two"] in next(prompt for prompt in prompts if "the planner" in prompt).partition("Proved al")[2]
+
+    result, prompts = prove(five, [block(THREE, MAIN)])
+    assert (result.status, len(prompts)) == ("verified", 1), result.reason
+    assert "### `two`: proved" in prompts[0]
+
+
+def test_what_was_proved_before_the_deadline_is_there_for_the_next_run(prove, five, no_search):
+    budget = Budget(600)
+
+    def script(body):
+        if not goal_of(body):
+            return block(TWO, theorem("three"), MAIN)
+        budget.seconds = 0.001
+        return "Too late."
+
+    assert prove(five, script, budget)[0].status == "timeout"
+    result, prompts = prove(five, [f"```lean\n{INDUCTION.format('thrice')}\n```"])
+    assert (result.status, len(prompts)) == ("verified", 1), result.reason
+    assert "Prove `three` alone" in prompts[0]
+
+
+def test_repairs_go_on_for_as_long_as_the_open_goals_get_fewer(prove, task_file, no_search):
+    count = team.REPAIRS + 3
+    head = f"theorem many : {' ∧ '.join(f'{n} = {n}' for n in range(count))} := by\n"
+    opening = f"{head}  refine ⟨{', '.join(['?_'] * count)}⟩\n"
+    steps = [opening + "  · rfl\n" * done + "  · sorry\n" * (count - done) for done in range(1, count + 1)]
+    result, prompts = prove(task_file(head + "  sorry\n"), map(block, steps))
+    assert (result.status, len(prompts)) == ("verified", count), result.reason
+    assert not any("the planner" in prompt for prompt in prompts)
+
+
+def test_questions_are_answered_under_the_guard(prove, five, no_search, tmp_path):
+    marker = tmp_path / "marker"
+    questions = block(
+        "#check Nat.mul_succ\n#check Nat.add_commutes\n#print twice\n#eval thrice 14\n#search length of a reverse",
+        f'#eval IO.FS.writeFile "{marker}" ""\nexample : twice 1 = 3 := by decide\n',
+    )
+    result, prompts = prove(five, [questions, block(TWO, THREE, MAIN)])
+    assert (result.status, len(prompts)) == ("verified", 2), result.reason
+    answers = prompts[1].partition("## Looked up")[2]
+    for answer in ("n * m.succ =", "no such name", "- Nat.add_", "def twice", "14\n42", "List.length_reverse"):
+        assert answer in answers
+    assert "reach outside Lean" in answers and "is false" in answers
+    assert not marker.exists()
+
+
+def test_code_that_calls_the_spec_s_helper_gets_a_copy(prove, task_file, no_search, compiles):
+    main = "theorem more_spec (n : Nat) : more n = twice n + 1 := by\n  "
+    task = task_file(f"def more (n : Nat) : Nat := sorry\n{DEFINITIONS}{main}sorry\n")
+    result, prompts = prove(task, [block("def more (n : Nat) : Nat := 1 + twice n\n", f"{main}unfold more\n  omega\n")])
+    assert (result.status, len(prompts)) == ("verified", 1), result.reason
+    assert compiles(result.text)
+
+
+def test_a_failed_step_is_cut_and_the_later_ones_stay(task_file, no_search):
+    task = task_file("theorem both (a b : Nat) : a * b = b * a ∧ a ≤ a + b := by\n  sorry\n")
+    draft = {"proof": "constructor\nexact Nat.no_such_lemma\nexact Nat.le_add_right a b"}
+    with Engine() as engine:
+        result = prover_of(engine).complete(task, draft, Budget(300), Trace())
+    assert result.draft["proof"] == "constructor\nsorry\nexact Nat.le_add_right a b"
+    assert "### `both`: open" in result.reason and "⊢ a * b = b * a" in result.reason
+
+
+def test_a_goal_is_offered_only_lemmas_about_its_own_types(lean_workers):
+    found = [each.name for each in Lemmas(lean_workers).fitting("", "2 * n = n + n Nat", Budget(300), 20)]
+    assert "Nat.two_mul" in found
+    assert {name.rpartition(".")[0] for name in found} <= {"Nat", ""}
+
+
+def test_diagnostics_are_left_out_of_an_error():
+    assert (
+        findings.brief("`grind` failed\ncase grind\n⊢ False\n[grind] Goal diagnostics\n  [facts]") == "`grind` failed"
+    )
+    assert findings.brief("omega could not prove the goal:\n  a ≥ 1") == "omega could not prove the goal:\n  a ≥ 1"
+
+
+def test_a_reply_for_one_goal_changes_no_other(five):
+    current = Submission(proof=("omega",), lemmas=f"{TWO}\n{theorem('three')}".strip())
+    goal = findings.Finding("three", (theorem("three"),))
+    merged = replies.read_for(five, block(theorem("two"), THREE, theorem("five")), goal, current)
+    assert (sketch.blocks(merged.lemmas), merged.proof) == ([TWO.strip(), THREE.strip()], ("omega",))
