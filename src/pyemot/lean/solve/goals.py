@@ -72,6 +72,8 @@ class Unit:
     """What waits for one."""
     partial: Submission = field(default_factory=Submission)
     """What search has found for some of its holes, while others are open."""
+    draft: Submission | None = None
+    """How far the agents got. It is only shown, and may not have passed the guard."""
     best_code: Submission | None = None
     failure: str = ""
     avoid: frozenset[str] = frozenset()

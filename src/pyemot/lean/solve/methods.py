@@ -93,12 +93,14 @@ class Methods:
 
     def written(self, unit: Unit, budget: Budget, *, faster: bool = False) -> Iterator[Candidate]:
         assert self.teams
-        known = unit.kept.candidate.submission if faster and unit.kept else unit.best_code
+        found = unit.partial if unit.partial.code else unit.best_code or unit.partial
+        known = unit.kept.candidate.submission if faster and unit.kept else found
+        stuck = tuple(dict.fromkeys(text for goal in unit.goals for text in goal.open_goals))
         with self.drafts(self.graph.view(unit), budget) as checker:
             team = self.teams(checker)
             unit.leave("timeout")
             try:
-                for submission in team.solve(known, unit.failure, faster=faster):
+                for submission in team.solve(known, unit.failure, stuck, faster=faster):
                     yield Candidate(submission, "model", by_model=True, lesson=team.lesson(submission))
                 unit.leave("unproved")
             except PromptError as error:  # other goals' prompts may do, so it must not end the task
@@ -106,6 +108,9 @@ class Methods:
                 unit.leave("unproved")
             finally:
                 unit.best_code = team.best_code or unit.best_code
+                unit.draft = team.shelf.attempt
+                for goal in unit.goals if team.open_goals and not unit.kept else ():
+                    goal.open_goals = team.open_goals
                 unit.failure = team.last_failure or unit.failure
                 self.shown_examples += team.recalled
 

@@ -143,8 +143,9 @@ def _found(graph: Graph, unit: Unit, goal: Goal) -> str:
     if work := unit.kept or unit.fresh:
         texts, lemmas = work.texts, [lemma.text for lemma in work.lemmas]
     else:
-        texts = dict(zip(unit.gaps, graph.view(unit).texts(unit.partial), strict=True))
-        lemmas = [unit.partial.helpers, unit.partial.lemmas]
+        draft = unit.draft or unit.partial
+        texts = dict(zip(unit.gaps, graph.view(unit).texts(draft), strict=True))
+        lemmas = [draft.helpers, draft.lemmas]
     own = [texts[gap] or "sorry" for gap in goal.gaps]
     parts = [*(lemmas if goal is unit.goals[0] else []), *own]
     return "" if set(own) == {"sorry"} else "\n\n".join(filter(None, parts))

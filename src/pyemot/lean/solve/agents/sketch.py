@@ -37,6 +37,10 @@ def has_gap(*texts: str) -> bool:
     return any(lexer.words(text) & _GAPS for text in texts)
 
 
+def is_blank(submission: Submission) -> bool:
+    return lexer.words("\n".join([*submission.code, *submission.proof, submission.lemmas])) <= _GAPS
+
+
 def statement(block: str) -> str:
     """A theorem without its proof. Anything else is given whole."""
     if not is_theorem(block):

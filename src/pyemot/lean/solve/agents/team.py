@@ -70,14 +70,18 @@ class Team:
         return self.report.summary if self.report else ""
 
     @property
+    def open_goals(self) -> tuple[str, ...]:
+        return tuple(goal for goal, _ in self.report.goals) if self.report else ()
+
+    @property
     def recalled(self) -> list[str]:
         return self.briefing.recalled
 
     def solve(
-        self, found: Submission | None, failure: str, open_goals: tuple[str, ...] = (), *, faster: bool = False
+        self, found: Submission, failure: str, open_goals: tuple[str, ...], *, faster: bool = False
     ) -> Iterator[Submission]:
         """Submissions that pass the verifier. With `faster`, what was `found` is proved, and is to be beaten."""
-        start = Start(found, open_goals, failure, faster, self.efficient)
+        start = Start(None if sketch.is_blank(found) else found, open_goals, failure, faster, self.efficient)
         self._found = None if start.faster else start.found
         if start.faster and start.found:
             self.planner.rule_out_code(start.found)
