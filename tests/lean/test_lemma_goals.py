@@ -67,7 +67,8 @@ def goal_of(body):
 
 
 def test_a_false_lemma_comes_back_and_search_proves_the_true_ones(prove, five, no_synthesis, compiles):
-    wrong = SKETCH.replace("thrice n = 3 * n", "thrice n = n + 2 * n * n")
+    main = theorem("five", "have := two n\n  have := three n\n  omega")
+    wrong = block(theorem("two"), theorem("three").replace("3 * n", "3 * n ∧ n < 2"), main)
     result, prompts = prove(five, [wrong, block(theorem("three"))])
     assert (result.status, len(prompts)) == ("verified", 2), result.reason
     assert "### `three`: false" in prompts[1] and "It fails for n = 2" in prompts[1]
