@@ -49,6 +49,7 @@ def events(*pieces, ending="stop", last=None):
         ("analysisThe answer is 7.assistantfinal8", "8"),
         ("<|channel>thought\nThe answer is 7.<channel|>8", "8"),
         ("<seed:think>The answer is 7.</seed:think>8", "8"),
+        ("Here is my thought process:\nThe answer is 7.\nHere's my response:\n8", "8"),
         (ANALYSIS, ""),
         ("analysisThe answer is 7.", ""),
     ],

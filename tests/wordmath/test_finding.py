@@ -37,6 +37,9 @@ from pyemot.wordmath.numerals import numerals, write
         ("So the cost is $36 for the 3 tickets.", "36"),
         ("#### 1. Find the cost\n3 * 4 = 12\n#### 2. Add the tip\nIt comes to 12 + 2 = 14", "14"),
         ("42", "42"),
+        ("<answer>6 * 7 = 42\nThe answer is 42.</answer>", "42"),
+        ("First 6 * 8 = 48.\n<answer> 42 </answer>", "42"),
+        ("The answer is 42. Wait, let me check: 6 * 7 = 42.", "42"),
         ("The answer is 9.\n```python\nprint(3)\n```", "9"),
         ("The answer is 123456789012345678901234567890.", "123456789012345678901234567890"),
     ],
@@ -65,7 +68,10 @@ def test_a_restated_question_is_not_a_new_one():
 
 @pytest.mark.parametrize(
     "reply",
-    ["", "I cannot tell from what is given.", "The answer is 1/0.", "With 3 of 5 gone, the answer is unknown."],
+    [
+        *("", "I cannot tell from what is given.", "The answer is 1/0.", "With 3 of 5 gone, the answer is unknown."),
+        *("The answer is 96. Wait, I misread. It should be 108.", "The answer is 96.\n\nNo, that is wrong."),
+    ],
 )
 def test_no_answer_is_made_up(reply):
     assert find_answer(reply) is None

@@ -75,6 +75,14 @@ def model(program, stated="{}"):
             (49, 8),
         ),
         (
+            "A tank holds {} litres. It has {} and gains {}. How many litres has it now?",
+            "{1} + {2} + {0} * 0",
+            [(500, 130, 17), (600, 140, 19)],
+            (300, 210, 23),
+            (300, 290, 23),
+        ),
+        ("It is {} o'clock. What hour does it show {} hours on?", "{} + {}", [(3, 5), (4, 7)], (2, 6), (8, 9)),
+        (
             "Parking costs ${} for each hour begun. What do {} hours cost?",
             "{0} * {1}",
             [(14, 3), (16, 5)],
@@ -106,6 +114,21 @@ def test_a_replayed_answer_keeps_its_unit_and_rounding(endpoint, question, state
         assert [engine.solve(question.format(*numbers)).status for numbers in [(100, 3), (50, 9)]] == ["agreed"] * 2
         replayed = engine.solve(question.format(90, 7))
     assert (replayed.status, replayed.answer, replayed.unit) == ("replayed", answer or asked.answer, unit)
+
+
+def test_a_sum_that_was_right_by_luck_is_not_stored(endpoint):
+    question = "What is the greatest common divisor of {} and {}?"
+    with Engine("m", base_url=endpoint(model("{1} - {0}")).url) as engine:
+        assert [engine.solve(question.format(*pair)).status for pair in [(28, 42), (45, 60), (35, 91)]] == [
+            "agreed"
+        ] * 3
+
+
+def test_a_half_is_not_replayed_downwards(endpoint):
+    question = "What is the cost of {} kg at ${} a kg?"
+    with Engine("m", base_url=endpoint(model("f'{{{0} * {1}:.2f}}'")).url) as engine:
+        statuses = [engine.solve(question.format(0.75, price)).status for price in (13.51, 14.55, 15.59, 13.5)]
+    assert statuses == ["agreed", "agreed", "replayed", "unchecked"]
 
 
 def test_another_role_is_another_question_and_refutes_nothing(endpoint):

@@ -15,6 +15,8 @@ _CHANNEL_BODY = re.compile(r"(?:.*?<\|message\|>)?(.*?)(?:<\|(?:end|return|call|
 # A server that drops special tokens leaves the channels' names run into the text.
 _BARE_ANALYSIS = re.compile(r"\s*analysis(?=[A-Z\d])")
 _BARE_FINAL = "assistantfinal"
+# Granite 3.2 uses words for tags.
+_IN_WORDS = re.compile(r"\s*Here(?: is|'s) my thought process:(.*?)Here(?: is|'s) my response:(.*)", re.DOTALL)
 
 
 def split_thinking(content: str) -> Reply:
@@ -24,6 +26,8 @@ def split_thinking(content: str) -> Reply:
     if _BARE_FINAL in content or _BARE_ANALYSIS.match(content):
         thinking, ended, text = content.partition(_BARE_FINAL)
         return Reply(text.strip(), thinking.strip().removeprefix("analysis").strip(), cut=not ended)
+    if parts := _IN_WORDS.match(content):
+        return Reply(parts[2].strip(), parts[1].strip())
     return _by_tag(content)
 
 

@@ -26,7 +26,7 @@ _FORMS: dict[Form, str] = {
     "digits": r"\b(in|to|into|as) (base[ -](?!10|ten)\w+|binary|hex(adecimal)?|octal)\b"
     r"(?!.*\b(decimal|base[ -](10|ten)))",
     "expression": r"\b(simplif(y|ied)|expand|factori[sz]\w+|^factor|expression|in terms of|derivative|differentiate"
-    r"|integral|integrate|scientific notation|exact (form|value))\b",
+    r"|integral|integrate|scientific notation|exact (form|value)|as (a|the) product of)\b",
     "several": rf"(\b{_WH}\b|^(is|are|does|do|did|can|will)\b).*\band (by )?{_WH}\b|^list\b|^solve\b|\brespectively\b"
     r"|\b(what are|find( all)?) (the |all )?(\w+ )?(numbers|roots|solutions|factors|divisors|primes|integers|ages)\b"
     r"|\bhow many of each\b|\bquotient and\b",

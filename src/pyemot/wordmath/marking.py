@@ -7,6 +7,7 @@ from typing import Literal
 
 from pyemot.errors import InputError
 from pyemot.wordmath.answers import Answer, find_answer, read_answer, with_unit
+from pyemot.wordmath.answers.forms.algebra import Expression
 from pyemot.wordmath.answers.forms.quantities import Quantity
 from pyemot.wordmath.answers.forms.wording import Text
 from pyemot.wordmath.answers.rounding import rounded
@@ -59,6 +60,8 @@ def mark(expected: str, question: str, answer: str, unit: str, status: str) -> M
     if status not in _CORROBORATED:
         relation = "matches" if same else "differs from"
         return Marking(expected, "undecided", f"It {relation} {ours}, but that answer is itself unchecked.")
+    if same and _is_reshaped(theirs, found, problem):
+        return Marking(expected, "undecided", f"It equals the {status} answer, {ours}, but is in another shape.")
     if same:
         return Marking(expected, "probably right", f"It matches the {status} answer, {ours}.")
     if doubt := _doubt(theirs, found, problem):
@@ -84,6 +87,14 @@ def _of_puzzle(expected: str, puzzle: Puzzle, answer: str) -> Marking:
     return Marking(expected, "right", f"Checked exactly: it keeps the rules and equals {puzzle.target}.")
 
 
+def _is_reshaped(theirs: Answer, ours: Answer, problem: Problem) -> bool:
+    """To expand, factorise or simplify keeps the value, so there an equal expression may be the task left undone."""
+    if not isinstance(ours.meaning, Expression) or not re.search(r"(?i)expand|factor|simplif", problem.goal):
+        return False
+    given, found = ((text.count("("), len(re.findall(r"[\w)] ?[-+]", text))) for text in (theirs.text, ours.text))
+    return given != found
+
+
 def _doubt(theirs: Answer, ours: Answer, problem: Problem) -> str:
     """Why two answers that do not match may still mean the same."""
     given, found = theirs.meaning, ours.meaning
@@ -103,7 +114,9 @@ def _doubt(theirs: Answer, ours: Answer, problem: Problem) -> str:
         return "it has no unit to convert this one to"
     elif "%" in (given.unit.base, found.unit.base) and given.figure.value == found.figure.value:
         return "it is not clear which of the two is a percentage"
-    coarse = value is not None and given.figure.places and not found.step
+    elif given.unit.base == "%" and abs(found.figure.value) < 1:
+        value = 100 * found.figure.value
+    coarse = value is not None and (given.figure.places or given.unit.base == "%") and not found.step
     if coarse and value and rounded(value, Fraction(1, 10**given.figure.places)) == given.figure.value:
         return "this one is that, rounded further than the question allows for"
     return ""

@@ -27,7 +27,8 @@ _SAMPLING_TEMPERATURE = 0.6
 class Candidate:
     """A piece of reasoning or a program, with its answer or the reason why it has none.
 
-    `exact` says that the reasoning's answer comes from recomputing its steps. A `doubtful` one confirms nothing.
+    `exact` says that the reasoning's answer comes from recomputing its steps, and `mended` that one of them had a slip.
+    A `doubtful` one confirms nothing.
     """
 
     source: Literal["reasoning", "program"]
@@ -35,6 +36,7 @@ class Candidate:
     answer: Answer | None = None
     error: str = ""
     exact: bool = False
+    mended: bool = False
     doubtful: bool = False
 
 
@@ -102,7 +104,7 @@ class Proposer:
     def _run(self, program: str) -> Candidate:
         run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()), budget=self.budget)
         last_line, answer = run.last_line, None if run.error else read_output(run.output, self.problem)
-        error = run.error or objection(program, self.problem)
+        error = run.error or objection(program, run, self.problem)
         if not (error or answer):
             error = f"The program printed {last_line[:80]!r}, which is no answer."
         self.trace.add("anchor", error or f"The program gives {last_line}", program=program, output=run.output[-2000:])

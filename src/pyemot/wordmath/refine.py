@@ -13,6 +13,7 @@ from pyemot.wordmath.answers import with_value
 from pyemot.wordmath.arithmetic import passed_over, recompute
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.proposer import Candidate, Proposer
+from pyemot.wordmath.sandbox.programs import uses_every_number
 from pyemot.wordmath.solution import Outcome, Status
 
 _ESTIMATES = re.compile(r"\b(round(ed|ing)?|nearest|estimate|approximate\w*|roughly|about how|significant)\b", re.I)
@@ -87,6 +88,8 @@ def unsettled(candidates: Sequence[Candidate]) -> Outcome:
     best = max(answered, key=lambda candidate: len(_allies(candidate, answered)))
     if best.doubtful or any(ally.doubtful for ally in _allies(best, answered)):
         check = "It counts things and yet is no whole number, so it may need rounding."
+    elif len({ally.source for ally in _allies(best, answered) if ally.mended or ally.source == "program"}) > 1:
+        check = "A program gives it, but the reasoning does so only once its sums are recomputed, so it may be wrong."
     elif len({candidate.source for candidate in answered}) > 1:
         others = ", ".join(
             dict.fromkeys(str(c.answer) for c in answered if c.answer and c not in _allies(best, answered))
@@ -117,11 +120,20 @@ def _consensus(problem: Problem, candidates: Sequence[Candidate], status: Status
     most = max(len(_allies(candidate, candidates)) for candidate in candidates)
     for program in reversed([candidate for candidate in candidates if candidate.source == "program"]):
         allies = _allies(program, candidates)
-        reasoning = next((ally for ally in allies if ally.source == "reasoning" and not ally.doubtful), None)
+        reasoning = next((ally for ally in allies if _confirms(ally, program, problem)), None)
         if len(allies) == most and program.answer and reasoning and reasoning.answer:
             answer = program.answer.confirmed_by(reasoning.answer, problem)
+            if (unit := reasoning.answer.unit or program.answer.unit) and answer.value is not None and not answer.unit:
+                check += f" Only one of them gave a unit ({unit}), and that is not confirmed."
             return Outcome(status, check, answer, program.text, reasoning.text)
     return None
+
+
+def _confirms(ally: Candidate, program: Candidate, problem: Problem) -> bool:
+    """The model never said a mended answer, so that is too weak to vouch for a program that leaves a number out."""
+    if ally.source != "reasoning" or ally.doubtful:
+        return False
+    return not ally.mended or uses_every_number(program.text, problem)
 
 
 def _allies(candidate: Candidate, candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -140,4 +152,4 @@ def _recomputed(reasoning: Candidate, proposer: Proposer) -> Candidate:
     answer = with_value(stated, value, problem)
     note = f"Recomputed exactly, these steps give {answer}, not {stated}."
     proposer.trace.add("recompute", note)
-    return replace(reasoning, answer=answer, text=f"{reasoning.text}\n({note})", exact=True)
+    return replace(reasoning, answer=answer, text=f"{reasoning.text}\n({note})", exact=True, mended=True)

@@ -19,6 +19,7 @@ _SAYS_MORE = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_TIME_OF_DAY = re.compile(r"(?<![\d.])([12]?\d)(?:\.|(?=\d\d))([0-5]\d?)(?![\d.])")  # 8.45 or 845
 _MOST_OPERANDS = 8
 
 Evaluator = Callable[[str], Fraction | None]
@@ -32,6 +33,8 @@ def is_slip(expression: str, result: str, line: str, given: Collection[Fraction]
     if true.denominator > 1 and (stated.denominator == 1 or is_rounding(true, result)):
         return False
     if re.search(r"[-+] ?\([\d.]+/100\)(?! ?\*)", expression):  # 80 + 25% is a quarter more than 80
+        return False
+    if abs(stated - true) == 1 and re.search(r"[-/] ?[\d.]+$", expression):  # counts the posts, not the gaps
         return False
     if _is_round_figure(true, stated, given) or _is_on_a_clock(expression, true, stated):
         return False
@@ -75,7 +78,10 @@ def _converts(line: str) -> bool:
 
 
 def _other_readings(expression: str) -> Iterator[str]:
-    """With one operand in another unit, or with brackets that were left out."""
+    """With times of day for numbers, with one operand in another unit, or with brackets that were left out."""
+    if not re.search(r"[*/]", expression):
+        minutes = _TIME_OF_DAY.sub(lambda time: str(60 * int(time[1]) + int(time[2].ljust(2, "0"))), expression)
+        yield from (minutes, f"({minutes})/60")
     numbers = list(_NUMBER.finditer(expression))[:_MOST_OPERANDS]
     for number in numbers if re.search(r"[-+]", expression) else ():
         for factor in _both_ways(_FACTORS):

@@ -64,7 +64,8 @@ def reason(
     if stated is None:
         return lost
     value = recompute(eased.text, stated, given, real)
-    if value is None or value == recompute(eased.text, stated, given):
+    unslipped = recompute(eased.text, stated, given)
+    if value is None or value == unslipped:
         return eased if follows(eased.text, stated, set(given) - chosen.keys()) else lost
     answer = with_value(eased.answer, value, problem)
     swaps = " and ".join(f"{write(easy)} stands in for {write(number)}" for easy, number in real.items())
@@ -72,7 +73,8 @@ def reason(
     proposer.trace.add("stand-ins", note)
     # The stand-in divided evenly, so the model never had to say which way a count is rounded.
     doubtful = stated.denominator == 1 < value.denominator and _counts(problem)
-    return replace(eased, answer=answer, text=f"{eased.text}\n({note})", exact=True, doubtful=doubtful)
+    text = f"{eased.text}\n({note})"
+    return replace(eased, answer=answer, text=text, exact=True, mended=unslipped is not None, doubtful=doubtful)
 
 
 def _counts(problem: Problem) -> bool:

@@ -40,7 +40,8 @@ def is_mathematical(text: str, quantities: int) -> bool:
     if quantities:
         signs = re.search(r"\d[!²³]|[√=^]|\d[a-z] ?[-+]|\d ?°", text)
         cues = _WORK.search(text) or _MEASURE.search(text) or signs
-        return bool(quantities >= 2 or cues or len(units) >= 2 or (terms and _ASKS.search(text)))
+        amount = re.search(rf"[$€£¥₹]\d|\d ?(?:%|{UNIT_WORD})", text) and not _ASKS_FOR_PROSE.search(text)
+        return bool(quantities >= 2 or cues or len(units) >= 2 or ((terms or amount) and _ASKS.search(text)))
     if not _ASKS.search(text) or _ASKS_FOR_PROSE.search(text):
         return False
     measures = _MEASURE.search(text) or re.search(r"\b(small|larg|least|great)(est)?\b|\blargest", text)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from pyemot.wordmath.answers.units import Unit
+from pyemot.wordmath.answers.vouching import is_vouched
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import write
 
@@ -18,6 +20,10 @@ class Value:
     def joined(self, other: "Value") -> "Value":
         """What to report when this, a program's value, is the same as `other`, the reasoning's."""
         return self
+
+    def units(self) -> list[Unit]:
+        """Those that would be taken on trust if the same value came without any."""
+        return []
 
     def shown(self, stated: str, problem: Problem) -> "Answer":
         return Answer(stated, meaning=self)
@@ -51,11 +57,17 @@ class Answer:
         return self._pair(other) is not None
 
     def confirmed_by(self, reasoning: "Answer", problem: Problem) -> "Answer":
-        """A program's answer, with what only the matching reasoning says, such as its unit."""
+        """A program's answer, with what only the matching reasoning says, such as its unit.
+
+        Where one side alone gives a unit and the question does not bear it out, the other side's answer is reported.
+        """
         mine, theirs = self._pair(reasoning) or (self, self)
         if mine.meaning is None or theirs.meaning is None:
             return mine
         joined = mine.meaning.joined(theirs.meaning)
+        for bare in (mine.meaning, theirs.meaning):
+            if not bare.units() and not all(is_vouched(unit, problem) for unit in joined.units()):
+                joined = bare
         return joined.shown(theirs.text if joined is theirs.meaning else mine.text, problem)
 
     def _pair(self, other: "Answer") -> "tuple[Answer, Answer] | None":

@@ -24,6 +24,12 @@ _SENTENCE_END = re.compile(
 )
 _BULLET = re.compile(r"^\s*(?:[-*•]|\(?[a-d]\)|\d[.)]) +")
 _LABELLED = re.compile(r"([^\W\d][\w' ]{0,40}?) ?[:=] ?[^:=]+")
+_TAGGED = re.compile(r"<answer>\s*((?:(?!<answer>).)*?)\s*</answer>", re.DOTALL)
+_SECOND_THOUGHT = re.compile(
+    r"\b(?:wait|actually|oops|correction) ?[,.!:—]|\bI (?:misread|forgot|made an? (?:mistake|error))"
+    r"|\b(?:that|this)(?:'s| is| was) (?:wrong|incorrect|not (?:right|correct))",
+    re.IGNORECASE,
+)
 _LONGEST_LINE = 1000
 _MOST_LINES = 200
 _MOST_MARKERS = 20
@@ -43,7 +49,7 @@ def own_part(reply: str) -> str:
 
 def find_answer(reply: str, problem: Problem = ANY) -> Answer | None:
     """The answer that a piece of reasoning ends on: the last one marked as such, or else its last result."""
-    text = own_part(unbold(_CODE_BLOCK.sub("", reply)))
+    text = own_part(unbold(_TAGGED.sub(r"\nAnswer: \1\n", _CODE_BLOCK.sub("", reply))))
     markers = list(_MARKER.finditer(text))
     for marker in reversed(markers[-_MOST_MARKERS:]):
         rest = text[marker.end() :].strip()
@@ -52,7 +58,7 @@ def find_answer(reply: str, problem: Problem = ANY) -> Answer | None:
         if marker is markers[-1] and re.search(r"\d.*=", stated.partition("; ")[0]) and "=" in rest[len(stated) :]:
             break
         if answer := read_answer(stated, problem):
-            return answer
+            return answer if _stands(answer, rest, problem) else None
         if marker is markers[0] and (not re.search(r"\d", rest) or re.search(r"\d", stated)):
             return None  # it says that it has none, or says more than can be read
     return _last_result(text, problem)
@@ -70,6 +76,14 @@ def read_output(output: str, problem: Problem = ANY) -> Answer | None:
     if whole and isinstance(whole.meaning, Parts):
         return whole if problem.form == "several" else replace(last, longer=whole)
     return last
+
+
+def _stands(answer: Answer, rest: str, problem: Problem) -> bool:
+    """After second thoughts, a marked answer counts only if the reply comes back to it."""
+    if not (doubt := _SECOND_THOUGHT.search(rest)):
+        return True
+    last = _last_result(rest[doubt.end() :], problem)
+    return bool(last and last.matches(answer))
 
 
 def _statement(rest: str, problem: Problem) -> str:

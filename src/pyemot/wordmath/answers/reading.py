@@ -8,6 +8,7 @@ from functools import partial
 from pyemot.wordmath.answers.answer import Answer
 from pyemot.wordmath.answers.figures import in_digits
 from pyemot.wordmath.answers.forms import FORMS
+from pyemot.wordmath.answers.forms.algebra import Expression
 from pyemot.wordmath.answers.qualifiers import DIRECTION, alters_after
 from pyemot.wordmath.answers.spelling import plain
 from pyemot.wordmath.distil import Form, Problem
@@ -31,6 +32,8 @@ def read_answer(stated: str, problem: Problem = ANY) -> Answer | None:
     if len(stated) > (LONGEST_NUMBER if re.fullmatch(r"-?[\d,./]+", stated.strip(" .")) else _LONGEST):
         return _long_fraction(stated, problem)
     answer = _read(text := _without_setting(_without_explanation(plain(stated)), problem), problem, 0)
+    if answer and isinstance(answer.meaning, Expression) and re.fullmatch(r"[a-z] ?=[^=]+", text):
+        return replace(answer, text=text)
     return replace(answer, about=_about(text, problem)) if answer and answer.value is not None else answer
 
 

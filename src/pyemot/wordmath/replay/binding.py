@@ -23,6 +23,11 @@ _NOT_A_NAME = re.compile(
 )
 # A name that a parameter needs, or a result that depends on more than the question.
 _UNFIT = re.compile(r"\bn\d+\b|\.(?:today|now)\(|\bimport random\b|\bfrom random\b")
+# Plain sums can match these twice by luck, but never work them out.
+_DIVISIBILITY = re.compile(
+    r"\b(common (divisor|factor|multiple)|gc[df]|hcf|lcm|remainder when|primes?|digits?)\b", re.I
+)
+_TESTS_DIVISIBILITY = re.compile(r"%|//|\b(gcd|lcm|divmod|str)\(")
 # The constants that a wording itself calls for. Any other may have been worked out from the question's numbers.
 _CONSTANTS: dict[str, tuple[Fraction | int, ...]] = {
     r"%|\bpercent|\bcents?\b|\bcentimet": (100,),
@@ -72,6 +77,8 @@ def parameterise(program: str, problem: Problem) -> str | None:
     unused = not {literal_value(program, node) for node in _live_constants(tree)}.issuperset(given)
     in_text = any(isinstance(node.value, str) and re.search(r"(?<!\.)\d", node.value) for node in constants)
     if not given or repeated or doubtful or derived or unused or in_text or _UNFIT.search(program):
+        return None
+    if _DIVISIBILITY.search(problem.question) and not _TESTS_DIVISIBILITY.search(program):
         return None
 
     class Parameters(ast.NodeTransformer):

@@ -1,6 +1,7 @@
 """What a stored program has been confirmed for: an order among its inputs, and a course that it takes on them."""
 
 import ast
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations, count
@@ -11,6 +12,9 @@ from pyemot.wordmath.sandbox.exact import print_result
 _CURRENCIES = tuple("$€£¥₹")
 _ROUNDING = {"int", "round", "floor", "ceil", "trunc"}
 _CHOOSING = {"min", "max", "sorted"}
+_CAPPED = re.compile(r"\b(holds?|capacity|at (most|least)|up to|maximum|minimum|limit|cap(ped)?)\b", re.IGNORECASE)
+# Where counting starts again.
+_DIALS = {r"clock|\b[ap]\.?m\b|what (time|hour)": (12, 24), r"bearing|compass|heading|rotat": (360,)}
 
 
 def order(numbers: Sequence[Fraction], problem: Problem) -> list[object]:
@@ -23,6 +27,15 @@ def order(numbers: Sequence[Fraction], problem: Problem) -> list[object]:
     priced = [problem.question[: numeral.start].endswith(_CURRENCIES) for numeral in problem.written]
     whole = [is_price or number.denominator == 1 for number, is_price in zip(numbers, priced, strict=True)]
     return [*((a > b) - (a < b) for a, b in pairs), *whole]
+
+
+def standing(result: Fraction, numbers: Sequence[Fraction], problem: Problem) -> list[bool]:
+    """Whether a result is negative, is whole, and passes each limit that the wording may set."""
+    limits: list[Fraction | int] = [
+        *(numbers if _CAPPED.search(problem.question) else ()),
+        *(turn for cue, turns in _DIALS.items() if re.search(cue, problem.question, re.IGNORECASE) for turn in turns),
+    ]
+    return [result < 0, result.denominator == 1, *(result > limit for limit in limits)]
 
 
 def recording(function: str) -> str:

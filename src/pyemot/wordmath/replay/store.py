@@ -12,9 +12,10 @@ from pyemot.wordmath.answers.answer import with_unit
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import write
 from pyemot.wordmath.replay.binding import bind, parameterise, wording
-from pyemot.wordmath.replay.course import order, recording
+from pyemot.wordmath.replay.course import order, recording, standing
 from pyemot.wordmath.replay.evidence import Instance, instances
 from pyemot.wordmath.sandbox import Sandbox
+from pyemot.wordmath.sandbox.programs import rounds_unasked
 from pyemot.wordmath.solution import Outcome
 
 REPLAY = "replay"
@@ -92,12 +93,12 @@ def _precedent(
 ) -> Instance | None:
     """The latest confirmed instance whose numbers are in the same order and take the program on the same course."""
 
-    def course(numbers: Sequence[Fraction]) -> tuple[str, bool, bool] | None:
+    def course(numbers: Sequence[Fraction]) -> tuple[str, list[bool]] | None:
         run = sandbox.run(bind(recording(function), numbers), budget=budget)
         result = None if run.error else read_output(run.output.removesuffix(f"{run.last_line}\n"))
         if result is None or result.value is None:
             return None
-        return run.last_line, result.value < 0, result.value.denominator == 1
+        return run.last_line, standing(result.value, numbers, problem)
 
     numbers = Instance.of(problem).numbers
     alike = [instance for instance in reversed(seen) if order(instance.numbers, problem) == order(numbers, problem)]
@@ -107,7 +108,7 @@ def _precedent(
 
 def _printed(program: str, problem: Problem, sandbox: Sandbox, budget: Budget | None) -> Answer | None:
     run = sandbox.run(program, budget=budget)
-    return None if run.error else read_output(run.output, problem)
+    return None if run.error or rounds_unasked(run, problem) else read_output(run.output, problem)
 
 
 def _in_unit(printed: Answer, unit: str, problem: Problem) -> Answer | None:

@@ -12,6 +12,7 @@ SOURCES = {
 _INTERNAL = ("builtins", "numbers", "order", "syntax", "text", "types")
 SYNTAX = "_exact"  # what a rewritten program calls exact_syntax
 PRELUDE = f"import exact_syntax as {SYNTAX}\nfrom exact_builtins import *\nfrom exact_fractions import Fraction"
+HALF_TO_EVEN = "from exact_numbers import halves_down\nTrue in halves_down"  # asked once a program has ended
 
 
 def stand_in(module: str) -> str:

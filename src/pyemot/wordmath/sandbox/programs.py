@@ -4,13 +4,16 @@ import ast
 import re
 import textwrap
 from fractions import Fraction
+from itertools import pairwise
 
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import numerals
 from pyemot.wordmath.sandbox.exact import literal_value
+from pyemot.wordmath.sandbox.runner import Run
 
 _FENCED = re.compile(r"```[ \t]*(\w*)[^\n]*\n(.*?)(?:```|\Z)", re.DOTALL)
 _WORK = (ast.BinOp, ast.AugAssign, ast.Compare, ast.For, ast.While, ast.comprehension)
+_TO_EVEN = re.compile(r"\b(banker|python|(to|nearest|half)[ -](the )?even)", re.IGNORECASE)
 _NO_WORK = {"print", "int", "float", "str", "Fraction"}
 
 
@@ -21,19 +24,44 @@ def find_program(reply: str) -> str:
     return textwrap.dedent((printing or blocks or [reply])[0]).strip()
 
 
-def objection(program: str, problem: Problem) -> str:
-    """Why a program that ran proves nothing, if so: it merely repeats a figure, or it solves another question."""
+def objection(program: str, run: Run, problem: Problem) -> str:
+    """Why a program that ran proves nothing: it repeats a figure, solves another question, or leaves a tie to luck."""
     nodes = list(ast.walk(ast.parse(program)))
     calls = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
     if not (calls - _NO_WORK or any(isinstance(node, _WORK) for node in nodes)):
         return "The program states a result without computing it."
+    if problem.written and not _constants(program) & {form for q in problem.quantities for form in _forms(q)}:
+        return "The program uses none of the question's numbers."
+    if rounds_unasked(run, problem):
+        return "The program rounds an exact half down, as Python does. To round it up, use math.floor(x + 0.5)."
+    return ""
 
+
+def rounds_unasked(run: Run, problem: Problem) -> bool:
+    """People round a half up, unless the question says otherwise."""
+    return run.half_to_even and not _TO_EVEN.search(problem.question)
+
+
+def uses_every_number(program: str, problem: Problem) -> bool:
+    """Of those in digits. `3/4` may stand in the program as 0.75."""
+    used, written = _constants(program), problem.written
+    shares = {
+        numeral
+        for top, bottom in pairwise(written)
+        if problem.question[top.end : bottom.start] == "/" and bottom.value and top.value / bottom.value in used
+        for numeral in (top, bottom)
+    }
+    return all(numeral.value == 1 or numeral in shares or used & _forms(numeral.value) for numeral in written)
+
+
+def _forms(number: Fraction) -> set[Fraction]:
+    return {number, number + 1, number / 100, 1 + number / 100, 1 - number / 100}
+
+
+def _constants(program: str) -> set[Fraction | None]:
     used: set[Fraction | None] = set()
-    for node in nodes:
+    for node in ast.walk(ast.parse(program)):
         if isinstance(node, ast.Constant):
             used.add(literal_value(program, node))
             used.update(n.value for n in numerals(node.value if isinstance(node.value, str) else ""))
-    forms = {form for q in problem.quantities for form in (q, q + 1, q / 100, 1 + q / 100, 1 - q / 100)}
-    if problem.written and not used & forms:
-        return "The program uses none of the question's numbers."
-    return ""
+    return used

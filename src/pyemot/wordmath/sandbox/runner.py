@@ -28,8 +28,11 @@ warnings.filterwarnings("ignore", category=SyntaxWarning, module="<unknown>")  #
 
 @dataclass(frozen=True)
 class Run:
+    """`half_to_even` says that an exact half was rounded towards zero."""
+
     output: str = ""
     error: str = ""
+    half_to_even: bool = False
 
     @property
     def last_line(self) -> str:
@@ -74,9 +77,10 @@ class Sandbox:
                     session.worker_pid,
                     budget,
                 )
+                half_to_even = bool(session.feed_run(library.HALF_TO_EVEN, os=library.serve))
         except monty.MontyError as error:
             return Run(printed.output, str(error)[:500].replace("exact_", "") or type(error).__name__)
-        return Run(printed.output)
+        return Run(printed.output, half_to_even=half_to_even)
 
     def close(self) -> None:
         with self._lock:

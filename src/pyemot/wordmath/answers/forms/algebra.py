@@ -45,7 +45,8 @@ def asked_for(text: str, problem: Problem, read: Reader) -> Value | None:
     """Where the question wants an expression, `5m` is no length, and `5√2` is not written as 7.07."""
     if problem.form != "expression":
         return None
-    if "factor" in problem.asking.lower() and re.fullmatch(r"\d{1,20}(\^\d\d?)?( ?\* ?\d{1,20}(\^\d\d?)?)*", text):
+    factored = re.search(r"factor|product of", problem.asking, re.IGNORECASE)
+    if factored and re.fullmatch(r"\d{1,20}(\^\d\d?)?( ?\* ?\d{1,20}(\^\d\d?)?)*", text):
         powers = re.findall(r"(\d+)(?:\^(\d+))?", text)
         return Factors(tuple(sorted(int(base) for base, power in powers for _ in range(int(power or 1)))))
     if found := expression(text, problem, read):

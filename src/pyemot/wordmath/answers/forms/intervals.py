@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pyemot.wordmath.answers.answer import Reader, Value, same
 from pyemot.wordmath.answers.forms.parts import Parts
 from pyemot.wordmath.answers.forms.quantities import Quantity, quantity
+from pyemot.wordmath.answers.units import Unit
 from pyemot.wordmath.distil import Problem
 
 _VARIABLE = r"(?P<variable>[a-zA-Z])"
@@ -51,6 +52,9 @@ class Interval(Value):
 
     def joined(self, other: Value) -> Value:
         return other if isinstance(other, Interval) else self
+
+    def units(self) -> list[Unit]:
+        return [unit for end in (self.low, self.high) if end for unit in end.units()]
 
     def _has_ends(self, *ends: Value | None) -> bool:
         return all(same(a, b) if a and b else a is b for a, b in zip((self.low, self.high), ends, strict=True))

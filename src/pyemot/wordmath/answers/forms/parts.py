@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from pyemot.wordmath.answers.answer import Answer, Reader, Value, same
 from pyemot.wordmath.answers.forms.quantities import Quantity
+from pyemot.wordmath.answers.units import Unit
 from pyemot.wordmath.distil import Problem
 
 _MOST_PARTS = 200
@@ -15,6 +16,7 @@ _SEPARATOR = re.compile(
 )
 _LABEL = re.compile(r"['\"]?([^\W\d][\w' ]{0,40}?)['\"]?(?: ?= ?|: ?| (?:is|are|has|have|gets?|pays?|costs?) )(.+)")
 _A_SET = re.compile(r"\b(roots|solutions|zeros|factors|divisors|primes|multiples|solve|(two|three) numbers)\b", re.I)
+_AN_INTERVAL = re.compile(r"[<>≤≥]|\\[lg]eq?\b|\b(interval|inequalit|domain|range)", re.IGNORECASE)
 _IN_ORDER = re.compile(r"\b(order|sort|arrange|respectively|first|larger|smaller|ascending|descending)", re.I)
 
 
@@ -22,16 +24,20 @@ _IN_ORDER = re.compile(r"\b(order|sort|arrange|respectively|first|larger|smaller
 class Parts(Value):
     """Parts are paired by their `names` where both answers use the same ones, and otherwise by place.
 
-    `free` parts, such as the roots of an equation, are paired in any order.
+    `free` parts, such as the roots of an equation, are paired in any order. Named parts stand in the question's order.
+    Where they may be the `ends` of an interval, `(2, 5)` is not `[2, 5]`.
     """
 
     items: tuple[Value, ...]
     names: tuple[str, ...]
     free: bool = False
     brackets: str = ""
+    ends: bool = False
 
     def same(self, other: Value) -> bool:
         if not isinstance(other, Parts) or len(self.items) != len(other.items):
+            return False
+        if self.ends and {self.brackets, other.brackets} == {"()", "[]"}:
             return False
         if self._named and other._named and set(self.names) & set(other.names):
             theirs = dict(zip(other.names, other.items, strict=True))
@@ -42,8 +48,13 @@ class Parts(Value):
         return all(same(*pair) for pair in zip(self.items, other.items, strict=True))
 
     def joined(self, other: Value) -> Value:
-        """The reasoning's is written for people, unless only the program's names its parts."""
-        return self if isinstance(other, Parts) and self._named and not other._named else other
+        """The reasoning's is written for people, unless only the program's has names or units."""
+        if not isinstance(other, Parts) or other._named:
+            return other
+        return self if self._named or (self.units() and not other.units()) else other
+
+    def units(self) -> list[Unit]:
+        return [unit for item in self.items for unit in item.units()]
 
     @property
     def _named(self) -> bool:
@@ -122,7 +133,24 @@ def _of(pieces: Sequence[str], problem: Problem, read: Reader, brackets: str = "
     repeated = all(names) and len(set(names)) == 1 and "=" in pieces[0]
     a_set = bool(_A_SET.search(problem.asking)) and brackets != "()"
     ordered = _IN_ORDER.search(problem.asking)
-    return Parts(tuple(items), tuple(names), not ordered and (free or repeated or a_set), brackets)
+    places = range(len(items)) if ordered else _as_asked(names, problem)
+    return Parts(
+        tuple(items[place] for place in places),
+        tuple(names[place] for place in places),
+        free=not ordered and (free or repeated or a_set),
+        brackets=brackets,
+        ends=len(items) == 2 and bool(_AN_INTERVAL.search(problem.question)),
+    )
+
+
+def _as_asked(names: Sequence[str], problem: Problem) -> Sequence[int]:
+    """The order in which an answer without names would give these parts: the question's, or the alphabet's."""
+    places = range(len(names))
+    for text in (problem.goal, problem.question):
+        found = [f" {_name(text)} ".find(f" {name} ") for name in names]
+        if all(len(name) > 1 for name in names) and -1 not in found:
+            return sorted(places, key=found.__getitem__)
+    return sorted(places, key=names.__getitem__) if set(names) <= set("xyz") else places
 
 
 def _subject(piece: str, answer: Answer) -> str:

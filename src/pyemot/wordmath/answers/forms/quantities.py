@@ -65,6 +65,10 @@ class Quantity(Value):
         value = min(other._readings(self), key=lambda value: abs(value - other.figure.value))
         return replace(other, figure=self.figure if value == self.figure.value else replace(self.figure, value=value))
 
+    def units(self) -> list[Unit]:
+        """`2 hours 30 minutes` equals a bare number only through a conversion, which checks its units."""
+        return [self.unit] if self.unit and not self.also else []
+
     def shown(self, stated: str, problem: Problem) -> Answer:
         if self.words:
             return Answer(self.words, meaning=self)

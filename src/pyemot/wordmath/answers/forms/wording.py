@@ -42,6 +42,9 @@ class Text(Value):
 
     tokens: tuple[str, ...]
 
+    def joined(self, other: Value) -> Value:
+        return other if len(self.tokens) == 1 == len(self.tokens[0]) else self
+
 
 @dataclass(frozen=True)
 class Digits(Value):
@@ -71,5 +74,8 @@ def text(text: str, problem: Problem, read: Reader) -> Text | None:
     counts = problem.form in ("number", "duration") and not open_ended
     if len(text) > _LONGEST_TEXT or _NO_ANSWER.search(text) or (counts and not re.search(r"\d", text)):
         return None
+    if problem.form == "choice" and (option := re.fullmatch(r"(\w+) ([A-Z])", text)):  # Shop B, or just B
+        called = {noun.lower() for noun in re.findall(rf"(\w+) {option[2]}\b", problem.question)}
+        text = option[2] if called == {option[1].lower()} else text
     tokens = re.findall(r"\d+(?:\.\d+)?|[^\W\d]+|[^\w\s\"'.]", re.sub(r"^an? (?=\w\w)", "", text.lower()))
     return Text(tuple(write(Fraction(t)) if t[0].isdecimal() else t for t in tokens if t != "the"))
