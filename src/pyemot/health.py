@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pyemot import paths
 from pyemot.budget import Budget
+from pyemot.config import Config
 from pyemot.errors import EmotError, InputError, UnavailableError
 from pyemot.lean.runtime.projects import downloads, find_project, find_toolchain
 from pyemot.lean.runtime.toolchain import installed_toolchain
@@ -28,14 +29,14 @@ class Finding:
     exit_code: int = 0
 
 
-def examine(model: str | None, base_url: str | None, memory: str | None) -> Iterator[Finding]:
+def examine(config: Config) -> Iterator[Finding]:
     checks: dict[str, Callable[[], str]] = {
         "pyemot": lambda: f"{version('pyemot')} on Python {platform.python_version()}, {platform.platform()}",
         "home": lambda: _writable(paths.home()),
         "cache": lambda: _writable(paths.cache()),
-        "memory": lambda: _memory(paths.memory(memory)),
+        "memory": lambda: _memory(paths.memory(config.memory)),
         "sandbox": _sandbox,
-        "model": lambda: _model(model, base_url),
+        "model": lambda: _model(config.model, config.base_url),
         "lean": _lean,
     }
     for name, check in checks.items():

@@ -7,8 +7,11 @@ from typing import Any
 
 from pyemot.errors import InputError
 
+Record = dict[str, Any]
+"""A JSON object, as results are printed, stored and sent."""
 
-def read_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+
+def read_objects(path: Path) -> Iterator[tuple[int, Record]]:
     """Each object with its line number. Blank lines are skipped, and any other line is an error that names it."""
     try:
         with path.open(encoding="utf-8-sig") as file:
@@ -19,7 +22,7 @@ def read_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def _object(line: str, place: str) -> dict[str, Any]:
+def _object(line: str, place: str) -> Record:
     try:
         value = json.loads(line)
     except (ValueError, RecursionError) as error:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from browser import browser  # noqa: F401
 
-from pyemot.bench.lean import Settings
+from pyemot.bench.lean import Conditions
 from pyemot.cli import main
 from pyemot.lean.solve.result import ProofResult
 
@@ -13,7 +13,7 @@ MARKUP = "<img src=x>"
 
 
 def write_run(folder):
-    settings = Settings("tip", "data", 60, False, True, False, None, None, None, None, [], "empty")
+    settings = Conditions("tip", "data", 60, False, True, False, "empty", True)
     (folder / "run.json").write_text(json.dumps({"format": 1, "pyemot": "0.1.0"} | asdict(settings)))
     goal = {"name": "hard", "line": 3, "status": "timeout", "seconds": 60, "open_goals": [f"⊢ {MARKUP}"]}
     proved = {"proof": "omega", "method": "search", "seconds": 2.5, "lean_version": "4.33.0"}

@@ -17,6 +17,7 @@ from pyemot.bench.arms import ARMS, TAUGHT
 from pyemot.bench.report.plots import Plot
 from pyemot.bench.runs import Run
 from pyemot.bench.statistics import sign_test, wilson
+from pyemot.bench.trials import trials_of
 from pyemot.cli import main
 
 MARKUP = "<script>document.title='ran'</script><img src=x>"
@@ -79,7 +80,7 @@ def test_taught_examples_reach_only_their_own_method(bench, endpoint, tmp_path):
     example = {"question": "A tray holds 9 buns. How many are on 9 trays?", "answer": "TAUGHT 9 * 9 = 81"}
     (tmp_path / "train.jsonl").write_text(json.dumps(example))
     bench(endpoint(script), "--methods", "emot", "--learn", tmp_path / "train.jsonl", "--limit", 1)
-    records = Run(tmp_path / "run").records()
+    records = trials_of(Run(tmp_path / "run"))
     assert {record.arm: "TAUGHT" in str(record.steps) for record in records} == {"emot": False, TAUGHT: True}
 
 

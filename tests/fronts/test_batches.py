@@ -24,8 +24,8 @@ from fronts.helpers import (
 from scripted import Raw
 from wordscript import multiplier, question_of
 
-from pyemot.batch import flow
-from pyemot.batch.journal import Journal
+from pyemot.jobs import runner
+from pyemot.jobs.journal import Journal
 from pyemot.batch.output import inert
 from pyemot.memory import Memory
 
@@ -104,7 +104,7 @@ def test_the_example_file_is_printed_for_a_person(run, endpoint):
 
 
 def test_rows_run_side_by_side_and_a_slow_one_bounds_the_look_ahead(batch, run, monkeypatch):
-    monkeypatch.setattr(flow, "_LOOK_AHEAD", 5)
+    monkeypatch.setattr(runner, "_LOOK_AHEAD", 5)
     seen_while_held = []
 
     def script(body):
@@ -238,10 +238,10 @@ def test_a_users_own_file_is_never_written_over(batch, run, tmp_path, name, caus
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_a_resume_file_of_a_later_format_is_left_alone(batch, run, tmp_path, home):
+def test_a_resume_file_of_a_later_format_is_left_alone(batch, run, tmp_path):
     command, out, _ = batch([10])
     out.touch()
-    journal = Journal(tmp_path / "out.jsonl.resume", {}, Memory(home / "memory.sqlite"))
+    journal = Journal(tmp_path / "out.jsonl.resume", {}, print)
     journal._sql.execute("PRAGMA user_version = 2")
     journal.close()
     before = journal.path.read_bytes()

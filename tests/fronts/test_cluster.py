@@ -25,7 +25,7 @@ from fronts.helpers import (
 from scripted import Raw
 from wordscript import multiplier, question_of
 
-from pyemot.cluster import coordinator, snapshots
+from pyemot.jobs.cluster import coordinator, snapshots
 from pyemot.memory import Lesson, Memory, Schema
 
 
@@ -145,7 +145,7 @@ def test_no_scheduler_a_bad_address_and_no_dask_are_explained(tmp_path, run, mon
         done = run(*command, address.replace("tcp", "nonsense"))
         assert (done.returncode, "no scheduler's address" in done.stderr) == (2, True)
 
-        monkeypatch.delitem(sys.modules, "pyemot.cluster")
+        monkeypatch.delitem(sys.modules, "pyemot.jobs.cluster")
         monkeypatch.setitem(sys.modules, "distributed", None)
         done = run(*command, address)
         assert (done.returncode, "pyemot[cluster]" in done.stderr) == (3, True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from contextlib import closing
 
 import pytest
@@ -12,6 +13,7 @@ from scripted import Endpoint
 from wordscript import multiplier
 
 MARKUP = "<img src=x onerror=\"document.title='run'\">"
+FILL = "element => getComputedStyle(element).backgroundColor"
 PHONE = {"width": 375, "height": 600}
 THEOREMS = """theorem swap (a b : Nat) : a + b = b + a := by
   sorry
@@ -31,8 +33,13 @@ def model():
 
 
 @pytest.fixture(scope="module")
-def server(model):
-    with closing(Endpoint(model)) as endpoint, serving("--base-url", endpoint.url, "--model", "m") as started:
+def memory(tmp_path_factory):
+    return tmp_path_factory.mktemp("page") / "memory.sqlite"
+
+
+@pytest.fixture(scope="module")
+def server(model, memory):
+    with closing(Endpoint(model)) as endpoint, serving("--base-url", endpoint.url, "--model", "m", "--memory", memory) as started:
         yield started
 
 
@@ -89,11 +96,16 @@ def test_a_question_is_answered_as_it_is_written_and_marked(page, model):
     expect(result.locator(".answer")).to_have_text("21")
     assert result.locator(".badge").all_inner_texts() == ["agreed", "probably wrong"]
     assert "evidence, not proof" in result.inner_text() and not result.locator(".proved").count()
-    assert "corrosion" not in page.inner_text("#ask-view") and MARKUP in page.inner_text("#ask-view .steps")
+    assert not re.search("corrosion|distil", page.inner_text("#ask-view"), re.IGNORECASE)
+    assert MARKUP in page.inner_text("#ask-view .steps")
+    agreed = result.locator(".badge").first.evaluate(FILL)
 
     page.get_by_label("Word problem").fill("Use 2, 5, 7 and 10 to make 24.")
     press(page, "Solve")
     expect(result.locator(".proved")).to_have_text("verified")
+    assert result.locator(".proved").evaluate(FILL) != agreed
+    page.reload()
+    expect(page.get_by_label("Word problem")).to_have_value("Use 2, 5, 7 and 10 to make 24.")
 
     page.get_by_role("link", name="Memory").click()
     page.get_by_label("Search the memory").fill("onerror")
@@ -149,7 +161,7 @@ def test_each_theorem_has_its_result_on_a_phone_and_by_keyboard(page):
     assert page.evaluate("document.activeElement.selectionStart") == THEOREMS.index("theorem square")
 
 
-def test_errors_stand_at_their_lines_and_a_solution_is_found_by_name(page):
+def test_errors_stand_at_their_lines_and_a_solution_is_found_by_name_after_a_restart(page, memory):
     card = prove(page, SMALLER.replace("≤ b ∧", "≤ 'b' ∧"))
     assert (card.locator(".badge").inner_text(), marks(page, "task")) == ("invalid", {4: "error"})
 
@@ -169,11 +181,14 @@ def test_errors_stand_at_their_lines_and_a_solution_is_found_by_name(page):
         press(page, "Save as smaller.lean")
     assert download.value.path().read_text("utf-8") == card.locator("pre").text_content()
 
-    page.get_by_role("link", name="Memory").click()
-    page.get_by_label("Search the memory").fill("smaller_spec")
-    expect(page.locator(".schemas li")).to_have_count(1)
-    shown = page.inner_text(".schemas")
-    assert "def smaller (a b : Nat)" in shown and "theorem smaller_spec" in shown and "ARGUMENT" not in shown
+    with serving("--memory", memory) as restarted, closing(page.context.browser.new_page()) as tab:
+        tab.goto(f"{restarted.url}/#memory")
+        tab.get_by_label("Search the memory").fill("smaller")
+        found = tab.locator(".schemas li", has_text="theorem smaller_spec")
+        expect(found).to_have_count(1)
+        assert "def smaller (a b : Nat)" in found.inner_text() and "ARGUMENT" not in found.inner_text()
+        tab.get_by_label("Search the memory").fill("smaller_spec")
+        expect(tab.locator(".schemas li")).to_have_count(1)
 
 
 def test_open_goals_are_shown_and_failures_are_sentences(page):

@@ -2,14 +2,12 @@
 
 import signal
 from contextlib import closing
-from types import SimpleNamespace
 
 import pytest
-from fronts.helpers import SMALLER, records_of, started, steps_taken
+from scripted import Endpoint
+from fronts.helpers import SMALLER, Gate, records_of, started, steps_taken
 
 from pyemot.batch import proving
-from pyemot.batch.journal import Journal, private_path
-from pyemot.memory import Memory
 
 TRUE = "theorem grows (n : Nat) : n < n + {} := by\n  sorry\n"
 
@@ -58,19 +56,20 @@ def test_tasks_filled_in_place_before_ctrl_c_stay_verified(tasks, run, monkeypat
     assert attempted == ["t1", "t2", "t3", "t3"]
 
 
-def test_a_resume_file_from_before_goals_is_taken_up_and_written_in_place(tmp_path):
-    file, memory = tmp_path / "old.lean", Memory(tmp_path / "memory.sqlite")
-    file.write_text("theorem t : 1 = 1 := by\n  sorry\n")
-    place = {"start": 0, "end": 0, "declaration": "", "tactic": False, "nested": False, "marked": False}
-    gap = {"kind": "proof", **place, "start": 26, "end": 31, "declaration": "t", "tactic": True, "marked": True}
-    holes = [{"kind": "helpers", **place}, {"kind": "lemmas", **place}, gap]
-    task = {"id": "old", "format": "file", "source": file.read_text(), "holes": holes, "description": "", "tests": ""}
-    task |= {"path": file, "given_code": "", "dropped_imports": []}
-    record = {"id": "old", "status": "verified", "text": "theorem t : 1 = 1 := by\n  rfl\n"}
-    record |= {"submission": {"code": [], "proof": ["rfl"], "helpers": "", "lemmas": ""}}
-    with closing(memory):
-        with closing(Journal(private_path("old"), {}, memory)) as journal:
-            journal.put(journal.key(task), record, None)
-        plan = proving.Plan({file: "old"}, {}, 1, identity="old", in_place=True)
-        assert proving.prove_all(plan, SimpleNamespace(size=1), memory, print) == 1
-    assert file.read_text() == record["text"]
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_keeps_what_is_verified_in_the_file_in_hand(tmp_path, jobs):
+    """The second theorem is false only beyond what testing reaches, so the work on it goes on."""
+    hard = "theorem hard (n : Nat) : n * n ≠ 15241578750190521 + n % 1 := by\n  sorry\n"
+    file = tmp_path / "Two.lean"
+    file.write_text(f"{TRUE.format(1)}\n{hard}", encoding="utf-8")
+    gate = Gate(lambda _: True)
+    with closing(Endpoint(gate)) as model:
+        flags = ["--in-place", "--budget", 300, "--jobs", jobs, "--model", "m", "--base-url", model.url]
+        with started("prove", file, *flags) as process:
+            assert any("grows: verified" in line for line in process.stderr)
+            process.send_signal(signal.SIGINT)
+            errors = process.stderr.read()
+            assert (process.wait(), f"written to {file}: grows." in errors) == (130, True)
+        gate.opened.set()
+    kept, _, left = file.read_text("utf-8").partition("theorem hard")
+    assert ("sorry" in kept, f"theorem hard{left}") == (False, hard)

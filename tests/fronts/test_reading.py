@@ -148,6 +148,9 @@ def test_broken_json_lines_are_bad_rows(read):
         ("q.xls", b"", "Save it as .xlsx"),
         ("q.json", f"[\n{JA},\n{JB[:-5]}", "not JSON at line 3"),
         ("q.json", f"[{JA}", "not JSON"),
+        ("q.json", "[" * 10**5 + "]" * 10**5, "not JSON"),
+        ("q.json", json.dumps([A, "1" * 2**20]), "an item of over"),
+        ("q.json", '["' + "1" * 2**21, "an item of over"),
         ("q.txt", "1 " * 2**20, "line 1 is over the limit"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
@@ -155,6 +158,23 @@ def test_broken_json_lines_are_bad_rows(read):
 def test_an_unreadable_file_names_the_cause(read, name, content, cause):
     with pytest.raises(InputError, match=cause):
         read(name, content)
+
+
+def test_only_a_well_formed_list_may_pass_the_limit_on_what_is_read_whole(read, monkeypatch):
+    listed = f"[{JA}, {JB}]"
+    wrapped = f'{{"data": {listed}}}'
+    monkeypatch.setattr(documents, "LARGEST_WHOLE", len(wrapped))
+    assert [row.question for row in read("q.json", wrapped)] == [A, B]
+    assert len(read("q.json", f"[{JA}, {JB}, {JA}]")) == 3
+    with pytest.raises(InputError, match=f"over {len(wrapped)} characters"):
+        read("q.json", wrapped.replace("data", "datas"))
+
+
+@pytest.mark.parametrize("odd", ["NaN", "1e400", "1" * 30, '"a\tb"', '"\\udc00"', ])
+def test_a_list_that_turns_loose_midway_keeps_each_item_once(read, monkeypatch, odd):
+    monkeypatch.setattr(documents, "_CHUNK", 7)
+    rows = read("q.json", f'[{JA}, {{"question": "Q", "n": {odd}}}, {JB}] // end')
+    assert [(row.place, row.question) for row in rows] == [("item 1", A), ("item 2", "Q"), ("item 3", B)]
 
 
 def test_a_workbook_with_a_title_an_offset_and_a_sheet_of_notes(workbook):

@@ -3,17 +3,21 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, TextIO
+from typing import Any
+
+import ijson
 
 from pyemot.batch.lines import FENCE, LONGEST_ROW, TextFile, read_lines
 from pyemot.batch.table import HEAD, Row, choose_column, is_blank, names_questions, plain
 from pyemot.errors import InputError
 
-LARGEST_OBJECT = 2**25  # characters; an object that wraps the list of questions is read whole
+LARGEST_WHOLE = 2**25  # characters; all but a well-formed list is read whole
 _CHUNK = 2**16
-_GAP = re.compile(rf"(?:[\s,]+|{FENCE.pattern}|(?://|#).*\n)*")
+_TOO_LONG = f"it has an item of over {LONGEST_ROW:,} characters"
+_GAP = re.compile(rf"(?:[\s,]+|{FENCE.pattern}|(?://|#).*)*")
 # NaN and Infinity are not JSON, so they must not reach the results.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 
@@ -79,18 +83,57 @@ def _parse(text: str) -> Any:
 
 
 def _by_value(document: TextFile, wanted: str | None) -> Iterator[tuple[str, Any]]:
+    """A list is streamed for as long as it is well formed."""
+    number = 0
+    with suppress(ijson.JSONError, RecursionError, UnicodeError):
+        for number, item in enumerate(_streamed(document), 1):
+            yield f"item {number}", _limited(item)
+        if number:
+            return
+    for place, item in islice(enumerate(_read_whole(document, wanted), 1), number, None):
+        yield f"item {place}", _limited(item)
+
+
+def _streamed(document: TextFile) -> Iterator[Any]:
+    items = ijson.sendable_list()
+    parser, pending = ijson.items_coro(items, "item", use_float=True), 0
     with document.open() as file:
-        for number, item in enumerate(_items(_Values(file), wanted), 1):
-            yield f"item {number}", item
+        chunk = file.read(_CHUNK)
+        if not chunk.lstrip().startswith("["):
+            return
+        while chunk:
+            parser.send(chunk.encode())
+            if (pending := 0 if items else pending + len(chunk)) > LONGEST_ROW + _CHUNK:
+                raise InputError(_TOO_LONG)
+            yield from items
+            items.clear()
+            chunk = file.read(_CHUNK)
+    parser.close()
 
 
-def _items(values: "_Values", wanted: str | None) -> Iterator[Any]:
-    while values.peek():
-        if values.skip("["):
-            while not values.skip("]"):
-                yield values.take(LONGEST_ROW)
-        else:
-            yield from _unwrapped(values.take(LARGEST_OBJECT), wanted)
+def _limited(item: Any) -> Any:
+    if len(json.dumps(item, ensure_ascii=False)) > LONGEST_ROW:
+        raise InputError(_TOO_LONG)
+    return item
+
+
+def _read_whole(document: TextFile, wanted: str | None) -> Iterator[Any]:
+    """Also takes what people and chats write: comments, fences, NaN, and commas too many or too few."""
+    with document.open() as file:
+        text = file.read(LARGEST_WHOLE + 1)
+    if len(text) > LARGEST_WHOLE:
+        raise InputError(f"only a well-formed list may be over {LARGEST_WHOLE:,} characters. Save it as JSON Lines")
+    at, in_list = 0, False
+    while (at := _GAP.match(text, at).end()) < len(text) or in_list:  # type: ignore[union-attr]
+        if text.startswith("]" if in_list else "[", at):
+            at, in_list = at + 1, not in_list
+            continue
+        try:
+            value, at = _DECODER.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            line = text.count("\n", 0, getattr(error, "pos", at)) + 1
+            raise InputError(f"it is not JSON at line {line} ({getattr(error, 'msg', error)})") from None
+        yield from [value] if in_list else _unwrapped(value, wanted)
 
 
 def _unwrapped(value: Any, wanted: str | None) -> list[Any]:
@@ -119,44 +162,3 @@ def _as_table(value: dict[str, Any]) -> list[Any]:
     if all(any(names_questions(str(key)) for key in part) for part in parts.values()):
         return [{"id": name} | part for name, part in parts.items()]
     return []
-
-
-class _Values:
-    """Takes JSON values from a file one by one, holding little more than the current one."""
-
-    def __init__(self, file: TextIO) -> None:
-        self._file, self._text, self._at, self._line = file, "", 0, 1
-
-    def peek(self) -> str:
-        """The next character that is no space, comma or comment. Empty at the end."""
-        while True:
-            self._at = _GAP.match(self._text, self._at).end()  # type: ignore[union-attr]
-            if self._at < len(self._text) or not self._grow():
-                return self._text[self._at : self._at + 1]
-
-    def skip(self, character: str) -> bool:
-        found = self.peek() == character
-        self._at += found
-        return found
-
-    def take(self, limit: int) -> Any:
-        while True:
-            try:
-                value, end = _DECODER.raw_decode(self._text, self._at)
-            except (ValueError, RecursionError) as error:
-                line = self._line + getattr(error, "lineno", 1) - 1
-                cause = f"it is not JSON at line {line} ({getattr(error, 'msg', error)})"
-                if len(self._text) - self._at > limit:
-                    raise InputError(f"{cause}, or has an item of over {limit:,} characters") from None
-                if not self._grow():
-                    raise InputError(cause) from None
-            else:
-                if isinstance(value, dict | list | str) or len(self._text) - end > 32 or not self._grow():
-                    self._at = end  # only a number can seem whole when it is not
-                    return value
-
-    def _grow(self) -> bool:
-        if more := self._file.read(max(_CHUNK, len(self._text) - self._at)):
-            self._line += self._text.count("\n", 0, self._at)
-            self._text, self._at = self._text[self._at :] + more, 0
-        return bool(more)

@@ -9,9 +9,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from pyemot.batch.flow import Done, Work, flow
-from pyemot.batch.journal import Journal, Record, private_path
-from pyemot.batch.pool import Pool
+from pyemot.jobs import runner
+from pyemot.jobs.journal import Journal, private_path
+from pyemot.jobs.pool import Done, Pool
+from pyemot.jobs.runner import Ticket
+from pyemot.jsonl import Record
 from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.errors import InputError, UnavailableError
@@ -21,7 +23,6 @@ from pyemot.lean.tasks import inplace, projects
 from pyemot.lean.tasks.choosing import Choice, choose
 from pyemot.lean.tasks.formats import load_task, read, task_id
 from pyemot.lean.tasks.task import Submission, Task
-from pyemot.memory import Memory
 from pyemot.trace import Step
 
 _QUIET_STEPS = ("task", "result", "remember")
@@ -33,7 +34,7 @@ Subject = tuple[Path, Task | None]
 
 
 @dataclass(frozen=True)
-class Plan:
+class ProvePlan:
     """`names` gives each task's file name under `out`. `options` are those of `Engine.prove`.
 
     An interrupted run is taken up by the next one with the same `identity`. Without one, nothing is kept.
@@ -46,29 +47,28 @@ class Plan:
     proof_only: bool = False
     out: Path | None = None
     in_place: bool = False
-    project: Path | None = None
     choices: Mapping[Path, Sequence[Choice]] = field(default_factory=dict)
     """The declarations to work on, for the tasks in which not all are wanted."""
     holes_a_budget: int | None = None
     """If set, a plain file with more holes than this gets more `seconds` in proportion."""
 
 
-def prove_all(plan: Plan, pool: Pool, memory: Memory, show: Callable[[ProofResult], None]) -> int:
+def prove_all(plan: ProvePlan, engine: Engine, pool: Pool, show: Callable[[ProofResult], None]) -> int:
     """Show each task's result, once and in order. Returns how many are verified, and written if that was asked.
 
     A project's files come in the order of their imports. Written in place, each is finished before its importers start.
     """
     # A project's own modules may have changed since the interruption, so there Lean is asked again.
-    redo = _RESTS_ON_IMPORTS if any(find_project(plan.project, path) for path in plan.names) else ()
+    redo = _RESTS_ON_IMPORTS if any(find_project(engine.config.project, path) for path in plan.names) else ()
     waves = projects.waves(plan.names)
     waves = waves if plan.in_place else [[path for wave in waves for path in wave]]
     verified = shown = 0
-    with closing(Journal(private_path(plan.identity) if plan.identity else None, {}, memory)) as journal:
+    with closing(Journal(private_path(plan.identity) if plan.identity else None, {}, engine.learn)) as journal:
         try:
-            flows = (flow(_works(plan, wave, journal, redo), pool, journal, plan.seconds, redo) for wave in waves)
-            for work, record in chain.from_iterable(flows):
-                result = _deliver(plan, journal, *work.subject, _restored(record))
-                if work.resumed:
+            runs = (runner.run(_tickets(plan, wave, journal, redo), pool, journal, plan.seconds, redo=redo) for wave in waves)
+            for ticket, record in chain.from_iterable(runs):
+                result = _deliver(plan, journal, *ticket.subject, _restored(record))
+                if ticket.resumed:
                     print(f"{result.id}: from the interrupted run", file=sys.stderr)
                 show(result)
                 verified, shown = verified + (result.verified and not result.unwritten), shown + 1
@@ -80,7 +80,7 @@ def prove_all(plan: Plan, pool: Pool, memory: Memory, show: Callable[[ProofResul
     return verified
 
 
-def _works(plan: Plan, paths: Iterable[Path], journal: Journal, redo: tuple[str, ...]) -> Iterator[Work[Subject]]:
+def _tickets(plan: ProvePlan, paths: Iterable[Path], journal: Journal, redo: tuple[str, ...]) -> Iterator[Ticket[Subject]]:
     """Among others, a task that cannot be read is `invalid`, and the rest go on."""
     for path in paths:
         try:
@@ -89,17 +89,17 @@ def _works(plan: Plan, paths: Iterable[Path], journal: Journal, redo: tuple[str,
                 inplace.check_writable(task)
         except InputError as error:
             if not redo and (record := journal.get(_key_as_filled(journal, path))):
-                yield Work((path, None), record=record, resumed=True)
+                yield Ticket((path, None), record=record, resumed=True)
             elif len(plan.names) == 1:
                 raise
             else:
-                yield Work((path, None), record=asdict(ProofResult(task_id(path), "invalid", reason=str(error))))
+                yield Ticket((path, None), record=asdict(ProofResult(task_id(path), "invalid", reason=str(error))))
         else:
             content = {name: value for name, value in asdict(task).items() if value or name not in _LATER_FIELDS}
             holes = len(task.chosen or task.gaps)
             budgets = max(1.0, holes / plan.holes_a_budget) if plan.holes_a_budget and task.is_plain else 1.0
             job = partial(_attempt, task, dict(plan.options), budgets, len(plan.names) == 1)
-            yield Work((path, task), content, job)
+            yield Ticket((path, task), journal.key(content), job)
 
 
 def _attempt(task: Task, options: dict[str, Any], budgets: float, alone: bool, engine: Engine, budget: Budget) -> Done:
@@ -119,7 +119,7 @@ def _report(task: str, step: Step) -> None:
         sys.stderr.write("".join(filter(str.isprintable, line))[:160] + "\n")
 
 
-def _deliver(plan: Plan, journal: Journal, path: Path, task: Task | None, result: ProofResult) -> ProofResult:
+def _deliver(plan: ProvePlan, journal: Journal, path: Path, task: Task | None, result: ProofResult) -> ProofResult:
     result = result.save(plan.out, plan.names[path]) if plan.out else result
     if not (plan.in_place and task):
         return result

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from pyemot.batch.flow import Done, Work
-from pyemot.batch.journal import Record
 from pyemot.batch.table import Row, plain
 from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.errors import EmotError, InputError, PromptError, UnavailableError
+from pyemot.jobs.journal import Journal
+from pyemot.jobs.pool import Done
+from pyemot.jobs.runner import Ticket
+from pyemot.jsonl import Record
 from pyemot.redaction import redact
 from pyemot.wordmath.distil import distil
 from pyemot.wordmath.marking import Marking, given_answer, mark
@@ -19,7 +21,7 @@ _TABLE_FIELDS = ("answer", "value", "status", "check", "program", "model_calls",
 _PROBE = "A connection test sends 2 signals and then 3 more signals. How many signals does the test send?"
 
 
-class Layout:
+class Columns:
     """Joins a row's own columns to its result. One whose name a result uses is kept as `input_NAME`.
 
     `expect` names the column of answers to mark.
@@ -37,7 +39,7 @@ class Layout:
                 while new.casefold() in taken or (new != name and new in names):
                     new = f"input_{new}"
                 self._renamed[name] = new
-        self.columns = ["id", "question", *self._renamed.values(), *_TABLE_FIELDS, *marking]
+        self.names = ["id", "question", *self._renamed.values(), *_TABLE_FIELDS, *marking]
 
     def record(self, number: int, row: Row, result: Record) -> Record:
         """A row without an id gets its number among the questions."""
@@ -66,12 +68,12 @@ def _marking(cell: object, record: Record) -> dict[str, str]:
         return Marking(text, "undecided", str(error)).record()
 
 
-def works(rows: Iterable[Row], method: str) -> Iterator[Work[Row]]:
+def tickets(rows: Iterable[Row], method: str, journal: Journal) -> Iterator[Ticket[Row]]:
     for row in rows:
         if fault := row.fault or _refusal(row.question):
-            yield Work(row, record=failure(row.question, method, fault))
+            yield Ticket(row, record=failure(row.question, method, fault))
         else:
-            yield Work(row, row.question, partial(answer, row.question, method))
+            yield Ticket(row, journal.key(row.question), partial(answer, row.question, method))
 
 
 def answer(question: str, method: str, engine: Engine, budget: Budget) -> Done:

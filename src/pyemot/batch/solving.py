@@ -11,20 +11,20 @@ from typing import Never
 from tqdm import tqdm
 
 from pyemot.batch import questions
-from pyemot.batch.flow import flow
-from pyemot.batch.journal import Journal, Record, private_path
 from pyemot.batch.output import Output, check_name
-from pyemot.batch.pool import Pool
 from pyemot.batch.reading import Source
 from pyemot.errors import InputError, UnavailableError
-from pyemot.memory import Memory
-from pyemot.wordmath.teaching import starters
+from pyemot.engine import Engine
+from pyemot.jobs import runner
+from pyemot.jobs.journal import Journal, private_path
+from pyemot.jobs.pool import Pool
+from pyemot.jsonl import Record
 
 _QUIET_SECONDS = 15  # between reports of progress to a log
 
 
 @dataclass(frozen=True)
-class Plan:
+class SolvePlan:
     """`settings` are what the answers depend on: a batch is never resumed under others."""
 
     source: Source
@@ -36,36 +36,36 @@ class Plan:
     expect: str | None = None
 
 
-def solve_file(plan: Plan, pool: Pool, memory: Memory, show: Callable[[Record], None] | None) -> Counter[str]:
+def solve_file(plan: SolvePlan, engine: Engine, pool: Pool, show: Callable[[Record], None] | None) -> Counter[str]:
     """Pass every row's record to `show` and to the results file, once and in order. Returns the statuses' counts."""
     total, names = plan.source.survey()
     if doubt := plan.source.doubt():
         _note(doubt)
-    layout, journal_path = questions.Layout(names, plan.expect), _journal_path(plan)
+    columns, journal_path = questions.Columns(names, plan.expect), _journal_path(plan)
     if plan.method == "emot" and plan.settings.get("recall") != "off":
-        memory.seed(starters())  # a cluster's workers only copy the memory
+        engine.seed()  # a cluster's workers only copy the memory
     statuses: Counter[str] = Counter()
     marks: Counter[str] = Counter()
     resumed = 0
     with ExitStack() as stack:
-        journal = stack.enter_context(closing(Journal(journal_path, plan.settings, memory)))
-        output = stack.enter_context(closing(Output(plan.out, layout.columns))) if plan.out else None
+        journal = stack.enter_context(closing(Journal(journal_path, plan.settings, engine.learn)))
+        output = stack.enter_context(closing(Output(plan.out, columns.names))) if plan.out else None
         pause = 0.2 if sys.stderr.isatty() else _QUIET_SECONDS
         progress = stack.enter_context(tqdm(total=total, unit="row", mininterval=pause, maxinterval=pause, miniters=1))
-        works = questions.works(plan.source.rows(), plan.method)
+        tickets, redo = questions.tickets(plan.source.rows(), plan.method, journal), ["failed"] * plan.retry_failed
         try:
-            for work, result in flow(works, pool, journal, plan.seconds, ["failed"] if plan.retry_failed else []):
+            for ticket, result in runner.run(tickets, pool, journal, plan.seconds, redo=redo):
                 statuses[result["status"]] += 1
-                resumed += work.resumed
-                record = layout.record(statuses.total(), work.subject, result)
+                resumed += ticket.resumed
+                record = columns.record(statuses.total(), ticket.subject, result)
                 if plan.expect is not None:
                     marks[record["mark"] or "without an answer"] += 1
                 if output:
                     output.write(record)
                 if show:
                     _beside(progress, show, record)
-                if result["status"] == "failed" and not work.resumed:
-                    progress.write(f"emot: {work.subject.place}: {_printable(result['check'])}", file=sys.stderr)
+                if result["status"] == "failed" and not ticket.resumed:
+                    progress.write(f"emot: {ticket.subject.place}: {_printable(result['check'])}", file=sys.stderr)
                 progress.update()
         except (KeyboardInterrupt, UnavailableError):
             progress.close()
@@ -92,7 +92,7 @@ def _listed(counts: Counter[str]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
 
 
-def _journal_path(plan: Plan) -> Path:
+def _journal_path(plan: SolvePlan) -> Path:
     """Results that are not a batch's own are never overwritten. With the results gone, the batch starts again."""
     if plan.out is None:
         return private_path(plan.source.path.resolve(), plan.settings)

@@ -1,39 +1,26 @@
-"""A run's folder: what was run, and one record for each problem, method and seed."""
+"""A run's folder: `run.json` says what was run, and `results.jsonl` has a line for each result."""
 
+import hashlib
 import json
 import os
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
+from pyemot.engine import Engine
 from pyemot.errors import InputError
-from pyemot.jsonl import read_objects
+from pyemot.jobs.journal import Journal
+from pyemot.jsonl import Record, read_objects
 
 FORMAT = 1
+_VERSIONS = ("pyemot", "version")
 
 
-@dataclass(frozen=True)
-class Record:
-    """`steps` is the trace, with every prompt and reply. `activations` is the memory just before the problem."""
-
-    arm: str
-    seed: int
-    id: str
-    group: str
-    question: str
-    label: str
-    answer: str
-    status: str
-    right: bool
-    calls: int = 0
-    cached_calls: int = 0
-    prompt_tokens: int = 0
-    completion_tokens: int = 0
-    seconds: float = 0.0
-    steps: list[dict[str, Any]] = field(default_factory=list)
-    lesson: dict[str, Any] | None = None
-    activations: dict[str, float] = field(default_factory=dict)
+def source_digest(files: Iterable[Path]) -> str:
+    contents = [version("pyemot").encode(), *(file.read_bytes() for file in sorted(files))]
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
 
 
 class Run:
@@ -41,37 +28,43 @@ class Run:
         self.folder = folder
         self._manifest, self._results = folder / "run.json", folder / "results.jsonl"
 
-    def start(self, manifest: dict[str, Any]) -> None:
-        """Begin a run, or take up one with the same settings. A record that a crash cut short is dropped."""
-        manifest = {"format": FORMAT} | manifest
+    def begin(self, manifest: Record) -> None:
+        """Begin a run, or take up one that has the same settings and the same `source`, if it names one."""
         if not self._manifest.exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
             partial = self._manifest.with_suffix(".partial")
-            partial.write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+            partial.write_text(json.dumps({"format": FORMAT} | manifest, indent=2) + "\n", encoding="utf-8")
             partial.replace(self._manifest)
-        stored = self.manifest()
-        if changed := [name for name, value in manifest.items() if stored.get(name) != value]:
+        stored = {name: value for name, value in self.manifest().items() if name not in _VERSIONS}
+        if changed := [name for name, value in manifest.items() if stored.get(name, value) != value]:
             raise InputError(f"{self.folder} holds a run with another {changed[0]}. Choose a new folder with --out.")
-        with self._results.open("a+b") as file:
-            file.seek(0)
-            file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
+        if "source" not in stored:
+            print(f"{self.folder} was begun by an earlier pyemot, whose results count as they are.", file=sys.stderr)
 
-    def manifest(self) -> dict[str, Any]:
+    @contextmanager
+    def journal(self, engine: Engine) -> Iterator[Journal]:
+        """It holds the results on their way to the file, and keeps other processes out. A cut last line is dropped."""
+        with closing(Journal(self.folder / "results.resume", {}, engine.learn)) as journal:
+            with self._results.open("a+b") as file:
+                file.seek(0)
+                file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))
+            yield journal
+            journal.discard()
+
+    def manifest(self) -> Record:
         try:
             manifest = dict(json.loads(self._manifest.read_bytes()))
         except (OSError, TypeError, ValueError):
-            raise InputError(f"{self.folder} is not a word-problem run: it has no readable run.json.") from None
-        if manifest.get("format") != FORMAT or "sample_seed" not in manifest:
-            raise InputError(f"{self.folder} is not a word-problem run in format {FORMAT}, which this pyemot reads.")
+            raise InputError(f"{self.folder} is not a benchmark's run: it has no readable run.json.") from None
+        if manifest.get("format") != FORMAT or "suite" not in manifest:
+            raise InputError(f"{self.folder} is not a run in format {FORMAT}, which this pyemot reads.")
         return manifest
 
     def records(self) -> list[Record]:
-        try:
-            return [Record(**row) for _, row in read_objects(self._results)]
-        except TypeError as error:
-            raise InputError(f"{self._results} holds a line that is no result: {error}") from None
+        return [record for _, record in read_objects(self._results)]
 
-    def append(self, records: Sequence[Record]) -> None:
+    def append(self, record: Record) -> None:
         with self._results.open("a", encoding="utf-8") as file:
-            file.write("".join(json.dumps(asdict(record)) + "\n" for record in records))
+            file.write(json.dumps(record) + "\n")
             file.flush()
             os.fsync(file.fileno())

@@ -1,4 +1,4 @@
-"""Turns a run's records into its table."""
+"""Turns a run's trials into its table."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from pyemot.bench.arms import ARMS
-from pyemot.bench.runs import Record
+from pyemot.bench.trials import Trial
 from pyemot.bench.statistics import sign_test, wilson
 
 _HEADINGS = (
@@ -33,7 +33,7 @@ class Paired:
 
 
 @dataclass(frozen=True)
-class Row:
+class Score:
     """Costs are means per answer. `seconds` is over the `timed` answers, which used no cached call.
 
     A problem counts once in the interval and in the test, however many seeds it was run under.
@@ -70,18 +70,18 @@ class Row:
         ]
 
 
-def summarise(records: Sequence[Record]) -> list[Row]:
-    by_arm = _grouped(records, lambda record: record.arm)
+def summarise(trials: Sequence[Trial]) -> list[Score]:
+    by_arm = _grouped(trials, lambda trial: trial.arm)
     return [_row(arm, by_arm[arm], by_arm.get("emot", [])) for arm in ARMS if arm in by_arm]
 
 
-def table(rows: Sequence[Row]) -> list[tuple[str, ...]]:
+def table(rows: Sequence[Score]) -> list[tuple[str, ...]]:
     """The headings and then each row's cells, without the columns that are empty."""
     columns = zip(_HEADINGS, *(row.cells() for row in rows), strict=True)
     return list(zip(*(column for column in columns if any(column[1:])), strict=True))
 
 
-def markdown(rows: Sequence[Row]) -> str:
+def markdown(rows: Sequence[Score]) -> str:
     headings, *body = table(rows)
     widths = [max(map(len, column)) for column in zip(headings, *body, strict=True)]
     lines = [
@@ -94,45 +94,45 @@ def markdown(rows: Sequence[Row]) -> str:
     return "\n".join([*lines, "", *notes]).rstrip()
 
 
-def _row(arm: str, records: Sequence[Record], emot: Sequence[Record]) -> Row:
-    problems = _grouped(records, lambda record: record.id).values()
-    accuracy = fmean(record.right for record in records)
+def _row(arm: str, trials: Sequence[Trial], emot: Sequence[Trial]) -> Score:
+    problems = _grouped(trials, lambda trial: trial.id).values()
+    accuracy = fmean(trial.right for trial in trials)
     repeated = [runs for runs in problems if len(runs) > 1]
-    timed = [record.seconds for record in records if not record.cached_calls]
-    return Row(
+    timed = [trial.seconds for trial in trials if not trial.cached_calls]
+    return Score(
         method=arm,
-        answers=len(records),
-        right=sum(record.right for record in records),
+        answers=len(trials),
+        right=sum(trial.right for trial in trials),
         accuracy=accuracy,
         interval=wilson(round(accuracy * len(problems)), len(problems)),
-        against_emot=_paired(emot, records) if emot and arm != "emot" else None,
+        against_emot=_paired(emot, trials) if emot and arm != "emot" else None,
         consistency=fmean(len({run.answer for run in runs}) == 1 for runs in repeated) if repeated else None,
-        calls=fmean(record.calls for record in records),
-        prompt_tokens=fmean(record.prompt_tokens for record in records),
-        completion_tokens=fmean(record.completion_tokens for record in records),
+        calls=fmean(trial.calls for trial in trials),
+        prompt_tokens=fmean(trial.prompt_tokens for trial in trials),
+        completion_tokens=fmean(trial.completion_tokens for trial in trials),
         seconds=fmean(timed) if timed else None,
         timed=len(timed),
-        statuses=_tally(records, lambda record: record.status),
-        groups=_tally([record for record in records if record.group], lambda record: record.group),
+        statuses=_tally(trials, lambda trial: trial.status),
+        groups=_tally([trial for trial in trials if trial.group], lambda trial: trial.group),
     )
 
 
-def _paired(emot: Sequence[Record], other: Sequence[Record]) -> Paired:
-    theirs = {(record.id, record.seed): record.right for record in other}
+def _paired(emot: Sequence[Trial], other: Sequence[Trial]) -> Paired:
+    theirs = {(trial.id, trial.seed): trial.right for trial in other}
     margins: dict[str, int] = defaultdict(int)
-    for record in emot:
-        margins[record.id] += record.right - theirs.get((record.id, record.seed), record.right)
+    for trial in emot:
+        margins[trial.id] += trial.right - theirs.get((trial.id, trial.seed), trial.right)
     wins, losses = sum(margin > 0 for margin in margins.values()), sum(margin < 0 for margin in margins.values())
     return Paired(wins, losses, sign_test(wins, losses))
 
 
-def _tally(records: Iterable[Record], key: Callable[[Record], str]) -> dict[str, tuple[int, int]]:
-    groups = sorted(_grouped(records, key).items())
-    return {name: (sum(record.right for record in group), len(group)) for name, group in groups}
+def _tally(trials: Iterable[Trial], key: Callable[[Trial], str]) -> dict[str, tuple[int, int]]:
+    groups = sorted(_grouped(trials, key).items())
+    return {name: (sum(trial.right for trial in group), len(group)) for name, group in groups}
 
 
-def _grouped(records: Iterable[Record], key: Callable[[Record], str]) -> dict[str, list[Record]]:
-    groups: dict[str, list[Record]] = {}
-    for record in records:
-        groups.setdefault(key(record), []).append(record)
+def _grouped(trials: Iterable[Trial], key: Callable[[Trial], str]) -> dict[str, list[Trial]]:
+    groups: dict[str, list[Trial]] = {}
+    for trial in trials:
+        groups.setdefault(key(trial), []).append(trial)
     return groups

@@ -5,8 +5,8 @@ import json
 import sys
 from pathlib import Path
 
-from pyemot.cli import options
-from pyemot.cli.prove import SECONDS, add_output_options, add_task_options, output_names, show
+from pyemot import options
+from pyemot.cli.prove import add_output_options, output_names, show
 from pyemot.errors import InputError
 
 
@@ -16,7 +16,7 @@ def register(subparsers: options.Subparsers) -> None:
         "paths", nargs="+", type=Path, metavar="PATH", help="a .lean file or a Lake project; with --solution, one task"
     )
     check.add_argument("--solution", type=Path, metavar="F.json", help='{"code": ..., "proof": ...}')
-    add_task_options(check)
+    options.add_task_options(check)
     add_output_options(check)
     check.set_defaults(run=run_check)
 
@@ -58,7 +58,7 @@ def _judge(args: argparse.Namespace) -> int:
         solution = json.loads(read(args.solution))
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"{args.solution} is not JSON: {error}.") from None
-    with options.open_engine(args, project=args.project) as engine:
-        result = engine.check(task, solution, proof_only=args.proof_only, budget=args.budget or SECONDS)
+    with options.open_engine(args) as engine:
+        result = engine.check(task, solution, proof_only=args.proof_only, budget=args.budget or options.PROOF_SECONDS)
     show(result.save(args.out, name) if args.out else result, as_json=args.json)
     return 0 if result.verified else 1

@@ -2,7 +2,7 @@
 
 import argparse
 
-from pyemot.cli import options
+from pyemot import options
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -16,7 +16,7 @@ def register(subparsers: options.Subparsers) -> None:
 def run(args: argparse.Namespace) -> int:
     from pyemot.health import examine
 
-    findings = list(examine(args.model, args.base_url, args.memory))
+    findings = list(examine(options.config_of(args)))
     for finding in findings:
         if args.json:
             options.print_json({"check": finding.check, "ok": not finding.exit_code, "detail": finding.detail})

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyemot import paths
-from pyemot.cli import options
+from pyemot import options
 from pyemot.errors import InputError
 
 if TYPE_CHECKING:

@@ -1,15 +1,16 @@
 """`emot solve`."""
 
 import argparse
-import os
 import sys
 import textwrap
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from pyemot.cli import method, options, parallel
+from pyemot import options
+from pyemot.cli import method
 from pyemot.errors import InputError
+from pyemot.jsonl import Record
 
 if TYPE_CHECKING:
     from pyemot.trace import Step
@@ -34,7 +35,7 @@ def register(subparsers: options.Subparsers) -> None:
     batch.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
     batch.add_argument("--encoding", metavar="NAME", help="a text file's encoding, such as cp1252; default: detected")
     batch.add_argument("--retry-failed", action="store_true", help="when resuming, ask the failed rows again")
-    parallel.add_options(batch, f"questions at once; default: {_USUAL_JOBS}")
+    options.add_jobs_options(batch, f"questions at once; default: {_USUAL_JOBS}")
     options.add_model_options(parser)
     options.add_memory_option(parser)
     method.add_options(parser)
@@ -63,25 +64,24 @@ def run(args: argparse.Namespace) -> int:
 def _run_file(args: argparse.Namespace) -> int:
     from dataclasses import asdict
 
-    from pyemot.batch.pool import open_pool
+    from pyemot.jobs.pool import open_pool
+    from pyemot.engine import Engine
     from pyemot.batch.reading import Source
-    from pyemot.batch.solving import Plan, solve_file
+    from pyemot.batch.solving import SolvePlan, solve_file
 
-    configuration = method.configuration(args)
+    config = options.config_of(args, **method.configuration(args))
     # The address is left out: an endpoint that died may come back at another.
-    settings = {"model": args.model or os.environ.get("EMOT_MODEL") or "default", "method": args.method}
-    settings |= asdict(configuration["settings"])
+    settings = {"model": config.model or "default", "method": args.method} | asdict(config.settings)
     source = Source(args.file, args.column, args.sheet, args.encoding)
-    plan = Plan(source, args.out, args.method, settings, args.budget, args.retry_failed, args.expect)
+    plan = SolvePlan(source, args.out, args.method, settings, args.budget, args.retry_failed, args.expect)
     show = (
         options.print_json if args.json else None if args.out else partial(_print_row, marked=args.expect is not None)
     )
-    engine = {"model": args.model, "base_url": args.base_url, "memory": args.memory} | configuration
-    with open_pool(engine, args.jobs, args.scheduler, _USUAL_JOBS) as (pool, memory):
-        return int(solve_file(plan, pool, memory, show)["failed"] > 0)
+    with Engine.from_config(config) as engine, open_pool(engine, args.jobs, args.scheduler, _USUAL_JOBS) as pool:
+        return int(solve_file(plan, engine, pool, show)["failed"] > 0)
 
 
-def _print_row(record: dict[str, Any], *, marked: bool) -> None:
+def _print_row(record: Record, *, marked: bool) -> None:
     from pyemot.wordmath.answers import with_unit
 
     answer = with_unit(record["answer"], record["unit"])

@@ -3,7 +3,7 @@
 import argparse
 
 from pyemot import trace
-from pyemot.cli import options
+from pyemot import options
 
 
 def register(subparsers: options.Subparsers) -> None:

@@ -1,22 +1,17 @@
 """The report of a Lean run."""
 
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
 
 from pyemot.bench.lean_summary import summarise
 from pyemot.bench.report.plots import Plot, Point, round_up
 from pyemot.errors import InputError
-from pyemot.jsonl import read_objects
+from pyemot.bench.runs import Run
+from pyemot.jsonl import Record
 from pyemot.templates import render
 
-FORMAT = 1
 
-
-def page(folder: Path, manifest: dict[str, Any]) -> str:
-    if manifest.get("format") != FORMAT:
-        raise InputError(f"{folder} is not a run in format {FORMAT}, which this pyemot reads.")
-    records = [record for _, record in read_objects(folder / "results.jsonl")]
+def page(run: Run) -> str:
+    folder, records = run.folder, run.records()
     if not records:
         raise InputError(f"{folder} holds no results yet.")
     try:
@@ -29,7 +24,7 @@ def page(folder: Path, manifest: dict[str, Any]) -> str:
     end = round_up(max(curve[-1][0] for curve in curves.values()))
     return render(
         "bench/report/lean.html",
-        manifest=manifest,
+        manifest=run.manifest(),
         summary=summary,
         records=records,
         traces={path.stem: path.read_text("utf-8", "replace") for path in (folder / "traces").glob("*.md")},
@@ -38,7 +33,7 @@ def page(folder: Path, manifest: dict[str, Any]) -> str:
     )
 
 
-def _solved_by(results: Iterable[dict[str, Any]]) -> list[Point]:
+def _solved_by(results: Iterable[Record]) -> list[Point]:
     """A staircase: how many tasks took at most so many seconds."""
     times = sorted(result["seconds"] for result in results if result["solved"])
     return [(0, 0), *((seconds, count + step) for count, seconds in enumerate(times) for step in (0, 1))]

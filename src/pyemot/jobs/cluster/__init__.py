@@ -7,7 +7,6 @@ from pyemot.errors import UnavailableError
 if find_spec("distributed") is None:
     raise UnavailableError("--scheduler needs Dask. Install it with: pip install 'pyemot[cluster]'")
 
-from pyemot.cluster.coordinator import Cluster
-from pyemot.cluster.openers import engine_opener
+from pyemot.jobs.cluster.coordinator import Cluster
 
-__all__ = ["Cluster", "engine_opener"]
+__all__ = ["Cluster"]

@@ -4,15 +4,15 @@ import hashlib
 import json
 import sqlite3
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from pyemot import paths
 from pyemot.errors import InputError
-from pyemot.memory import Lesson, Memory
+from pyemot.jsonl import Record
+from pyemot.memory import Lesson
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"eMoR")
@@ -23,8 +23,6 @@ _TABLES = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
-
-Record = dict[str, Any]
 
 
 def digest(*parts: object) -> str:
@@ -41,8 +39,8 @@ def private_path(*identity: object) -> Path:
 class Journal:
     """Held by one process at a time. A lesson is stored with its result, so a crash neither loses nor repeats it."""
 
-    def __init__(self, path: Path | None, settings: Mapping[str, object], memory: Memory) -> None:
-        self.path, self._memory = path, memory
+    def __init__(self, path: Path | None, settings: Mapping[str, object], learn: Callable[[Lesson, str], None]) -> None:
+        self.path, self._learn = path, learn
         with self._explained():
             self._sql = sqlite3.connect(path or ":memory:", timeout=0, isolation_level=None)
         try:
@@ -85,7 +83,7 @@ class Journal:
     def _teach(self) -> None:
         with self._explained():
             for once, lesson in self._sql.execute("SELECT once, lesson FROM lessons").fetchall():
-                self._memory.apply(Lesson.from_dict(json.loads(lesson)), once=once)
+                self._learn(Lesson.from_dict(json.loads(lesson)), once)
                 self._sql.execute("DELETE FROM lessons WHERE once = ?", (once,))
 
     def _open(self, settings: dict[str, object]) -> str:

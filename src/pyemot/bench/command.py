@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from pyemot.cli import bench_lean, options, parallel
+from pyemot import options
+from pyemot.bench import lean_command
 
 _WORD_SUITES = {
     "gsm8k": "grade-school word problems",
@@ -20,7 +21,7 @@ def register(subparsers: options.Subparsers) -> None:
     suites = bench.add_subparsers(dest="suite", metavar="SUITE", required=True)
     for name, summary in _WORD_SUITES.items():
         _add_word_options(suites.add_parser(name, help=summary))
-    bench_lean.add_suites(suites)
+    lean_command.add_suites(suites)
 
     report = subparsers.add_parser("report", help="write a run as one HTML page")
     report.add_argument("folder", type=Path, metavar="RUN", help="the run's folder")
@@ -40,7 +41,7 @@ def _add_word_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="chooses the sample and the sampled replies")
     parser.add_argument("--seeds", type=options.positive_int, default=1, metavar="N", help="repeat under N seeds")
     parser.add_argument("--jobs", type=options.positive_int, default=1, metavar="N", help="problems at once")
-    parallel.add_scheduler_option(parser)
+    options.add_scheduler_option(parser)
     options.add_model_options(parser)
     options.add_json_option(parser)
     parser.set_defaults(run=_words)
@@ -53,10 +54,10 @@ def _names(text: str) -> list[str]:
 def _words(args: argparse.Namespace) -> int:
     from dataclasses import asdict
 
-    from pyemot.bench import summary, words
+    from pyemot.bench import summary, trials, words
 
-    run = words.run(args)
-    rows = summary.summarise(run.records())
+    run = words.measure(args, options.config_of(args))
+    rows = summary.summarise(trials.trials_of(run))
     if args.json:
         for row in rows:
             options.print_json({"suite": args.suite, "run": str(run.folder)} | asdict(row))

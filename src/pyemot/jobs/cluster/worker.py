@@ -3,20 +3,21 @@
 import tempfile
 import threading
 import time
-from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import metadata
 from pathlib import Path
-from typing import Any, TypeVar
 
 from distributed import get_worker
 
 from pyemot.budget import Budget
-from pyemot.cluster import snapshots
-from pyemot.cluster.openers import Opener
+from pyemot.config import Config
+from pyemot.engine import Engine
+from pyemot.jobs.cluster import snapshots
+from pyemot.jobs.pool import Done, Job
+from pyemot.memory import Corrosion
+from pyemot.wordmath.settings import Settings
 
-T = TypeVar("T")
 IDLE_SECONDS = 600.0  # after which a session is closed, should its coordinator have died without a word
 
 _sessions: dict[str, "_Session"] = {}
@@ -28,12 +29,12 @@ class Order:
     """`edition` counts the coordinator's snapshots of its memory."""
 
     session: str
-    opener: Opener[Any]
+    config: Config
     edition: int
     seconds: float | None
 
 
-def run(order: Order, job: Callable[[Any, Budget], T], snapshot: bytes | None) -> T:
+def run(order: Order, job: Job, snapshot: bytes | None) -> Done:
     budget = Budget(order.seconds)
     with _lock:
         if order.session not in _sessions:
@@ -42,12 +43,24 @@ def run(order: Order, job: Callable[[Any, Budget], T], snapshot: bytes | None) -
         session.running.add(budget)
     try:
         with budget.paused():
-            state = session.ready(order, snapshot)
-        return job(state, budget)
+            engine = session.ready(order, snapshot)
+        return job(engine, budget)
     finally:
         with _lock:
             session.running.discard(budget)
             session.last_used = time.monotonic()
+
+
+def on_variant(
+    job: Job, settings: Settings, corrosion: Corrosion, snapshot: bytes | None, engine: Engine, budget: Budget
+) -> Done:
+    with tempfile.TemporaryDirectory() as folder:
+        memory = Path(folder, "memory.sqlite")
+        with budget.paused():
+            memory.write_bytes(snapshot or b"")
+            variant = engine.variant(memory if snapshot else None, settings, corrosion)
+        with variant:
+            return job(variant, budget)
 
 
 def end(name: str) -> None:
@@ -69,21 +82,22 @@ class _Session:
         self.last_used = time.monotonic()
         self.ended = threading.Event()
         self._name, self._edition = name, -1
-        self._state: object = None
+        self._engine: Engine | None = None
         self._lock = threading.Lock()
         self._stack = ExitStack()
         folder = self._stack.enter_context(tempfile.TemporaryDirectory(dir=get_worker().local_directory))
         self._memory = Path(folder, "memory.sqlite")
         threading.Thread(target=self._close_when_over, name="pyemot-session", daemon=True).start()
 
-    def ready(self, order: Order, snapshot: bytes | None) -> object:
+    def ready(self, order: Order, snapshot: bytes | None) -> Engine:
         with self._lock:
             if snapshot and order.edition > self._edition:
                 snapshots.install(snapshot, self._memory)
                 self._edition = order.edition
-            if self._state is None:
-                self._state = order.opener(self._memory, self._stack)
-            return self._state
+            if self._engine is None:
+                config = replace(order.config, memory=order.config.memory and self._memory)
+                self._engine = self._stack.enter_context(Engine.from_config(config))
+            return self._engine
 
     def _close_when_over(self) -> None:
         while not self.ended.wait(IDLE_SECONDS / 10):

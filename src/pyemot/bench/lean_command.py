@@ -1,10 +1,9 @@
 """`emot bench` on the Lean suites."""
 
 import argparse
-import os
 from pathlib import Path
 
-from pyemot.cli import options, parallel, prove
+from pyemot import options
 
 _SUITES = {
     "lab": "the Berkeley lab's Lean tasks",
@@ -23,7 +22,7 @@ def add_suites(suites: options.Subparsers) -> None:
         parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder; default: one under EMOT_HOME")
         parser.add_argument("--limit", type=options.positive_int, metavar="N", help="only the first N tasks")
         parser.add_argument("--only", metavar="A,B", help="only the tasks whose ids match one of these patterns")
-        parallel.add_options(parser, "tasks at once; default: every core")
+        options.add_jobs_options(parser, "tasks at once; default: every core")
         tests = parser.add_mutually_exclusive_group()
         tests.add_argument("--hide-tests", action="store_true", help="run tests only after the verdict (the default)")
         tests.add_argument("--show-tests", action="store_true", help="let the solver see the tests")
@@ -36,33 +35,28 @@ def add_suites(suites: options.Subparsers) -> None:
             default=name in _COMPARED,
             help="also run Lean's try? on tasks that ask only for proofs",
         )
-        prove.add_proving_options(parser)
+        options.add_proving_options(parser)
         options.add_json_option(parser)
         parser.set_defaults(run=_run)
 
 
 def _run(args: argparse.Namespace) -> int:
     from pyemot.bench import lean, lean_summary
-    from pyemot.lean.runtime.projects import named_project
 
-    settings = lean.Settings(
+    config = options.config_of(args)
+    conditions = lean.Conditions(
         suite=args.suite,
         data=str(args.data.resolve()),
-        budget=prove.seconds_for(args),
+        budget=options.proof_seconds(args, config),
         proof_only=args.proof_only,
         hide_tests=not args.show_tests,
         use_model=not args.no_model,
-        model=args.model or os.environ.get("EMOT_MODEL"),
-        planner_model=args.planner_model,
-        verifier_model=args.verifier_model,
-        project=str(project) if (project := named_project(args.project)) else None,
-        documents=[str(path.resolve()) for path in args.docs],
         memory=str(args.memory.resolve()) if args.memory else "none" if args.no_memory else "empty",
         baseline=args.baseline,
     )
     paths = lean.select(args.data, args.only, args.limit)
-    run = lean.Run(settings, args.out)
-    records = run.complete(paths, args.jobs, args.base_url, args.scheduler)
+    run = lean.begin(conditions, config, args.out)
+    records = lean.measure(run, paths, conditions, config, args.jobs, args.scheduler)
     summary = lean_summary.summarise(records) | {"suite": args.suite, "run": str(run.folder)}
     if args.json:
         for record in (*records, summary):

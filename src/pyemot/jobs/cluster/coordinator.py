@@ -7,21 +7,20 @@ import time
 import uuid
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
-from typing import Any, Generic, TypeVar
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import distributed
 
-from pyemot.budget import Budget
-from pyemot.cluster import snapshots, worker
-from pyemot.cluster.openers import Opener
+from pyemot.engine import Engine
 from pyemot.errors import EmotError, InputError, UnavailableError
-from pyemot.memory import Memory
+from pyemot.jobs.cluster import snapshots, worker
+from pyemot.jobs.pool import Done, Job
 
-S = TypeVar("S")
-T = TypeVar("T")
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 120
 _CENSUS_SECONDS = 1.0
@@ -31,17 +30,18 @@ _SHARE_BYTES_A_SECOND = 2**20  # a larger memory is sent less often
 warnings.filterwarnings("ignore", "Sending large graph")  # a snapshot is sent that way so that it outlives a worker
 
 
-class Cluster(Generic[S]):
-    """A pool whose jobs get what `opener` made on their worker. Dask runs a lost worker's jobs again.
+class Cluster:
+    """A pool in which each worker has an engine like this one. Dask runs a lost worker's jobs again.
 
     Use it from one thread.
     """
 
-    def __init__(self, address: str, opener: Opener[S], memory: Memory | None, jobs: int | None) -> None:
-        self._address, self._opener, self._memory, self._jobs = address, opener, memory, jobs
+    def __init__(self, address: str, engine: Engine, jobs: int | None) -> None:
+        self._address, self._engine, self._jobs = address, engine, jobs
+        self._config = replace(engine.config.portable(), replies=None)
         self._session = uuid.uuid4().hex
         self._threads: dict[str, int] = {}
-        self._placed: dict[Future[Any], str] = {}
+        self._placed: dict[Future[Done], str] = {}
         self._counted = self._staffed = time.monotonic()
         self._snapshot: object = None
         self._edition, self._digest, self._share_at = 0, b"", 0.0
@@ -57,16 +57,19 @@ class Cluster(Generic[S]):
     def size(self) -> int:
         return self._jobs or max(1, sum(self._threads.values()))
 
-    def submit(self, job: Callable[[S, Budget], T], seconds: float | None = None) -> Future[T]:
+    def submit(self, job: Job, seconds: float | None, variant: Engine | None) -> Future[Done]:
         self.check()
+        if variant:
+            snapshot = snapshots.take(variant.memory) if variant.config.memory else None
+            job = partial(worker.on_variant, job, variant.config.settings, variant.config.corrosion, snapshot)
         with self._reachable():
             self._share_memory()
             # Left to itself, Dask would queue jobs on whichever worker holds the snapshot.
             place = self._least_busy()
             executor = self._client.get_executor(pure=False, workers=place and [place], allow_other_workers=bool(place))
-            order = worker.Order(self._session, self._opener, self._edition, seconds)
+            order = worker.Order(self._session, self._config, self._edition, seconds)
             sent = executor.submit(worker.run, order, job, self._snapshot)
-        result: Future[T] = Future()
+        result: Future[Done] = Future()
         self._placed[result] = place or ""
         sent.add_done_callback(lambda ended: self._pass_on(ended, result))
         return result
@@ -110,15 +113,15 @@ class Cluster(Generic[S]):
         return min(self._threads, key=lambda name: (load[name] + 1) / self._threads[name], default=None)
 
     def _share_memory(self) -> None:
-        if self._memory is None or time.monotonic() < self._share_at:
+        if self._config.memory is None or time.monotonic() < self._share_at:
             return
-        snapshot = snapshots.take(self._memory)
+        snapshot = snapshots.take(self._engine.memory)
         if (digest := hashlib.sha256(snapshot).digest()) != self._digest:
             self._snapshot = self._client.submit(bytes, snapshot, pure=False)
             self._edition, self._digest = self._edition + 1, digest
         self._share_at = time.monotonic() + _SHARE_SECONDS + len(snapshot) / _SHARE_BYTES_A_SECOND
 
-    def _pass_on(self, ended: Future[T], result: Future[T]) -> None:
+    def _pass_on(self, ended: Future[Done], result: Future[Done]) -> None:
         try:
             result.set_result(ended.result())
         except EmotError as error:

@@ -1,0 +1,55 @@
+"""One method's try at one word problem. The solver is given the question and nothing else."""
+
+from dataclasses import asdict, dataclass, field
+
+from pyemot.bench.runs import Run
+from pyemot.budget import Budget
+from pyemot.engine import Engine
+from pyemot.errors import InputError
+from pyemot.jobs.pool import Done
+from pyemot.jsonl import Record
+from pyemot.trace import Step
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`steps` is the trace, with every prompt and reply. `activations` is the memory just before the problem."""
+
+    arm: str
+    seed: int
+    id: str
+    group: str
+    question: str
+    label: str
+    answer: str
+    status: str
+    right: bool
+    calls: int = 0
+    cached_calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0.0
+    steps: list[Record] = field(default_factory=list)
+    lesson: Record | None = None
+    activations: dict[str, float] = field(default_factory=dict)
+
+
+def trials_of(run: Run) -> list[Trial]:
+    try:
+        return [Trial(**record) for record in run.records()]
+    except TypeError as error:
+        raise InputError(f"{run.folder} holds a line that is no result: {error}") from None
+
+
+def attempt(question: str, method: str, engine: Engine, budget: Budget) -> Done:
+    """The lesson stays in the record, to be learnt after its wave. A question that is refused counts as failed."""
+    steps: list[Step] = []
+    try:
+        solution = engine.solve(question, method=method, budget=budget, on_step=steps.append, remember=False)
+        answer, status, lesson = solution.answer, solution.status, solution.lesson
+    except InputError as refusal:
+        steps.append(Step("result", str(refusal), round(budget.elapsed(), 3)))
+        answer, status, lesson = "", "failed", None
+    record = {"answer": answer, "status": status, "steps": list(map(asdict, steps))}
+    record |= {"lesson": lesson and asdict(lesson)} | asdict(budget.usage) | {"seconds": round(budget.elapsed(), 4)}
+    return record, None

@@ -1,0 +1,2 @@
+theorem grows (n : Nat) : n < n + 1 := by
+  sorry

@@ -1,0 +1,2 @@
+theorem grows (n : Nat) : n < n + 2 := by
+  sorry
