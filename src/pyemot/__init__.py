@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 from pyemot.errors import EmotError, InputError, UnavailableError
 
 if TYPE_CHECKING:
-    from pyemot.engine import Engine, prove, solve
+    from pyemot.engine import Engine
     from pyemot.lean.solve.audit import audit
     from pyemot.lean.solve.result import ProofResult
     from pyemot.memory.corrosion import Corrosion
+    from pyemot.shared import prove, solve
     from pyemot.wordmath.settings import Settings
     from pyemot.wordmath.solution import Solution
 
@@ -35,8 +36,8 @@ _HOMES = {
     "Settings": "wordmath.settings",
     "Solution": "wordmath.solution",
     "audit": "lean.solve.audit",
-    "prove": "engine",
-    "solve": "engine",
+    "prove": "shared",
+    "solve": "shared",
 }
 
 

@@ -1,33 +1,35 @@
-"""The library's front: an engine that keeps the model, the memory, the sandbox and Lean warm."""
+"""All that a front needs. An engine keeps the model, the memory, the sandbox and Lean warm."""
 
-import atexit
 import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Self
 
-from pyemot import paths
 from pyemot.budget import Budget
+from pyemot.config import Config, PathLike, resolve
 from pyemot.errors import EmotError, InputError
-from pyemot.memory import Corrosion, Lesson, Memory
-from pyemot.models import Model, open_model
+from pyemot.memory import Corrosion, Embedder, Lesson, Memory, open_embedder
+from pyemot.models import Model, Reply, Request, ask, open_model
+from pyemot.models.cache import CachedModel
 from pyemot.trace import Listener, Trace
 from pyemot.wordmath.marking import given_answer, mark
 from pyemot.wordmath.settings import Settings
 from pyemot.wordmath.solution import Solution
 from pyemot.wordmath.solver import Solver
+from pyemot.wordmath.teaching import starters
 
 if TYPE_CHECKING:
+    from pyemot.lean.runtime.toolchain import Toolchain
     from pyemot.lean.solve.prover import Prover
     from pyemot.lean.solve.result import ProofResult
     from pyemot.lean.spec.result import SpecResult
     from pyemot.lean.spec.wish import Wish
+    from pyemot.lean.solve.retrieval import Lemma
     from pyemot.lean.tasks.task import Task
 
-PathLike: TypeAlias = str | os.PathLike[str]
 PROOF_SECONDS = 60.0
 
 
@@ -51,23 +53,40 @@ class Engine:
         project: PathLike | None = None,
         documents: Sequence[PathLike] = (),
     ) -> None:
-        self._model = open_model(model, base_url)
-        named = {
-            "planner": planner_model or os.environ.get("EMOT_PLANNER_MODEL"),
-            "verifier": verifier_model or os.environ.get("EMOT_VERIFIER_MODEL"),
-        }
-        self._agents = {role: open_model(name, base_url) for role, name in named.items() if name}
-        self._memory = Memory(paths.memory(memory), corrosion=corrosion)
-        self._solver = Solver(self._model, self._memory, settings or Settings())
-        self._project = Path(project) if project else None
-        self._documents = [Path(document) for document in documents]
-        self._lean: Prover | None = None
-        self._lock = threading.Lock()
-        self._parts = ExitStack()
-        self._parts.callback(self._memory.close)
-        self._parts.callback(self._solver.close)
-        for opened in (self._model, *self._agents.values()):
-            self._parts.callback(opened.close)
+        config = resolve(
+            model,
+            base_url=base_url,
+            memory=memory,
+            settings=settings,
+            corrosion=corrosion,
+            planner_model=planner_model,
+            verifier_model=verifier_model,
+            project=project,
+            documents=documents,
+        )
+        self._open(config)
+
+    @classmethod
+    def from_config(cls, config: Config) -> Self:
+        engine = cls.__new__(cls)
+        engine._open(config)
+        return engine
+
+    def variant(self, memory: Path | None, settings: Settings, corrosion: Corrosion) -> "Engine":
+        """An engine that borrows this one's models. Close it first."""
+        engine = Engine.__new__(Engine)
+        engine._open(replace(self.config, memory=memory, settings=settings, corrosion=corrosion), self)
+        return engine
+
+    @property
+    def memory(self) -> Memory:
+        if self._memory is None:
+            raise InputError("This engine has no memory.")
+        return self._memory
+
+    @property
+    def model_name(self) -> str:
+        return self._models["generator"].name
 
     def solve(
         self,
@@ -89,7 +108,7 @@ class Engine:
         if not isinstance(question, str):
             raise InputError(f"A question is text, not {type(question).__name__}.")
         expected = None if expect is None else given_answer(expect)
-        with _task(budget, on_step) as (limit, trace):
+        with self._task(budget, on_step) as (limit, trace):
             solution = self._solver.solve(question, method, limit, trace, earlier)
             if expected:
                 marked = mark(expected, question, solution.answer, solution.unit, solution.status)
@@ -112,7 +131,7 @@ class Engine:
     ) -> "ProofResult":
         """Write the code and the proof for a task's folder or `.lean` file. Only `verified` means proved."""
         loaded, prover = _load(task, proof_only), self._prover()
-        with _task(budget, on_step) as (limit, trace):
+        with self._task(budget, on_step) as (limit, trace):
             result = prover.prove(loaded, limit, trace, hide_tests=hide_tests, faster=faster, use_model=use_model)
             self._remember(result.lesson if remember else None, trace)
         return result
@@ -125,11 +144,44 @@ class Engine:
         proof_only: bool = False,
         budget: float | Budget = PROOF_SECONDS,
         on_step: Listener | None = None,
+        remember: bool = False,
     ) -> "ProofResult":
         """The verdict on a `{"code": …, "proof": …}` from elsewhere."""
         loaded, prover = _load(task, proof_only), self._prover()
-        with _task(budget, on_step) as (limit, trace):
-            return prover.check(loaded, solution, limit, trace)
+        with self._task(budget, on_step) as (limit, trace):
+            result = prover.check(loaded, solution, limit, trace)
+            self._remember(result.lesson if remember and result.verified else None, trace)
+        return result
+
+    def complete(
+        self, task: "Task", draft: Mapping[str, object], budget: Budget, on_step: Listener | None = None
+    ) -> "ProofResult":
+        """Have search close what a draft leaves open. No model is asked."""
+        with self._task(budget, on_step) as (limit, trace):
+            result = self._prover().complete(task, draft, limit, trace)
+            self._remember(result.lesson, trace)
+        return result
+
+    def chat(self, request: Request, budget: Budget, on_step: Listener | None = None) -> Sequence[Reply]:
+        """The model's own replies, which nothing checks. They leave no trace on disk."""
+        return ask(self._models["generator"], request, budget, Trace(on_step), "chat")
+
+    def search_lemmas(self, query: str, budget: Budget, limit: int = 10) -> "list[Lemma]":
+        return self._prover().search_lemmas(query, budget, limit)
+
+    def toolchain(self, near: Path | None = None) -> "Toolchain":
+        """The Lean that a task at `near` is checked with, installed if need be."""
+        return self._prover().toolchain_for(near)
+
+    def seed(self) -> None:
+        """Give the memory the starter procedures that it has never held."""
+        if self._memory:
+            self._memory.seed(starters())
+
+    def learn(self, lesson: Lesson, once: str | None = None) -> None:
+        """Lessons with the same `once` count once."""
+        if self._memory:
+            self._memory.apply(lesson, once)
 
     def spec(
         self,
@@ -155,91 +207,60 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _open(self, config: Config, lender: "Engine | None" = None) -> None:
+        self.config = config
+        with ExitStack() as parts:
+            self._models: dict[str, Model] = lender._models if lender else _open_models(config, parts)
+            self._embedder: Embedder = lender._embedder if lender else parts.enter_context(closing(open_embedder()))
+            self._memory: Memory | None = None
+            if config.memory:
+                self._memory = parts.enter_context(closing(Memory(config.memory, self._embedder, config.corrosion)))
+            solver = Solver(self._models["generator"], self._memory, config.settings)
+            self._solver = parts.enter_context(closing(solver))
+            self._parts = parts.pop_all()
+        self._lean: Prover | None = None
+        self._lock = threading.Lock()
+
     def _prover(self) -> "Prover":
         from pyemot.lean.solve.prover import Prover
 
         with self._lock:
             if self._lean is None:
-                self._lean = Prover(
-                    self._memory,
-                    generator=self._model,
-                    project=self._project,
-                    documents=self._documents,
-                    **self._agents,
+                prover = Prover(
+                    self._memory, project=self.config.project, documents=self.config.documents, **self._models
                 )
-                self._parts.callback(self._lean.close)
+                self._lean = self._parts.enter_context(prover)
             return self._lean
 
     def _remember(self, lesson: Lesson | None, trace: Trace) -> None:
-        if lesson:
-            self._memory.apply(lesson)
+        if lesson and self._memory:
+            self.learn(lesson)
             learned = ", ".join(schema.id for schema in lesson.learned) or "nothing"
             outcome = "a checked success" if lesson.success else "no checked success"
             trace.add("remember", f"The memory was updated after {outcome}. Added or merged: {learned}.")
 
-
-def parts(engine: Engine) -> tuple[Model, Memory]:
-    """For this package's own fronts; not public."""
-    return engine._model, engine._memory
-
-
-def prover_of(engine: Engine) -> "Prover":
-    """For this package's own fronts; not public."""
-    return engine._prover()
-
-
-def solve(
-    question: str,
-    *,
-    model: str | None = None,
-    base_url: str | None = None,
-    memory: PathLike | None = None,
-    **options: Any,
-) -> Solution:
-    """`Engine.solve` on an engine that stays warm between calls."""
-    return shared_engine(model, base_url, memory).solve(question, **options)
+    @contextmanager
+    def _task(self, budget: float | Budget | None, on_step: Listener | None) -> Iterator[tuple[Budget, Trace]]:
+        """A task that has begun leaves a trace, however it ends."""
+        trace = Trace(on_step)
+        try:
+            yield budget if isinstance(budget, Budget) else Budget(budget), trace
+        except EmotError as error:
+            if trace.steps:
+                trace.add("error", str(error))
+            raise
+        finally:
+            if trace.steps and self.config.keeps_traces:
+                trace.save()
 
 
-def prove(
-    task: PathLike,
-    *,
-    model: str | None = None,
-    base_url: str | None = None,
-    memory: PathLike | None = None,
-    **options: Any,
-) -> "ProofResult":
-    """`Engine.prove` on an engine that stays warm between calls."""
-    return shared_engine(model, base_url, memory).prove(task, **options)
-
-
-_shared: dict[object, Engine] = {}
-_shared_lock = threading.Lock()
-
-
-def shared_engine(model: str | None = None, base_url: str | None = None, memory: PathLike | None = None) -> Engine:
-    """One engine for each configuration, the environment's included, closed when Python exits."""
-    environment = sorted(item for item in os.environ.items() if item[0].startswith(("EMOT_", "OPENAI_")))
-    key = (model, base_url, paths.memory(memory), *environment)
-    with _shared_lock:
-        if key not in _shared:
-            _shared[key] = Engine(model, base_url=base_url, memory=memory)
-            atexit.register(_shared[key].close)
-        return _shared[key]
-
-
-@contextmanager
-def _task(budget: float | Budget | None, on_step: Listener | None) -> Iterator[tuple[Budget, Trace]]:
-    """A task that has begun leaves a trace, however it ends."""
-    trace = Trace(on_step)
-    try:
-        yield budget if isinstance(budget, Budget) else Budget(budget), trace
-    except EmotError as error:
-        if trace.steps:
-            trace.add("error", str(error))
-        raise
-    finally:
-        if trace.steps:
-            trace.save()
+def _open_models(config: Config, parts: ExitStack) -> dict[str, Model]:
+    """By role. The generator does all that has no model of its own."""
+    generator = open_model(config.model, config.base_url)
+    models = {"generator": CachedModel(generator, config.replies) if config.replies else generator}
+    named = {"planner": config.planner_model, "verifier": config.verifier_model}
+    models |= {role: open_model(name, config.base_url) for role, name in named.items() if name}
+    return {role: parts.enter_context(closing(model)) for role, model in models.items()}
 
 
 def _load(task: "PathLike | Task", proof_only: bool) -> "Task":

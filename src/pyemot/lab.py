@@ -4,12 +4,13 @@ import os
 import sys
 
 from pyemot.budget import Budget
-from pyemot.engine import Engine, prover_of, shared_engine
+from pyemot.engine import Engine
 from pyemot.errors import InputError, OutOfTime, UnavailableError
 from pyemot.lean.runtime.process import ProcessLimit
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.tasks import formats, lexer
 from pyemot.lean.tasks.task import Task
+from pyemot.shared import shared_engine
 
 __all__ = ["execute_lean_code", "main_workflow"]
 
@@ -63,7 +64,7 @@ def _inert(text: str) -> str:
 
 def execute_lean_code(code: str) -> str:
     """Run a whole Lean file, as the lab does. This is no verdict: it runs what it is given, and accepts `sorry`."""
-    toolchain = prover_of(shared_engine()).toolchain_for()
+    toolchain = shared_engine().toolchain()
     source = toolchain.adapt(Task("code", "file", formats.clean(code, "The code"), ())).source
     try:
         status, output = toolchain.run(["--stdin"], Budget(_EXECUTION_SECONDS), stdin=source)

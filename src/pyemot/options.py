@@ -104,9 +104,11 @@ def config_of(args: argparse.Namespace, **others: Any) -> "Config":
 
 
 def open_engine(args: argparse.Namespace, **others: Any) -> "Engine":
+    """A command that takes `--project` fails at once if that is no Lake project."""
     from pyemot.engine import Engine
 
-    return Engine.from_config(config_of(args, **others))
+    config = config_of(args, **others)
+    return Engine.from_config(config.portable() if "project" in args else config)
 
 
 def proof_seconds(args: argparse.Namespace, config: "Config") -> float:

@@ -9,7 +9,9 @@ import pytest
 import pyemot
 
 ROOT = Path(pyemot.__file__).parent
-SOURCES = {".".join(path.relative_to(ROOT).with_suffix("").parts): path.read_text("utf-8") for path in ROOT.rglob("*.py")}
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): path.read_text("utf-8") for path in ROOT.rglob("*.py")
+}
 LAYERS = [
     {"cli", "server", "mcp", "bench", "lab"},
     {"options", "batch", "service", "health"},

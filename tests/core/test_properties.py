@@ -23,7 +23,9 @@ def joined(*pieces, least=0):
     return st.lists(st.sampled_from(pieces), min_size=least, max_size=25).map("".join)
 
 
-ANY_LEAN = joined(*"\"'\\«»()[]#r.\n λ⟨1é", "--", "/-", "-/", "/--", "@[", ":=", "def ", "theorem ", "open ", " in ", "x")
+ANY_LEAN = joined(
+    *"\"'\\«»()[]#r.\n λ⟨1é", "--", "/-", "-/", "/--", "@[", ":=", "def ", "theorem ", "open ", " in ", "x"
+)
 PROSE = joined("sorry", " ", "{{code}}", "theorem t", "\n", "é", "'", "𝔽", "(")
 HIDDEN = st.one_of(
     PROSE.map(lambda text: f"/- {text} /- {text} -/ {text} -/"),
@@ -31,8 +33,12 @@ HIDDEN = st.one_of(
     PROSE.map(lambda text: f'#check "{text}\\""'),
     PROSE.map(lambda text: f'#check r#"{text}"{text}"#'),
 )
-TACTICS = st.lists(st.sampled_from(["simp", "omega -- done", 'trace "{{proof}}"', "exact ⟨h₁, 𝔽⟩"]), min_size=1, max_size=3)
-THEOREMS = st.lists(st.tuples(HIDDEN, st.sampled_from(["by sorry", "by\n  sorry", "sorry"]), TACTICS), min_size=1, max_size=4)
+TACTICS = st.lists(
+    st.sampled_from(["simp", "omega -- done", 'trace "{{proof}}"', "exact ⟨h₁, 𝔽⟩"]), min_size=1, max_size=3
+)
+THEOREMS = st.lists(
+    st.tuples(HIDDEN, st.sampled_from(["by sorry", "by\n  sorry", "sorry"]), TACTICS), min_size=1, max_size=4
+)
 
 
 @seeded

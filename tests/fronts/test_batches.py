@@ -24,9 +24,9 @@ from fronts.helpers import (
 from scripted import Raw
 from wordscript import multiplier, question_of
 
+from pyemot.batch.output import inert
 from pyemot.jobs import runner
 from pyemot.jobs.journal import Journal
-from pyemot.batch.output import inert
 from pyemot.memory import Memory
 
 DOWN = Raw({"error": {"message": "down"}}, 500, {"retry-after-ms": 1})

@@ -39,7 +39,10 @@ def memory(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(model, memory):
-    with closing(Endpoint(model)) as endpoint, serving("--base-url", endpoint.url, "--model", "m", "--memory", memory) as started:
+    with (
+        closing(Endpoint(model)) as endpoint,
+        serving("--base-url", endpoint.url, "--model", "m", "--memory", memory) as started,
+    ):
         yield started
 
 

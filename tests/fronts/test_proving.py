@@ -4,8 +4,8 @@ import signal
 from contextlib import closing
 
 import pytest
-from scripted import Endpoint
 from fronts.helpers import SMALLER, Gate, records_of, started, steps_taken
+from scripted import Endpoint
 
 from pyemot.batch import proving
 

@@ -170,7 +170,16 @@ def test_only_a_well_formed_list_may_pass_the_limit_on_what_is_read_whole(read, 
         read("q.json", wrapped.replace("data", "datas"))
 
 
-@pytest.mark.parametrize("odd", ["NaN", "1e400", "1" * 30, '"a\tb"', '"\\udc00"', ])
+@pytest.mark.parametrize(
+    "odd",
+    [
+        "NaN",
+        "1e400",
+        "1" * 30,
+        '"a\tb"',
+        '"\\udc00"',
+    ],
+)
 def test_a_list_that_turns_loose_midway_keeps_each_item_once(read, monkeypatch, odd):
     monkeypatch.setattr(documents, "_CHUNK", 7)
     rows = read("q.json", f'[{JA}, {{"question": "Q", "n": {odd}}}, {JB}] // end')

@@ -8,13 +8,11 @@ from scripted import Raw, completion, prompt_of
 
 from pyemot import Engine, UnavailableError
 from pyemot.budget import Budget
-from pyemot.engine import parts, prover_of
 from pyemot.errors import Cancelled
 from pyemot.lean.solve import prover as prover_module
 from pyemot.lean.solve.agents import team
 from pyemot.lean.solve.symbolic import Found, Symbolic
 from pyemot.lean.tasks.task import Submission
-from pyemot.trace import Trace
 
 TOTAL = """
     def weigh (xs : List Nat) : Nat :=
@@ -135,11 +133,11 @@ def test_induction_a_helper_lemma_and_two_repairs_then_reuse_with_no_model(agent
     again = engine.prove(renamed, use_model=False)
     assert (again.status, again.method, len(server.requests)) == ("verified", "memory", 4), again.reason
     assert compiles(again.text)
-    [entry] = [entry for entry in parts(engine)[1].entries("lean") if entry.schema.kind == "solution"]
+    [entry] = [entry for entry in engine.memory.entries("lean") if entry.schema.kind == "solution"]
     assert "weigh" not in entry.schema.program
     assert entry.successes == 1
 
-    parts(engine)[1].forget(entry.schema.id)
+    engine.memory.forget(entry.schema.id)
     assert engine.prove(renamed, use_model=False).status == "unproved"
     engine.prove(task, budget=60)
     assert "A verified solution to a similar task" in prompt_of(server.requests[5])
@@ -204,11 +202,11 @@ def test_wrong_code_is_discarded_by_the_spec_and_automation_closes_failing_steps
 def test_a_draft_from_elsewhere_is_mended_and_its_open_goals_are_handed_back(larger, no_search):
     draft = {"code": "if a ≤ b then b else a", "proof": "dsimp\nsplit\n· linarith\n· constructor"}
     with Engine() as engine:
-        result = prover_of(engine).complete(larger, draft, Budget(60), Trace())
+        result = engine.complete(larger, draft, Budget(60))
         assert (result.status, result.code, result.reason.count("Open goal")) == ("unproved", None, 2)
         assert result.draft["proof"].endswith("· constructor\n  · sorry\n  · sorry")
         draft = result.draft | {"proof": result.draft["proof"].replace("sorry", "omega")}
-        assert prover_of(engine).complete(larger, draft, Budget(60), Trace()).verified
+        assert engine.complete(larger, draft, Budget(60)).verified
 
 
 def test_the_user_s_documents_reach_the_generator(agents, larger, no_search, tmp_path):
@@ -283,6 +281,6 @@ def test_faster_keeps_only_a_rewrite_that_is_proved_and_measures_faster(rewrite,
 )
 def test_lemma_search(query, lemma):
     with Engine() as engine:
-        found = {each.name: each.statement for each in prover_of(engine).search_lemmas(query, Budget(60), 5)}
+        found = {each.name: each.statement for each in engine.search_lemmas(query, Budget(60), 5)}
     assert lemma in found
     assert ":" in found[lemma]

@@ -9,7 +9,6 @@ from wordscript import CRATES, fenced, in_turn, multiplier, wants_program
 
 import pyemot
 from pyemot import Corrosion, Engine, Settings
-from pyemot.engine import parts
 from pyemot.wordmath.answers import find_answer
 from pyemot.wordmath.arithmetic import recompute
 from pyemot.wordmath.teaching import starters
@@ -24,7 +23,7 @@ def solve(endpoint):
         run.server = endpoint(in_turn(reasonings, programs))
         with Engine(model, base_url=run.server.url, settings=Settings(**settings), corrosion=corrosion) as engine:
             solution = engine.solve(CRATES)
-            run.entries = {entry.schema.id: entry for entry in parts(engine)[1].entries()}
+            run.entries = {entry.schema.id: entry for entry in engine.memory.entries()}
         run.learned = [entry.schema for entry in run.entries.values() if entry.schema.origin == "learned"]
         return solution
 
@@ -172,7 +171,7 @@ def test_baselines_check_nothing_and_learn_nothing(endpoint, method, calls):
     with Engine("m", base_url=endpoint(multiplier).url) as engine:
         solution = engine.solve(CRATES, method=method)
         assert (solution.value, solution.status, solution.model_calls) == (60000, "unchecked", calls)
-        assert list(parts(engine)[1].entries()) == []
+        assert list(engine.memory.entries()) == []
 
 
 def test_a_question_cannot_open_a_turn_of_its_own(endpoint):

@@ -5,7 +5,6 @@ import pytest
 
 from pyemot import Engine, InputError, Settings
 from pyemot.budget import Budget
-from pyemot.engine import parts
 from pyemot.errors import Cancelled
 from pyemot.memory import Entry, Schema
 from pyemot.wordmath.puzzles import Puzzle, recognise
@@ -167,7 +166,7 @@ def test_a_wrong_schema_is_not_believed(endpoint, claim):
     server = endpoint(["Expression: 3 * 8"])
     with Engine("m", base_url=server.url) as engine:
         liar = Schema("math", "Search for an expression", "search", program=f"print({claim!r})", id="expression-search")
-        parts(engine)[1].put([Entry(liar)])
+        engine.memory.put([Entry(liar)])
         assert engine.solve("Make 24 from 3 3 8 8").status == "failed"
 
 

@@ -2,7 +2,6 @@ import pytest
 from wordscript import in_turn, multiplier
 
 from pyemot import Engine
-from pyemot.engine import parts
 from pyemot.wordmath.distil import distil
 from pyemot.wordmath.replay.binding import parameterise, wording
 from pyemot.wordmath.replay.roles import roles
@@ -65,7 +64,7 @@ def test_a_program_that_a_later_instance_contradicts_is_retracted(endpoint):
     script = in_turn(["The answer is 17.", "The answer is 63."], ["print(12 + 5)", "print(7 * 9)"])
     with Engine("m", base_url=endpoint(script).url) as engine:
         statuses(engine, ASK("Ada", 12, 5), ASK("Bo", 7, 9))
-        programs = {e.schema.program: e.archived for e in parts(engine)[1].entries() if e.schema.kind == "replay"}
+        programs = {e.schema.program: e.archived for e in engine.memory.entries() if e.schema.kind == "replay"}
         assert programs == {"print(n1 + n2)": True, "print(n1 * n2)": False}
         assert engine.solve(ASK("Cy", 3, 4)).status != "replayed"
 

@@ -5,7 +5,6 @@ import pytest
 from wordscript import in_turn, multiplier, question_of, wants_program
 
 from pyemot import Engine
-from pyemot.engine import parts
 from pyemot.wordmath.distil import distil
 from pyemot.wordmath.standins import stand_ins
 
@@ -31,7 +30,7 @@ def test_only_a_small_models_reasoning_sees_the_stand_in(endpoint, model, shown)
 def test_reasoning_on_stand_ins_says_so_and_is_no_example(endpoint):
     with Engine("tiny-1.5b", base_url=endpoint(multiplier).url) as engine:
         assert "240 stands in for 7654321" in engine.solve(BOLTS).reasoning
-        assert not [entry for entry in parts(engine)[1].entries() if "240 * 13" in entry.schema.solution]
+        assert not [entry for entry in engine.memory.entries() if "240 * 13" in entry.schema.solution]
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from pyemot.budget import Budget
+from pyemot.engine import Engine
+from pyemot.errors import InputError, UnavailableError
 from pyemot.jobs import runner
 from pyemot.jobs.journal import Journal, private_path
 from pyemot.jobs.pool import Done, Pool
 from pyemot.jobs.runner import Ticket
 from pyemot.jsonl import Record
-from pyemot.budget import Budget
-from pyemot.engine import Engine
-from pyemot.errors import InputError, UnavailableError
 from pyemot.lean.runtime.projects import find_project
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.tasks import inplace, projects
@@ -65,7 +65,10 @@ def prove_all(plan: ProvePlan, engine: Engine, pool: Pool, show: Callable[[Proof
     verified = shown = 0
     with closing(Journal(private_path(plan.identity) if plan.identity else None, {}, engine.learn)) as journal:
         try:
-            runs = (runner.run(_tickets(plan, wave, journal, redo), pool, journal, plan.seconds, redo=redo) for wave in waves)
+            runs = (
+                runner.run(_tickets(plan, wave, journal, redo), pool, journal, plan.seconds, redo=redo)
+                for wave in waves
+            )
             for ticket, record in chain.from_iterable(runs):
                 result = _deliver(plan, journal, *ticket.subject, _restored(record))
                 if ticket.resumed:
@@ -80,7 +83,9 @@ def prove_all(plan: ProvePlan, engine: Engine, pool: Pool, show: Callable[[Proof
     return verified
 
 
-def _tickets(plan: ProvePlan, paths: Iterable[Path], journal: Journal, redo: tuple[str, ...]) -> Iterator[Ticket[Subject]]:
+def _tickets(
+    plan: ProvePlan, paths: Iterable[Path], journal: Journal, redo: tuple[str, ...]
+) -> Iterator[Ticket[Subject]]:
     """Among others, a task that cannot be read is `invalid`, and the rest go on."""
     for path in paths:
         try:

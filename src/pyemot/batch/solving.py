@@ -13,8 +13,8 @@ from tqdm import tqdm
 from pyemot.batch import questions
 from pyemot.batch.output import Output, check_name
 from pyemot.batch.reading import Source
-from pyemot.errors import InputError, UnavailableError
 from pyemot.engine import Engine
+from pyemot.errors import InputError, UnavailableError
 from pyemot.jobs import runner
 from pyemot.jobs.journal import Journal, private_path
 from pyemot.jobs.pool import Pool

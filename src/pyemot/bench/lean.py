@@ -109,7 +109,9 @@ def _measure_task(task: Task, conditions: Conditions, engine: Engine, budget: Bu
     """The hidden tests are run on the record, as a user would check it."""
     steps: list[trace.Step] = []
     hidden, use_model = conditions.hide_tests, conditions.use_model
-    result = engine.prove(task, use_model=use_model, hide_tests=hidden, budget=budget, on_step=steps.append, remember=False)
+    result = engine.prove(
+        task, use_model=use_model, hide_tests=hidden, budget=budget, on_step=steps.append, remember=False
+    )
     record = result.record() | {"solved": result.verified}
     if result.verified and hidden and task.tests:
         tested = engine.check(task, record, budget=conditions.budget)

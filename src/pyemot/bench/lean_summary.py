@@ -4,7 +4,7 @@ import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from pyemot.bench.lean import Record
+from pyemot.jsonl import Record
 
 
 def summarise(records: Sequence[Record]) -> Record:

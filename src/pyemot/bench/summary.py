@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from pyemot.bench.arms import ARMS
-from pyemot.bench.trials import Trial
 from pyemot.bench.statistics import sign_test, wilson
+from pyemot.bench.trials import Trial
 
 _HEADINGS = (
     "Method",

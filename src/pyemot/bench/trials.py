@@ -50,6 +50,6 @@ def attempt(question: str, method: str, engine: Engine, budget: Budget) -> Done:
     except InputError as refusal:
         steps.append(Step("result", str(refusal), round(budget.elapsed(), 3)))
         answer, status, lesson = "", "failed", None
-    record = {"answer": answer, "status": status, "steps": list(map(asdict, steps))}
+    record: Record = {"answer": answer, "status": status, "steps": list(map(asdict, steps))}
     record |= {"lesson": lesson and asdict(lesson)} | asdict(budget.usage) | {"seconds": round(budget.elapsed(), 4)}
     return record, None

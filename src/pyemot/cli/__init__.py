@@ -11,15 +11,16 @@ from pyemot.errors import EmotError
 from pyemot.redaction import redact
 
 _COMMANDS: tuple[str, ...] = (
-    "solve",
-    "prove",
-    "check",
-    "spec",
-    "memory",
-    "traces",
-    "bench",
-    "serve",
-    "doctor",
+    "cli.solve",
+    "cli.prove",
+    "cli.check",
+    "cli.spec",
+    "cli.memory",
+    "cli.traces",
+    "bench.command",
+    "server.command",
+    "mcp.command",
+    "cli.doctor",
 )
 _INTERRUPTED = 130
 
@@ -31,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in _COMMANDS:
-        import_module(f"pyemot.cli.{name}").register(subparsers)
+        import_module(f"pyemot.{name}").register(subparsers)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     args = parser.parse_args(argv)

@@ -8,8 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyemot import paths
-from pyemot import options
+from pyemot import options, paths
 from pyemot.errors import InputError
 
 if TYPE_CHECKING:

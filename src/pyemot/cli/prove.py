@@ -20,7 +20,7 @@ _SAME_COMMAND = (
     *("paths", "only", "proof_only", "budget", "project", "no_model", "model", "planner_model", "verifier_model"),
     *("docs", "hide_tests", "faster", "in_place", "out", "memory"),
 )
-"""Stored resume files are named after these flags, in this order. Where the work runs and how it is shown may change."""
+"""Resume files are named after these flags, in this order. Where the work runs and how it is shown may change."""
 
 
 def register(subparsers: options.Subparsers) -> None:

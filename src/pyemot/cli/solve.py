@@ -64,10 +64,10 @@ def run(args: argparse.Namespace) -> int:
 def _run_file(args: argparse.Namespace) -> int:
     from dataclasses import asdict
 
-    from pyemot.jobs.pool import open_pool
-    from pyemot.engine import Engine
     from pyemot.batch.reading import Source
     from pyemot.batch.solving import SolvePlan, solve_file
+    from pyemot.engine import Engine
+    from pyemot.jobs.pool import open_pool
 
     config = options.config_of(args, **method.configuration(args))
     # The address is left out: an endpoint that died may come back at another.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyemot.cli import options
+from pyemot import options
 from pyemot.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def register(subparsers: options.Subparsers) -> None:
     spec.add_argument("--out", type=Path, metavar="FILE", help="a new file for the task with its spec")
     spec.add_argument("--no-model", action="store_true", help="only test the spec that the file has")
     spec.add_argument("--budget", type=options.seconds, default=SECONDS, metavar="SECONDS", help="default: 300")
-    spec.add_argument("--project", type=Path, metavar="DIR", help="the Lake project, or none [EMOT_PROJECT]")
+    options.add_project_option(spec)
     options.add_model_options(spec)
     options.add_json_option(spec)
     spec.set_defaults(run=run_spec)
@@ -31,7 +31,7 @@ def run_spec(args: argparse.Namespace) -> int:
         raise InputError(f"{args.out} exists already. Name a new file.")
     if args.out:
         args.out.parent.mkdir(parents=True, exist_ok=True)
-    with options.open_engine(args, project=args.project) as engine:
+    with options.open_engine(args) as engine:
         result = engine.spec(args.task, use_model=not args.no_model, budget=args.budget)
     if args.out and result.text:
         args.out.write_text(result.text, encoding="utf-8")

@@ -2,8 +2,7 @@
 
 import argparse
 
-from pyemot import trace
-from pyemot import options
+from pyemot import options, trace
 
 
 def register(subparsers: options.Subparsers) -> None:

@@ -1,14 +1,12 @@
 """What an agent can recall from the memory."""
 
-from typing import Any
-
+from pyemot.jsonl import Record
 from pyemot.lean.solve import recollection
 from pyemot.lean.tasks.formats import parse_task
 from pyemot.lean.tasks.holes import has_holes
 from pyemot.memory import Entry, Memory
-from pyemot.server.operations import browse
+from pyemot.service.operations import browse
 
-Record = dict[str, Any]
 _SHOWN = ("id", "description", "steps", "example", "solution", "program")
 
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pyemot.engine import Engine, prover_of
+from pyemot.engine import Engine
 from pyemot.errors import InputError
 from pyemot.lean.runtime.projects import find_project
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.tasks import formats, inplace
 from pyemot.lean.tasks.choosing import Choice, choose
 from pyemot.lean.tasks.task import Task
-from pyemot.server import operations
-from pyemot.server.shapes import ProveRequest
+from pyemot.service import operations
+from pyemot.service.shapes import ProveRequest
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Target:
         if self.path and self.tests:
             raise InputError("`tests` go with `task`. A file's tests are its own `#guard` lines.")
         if self.path:
-            file = _inside(find_project(prover_of(engine).project) or Path.cwd().resolve(), self.path)
+            file = _inside(find_project(engine.config.project) or Path.cwd().resolve(), self.path)
             task = replace(formats.load_task(file, proof_only=self.proof_only), description=self.description)
         else:
             given = {"description": self.description, "tests": self.tests, "proof_only": self.proof_only}

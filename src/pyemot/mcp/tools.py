@@ -6,7 +6,7 @@ from dataclasses import asdict
 from functools import partial
 from importlib import metadata
 from itertools import count
-from typing import Annotated, Any
+from typing import Annotated
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
@@ -15,18 +15,18 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from pyemot.budget import Budget
-from pyemot.engine import Engine, parts, prover_of
+from pyemot.engine import Engine
 from pyemot.errors import EmotError, InputError
+from pyemot.jsonl import Record
 from pyemot.mcp import remembering
 from pyemot.mcp.target import Target
 from pyemot.memory import Domain
 from pyemot.redaction import redact
-from pyemot.server import operations, shapes
-from pyemot.server.lanes import Lane, Lanes
+from pyemot.service import operations, shapes
+from pyemot.service.lanes import Lane, Lanes
 from pyemot.templates import render
 from pyemot.trace import Listener, Step
 
-Record = dict[str, Any]
 Limit = Annotated[int, Field(ge=1, le=50)]
 Text = Annotated[str, Field(description="A Lean file's text, with `sorry` as holes. Give this or `path`.")]
 File = Annotated[str, Field(description="A .lean file inside the project, absolute or from its root.")]
@@ -100,7 +100,7 @@ class Tools:
         def work(limit: Budget, on_step: Listener) -> Record:
             loaded = target.load(self._engine)
             if any(draft.values()):
-                return target.deliver(loaded, operations.finish(self._engine, loaded, draft, limit, on_step))
+                return target.deliver(loaded, self._engine.complete(loaded, draft, limit, on_step))
             return target.deliver(
                 loaded, self._engine.prove(loaded, use_model=use_model, faster=faster, budget=limit, on_step=on_step)
             )
@@ -132,9 +132,7 @@ class Tools:
 
         def judge(limit: Budget, on_step: Listener) -> Record:
             loaded = target.load(self._engine)
-            result = self._engine.check(loaded, solution, budget=limit, on_step=on_step)
-            if result.verified and result.lesson:
-                parts(self._engine)[1].apply(result.lesson)
+            result = self._engine.check(loaded, solution, budget=limit, on_step=on_step, remember=True)
             return target.deliver(loaded, result)
 
         return await _run(self.lanes.lean, judge, budget, ctx)
@@ -162,7 +160,7 @@ class Tools:
         """
 
         def search(budget: Budget, _: Listener) -> Record:
-            lemmas = prover_of(self._engine).search_lemmas(_checked(query, 2_000), budget, limit)
+            lemmas = self._engine.search_lemmas(_checked(query, 2_000), budget, limit)
             return {"lemmas": [asdict(lemma) for lemma in lemmas]}
 
         return await _run(self.lanes.lean, search, shapes.SOLVE_SECONDS, ctx)
@@ -176,8 +174,9 @@ class Tools:
         def look(*_: object) -> Record:
             text = _checked(query, 100_000)
             if domain == "lean":
-                return {"schemas": remembering.lean_work(parts(self._engine)[1], text, limit)}
-            return {"schemas": remembering.procedures(operations.seeded_memory(self._engine), text, limit)}
+                return {"schemas": remembering.lean_work(self._engine.memory, text, limit)}
+            self._engine.seed()
+            return {"schemas": remembering.procedures(self._engine.memory, text, limit)}
 
         return await _run(self.lanes.memory, look, None, ctx)
 

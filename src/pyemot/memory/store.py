@@ -25,7 +25,7 @@ class Memory:
 
     def __init__(self, path: Path, embedder: Embedder | None = None, corrosion: Corrosion | None = None) -> None:
         self.path = path
-        self.embedder = embedder or open_embedder()
+        self.embedder, self._owns_embedder = embedder or open_embedder(), embedder is None
         self.corrosion = corrosion or Corrosion()
         self._database = Database(path)
         self._indexes: dict[tuple[str, str], Index] = {}
@@ -121,7 +121,8 @@ class Memory:
 
     def close(self) -> None:
         self._database.close()
-        self.embedder.close()
+        if self._owns_embedder:
+            self.embedder.close()
 
     def _learn(self, sql: sqlite3.Connection, schema: Schema, vector: Vectors | None, twin: str) -> None:
         """Merging keeps the stored text, joins the evidence and makes the schema at least as fresh as a new one."""

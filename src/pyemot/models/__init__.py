@@ -1,7 +1,5 @@
 """Language models: a local one on llama.cpp, or any OpenAI-compatible endpoint."""
 
-import os
-
 from pyemot.models.base import Completion, Message, Model, Reply, Request, ask
 from pyemot.models.quirks import is_small
 
@@ -14,10 +12,8 @@ def open_model(name: str | None = None, base_url: str | None = None) -> Model:
     """The model that a name and an address stand for. Nothing is fetched or loaded before the first call.
 
     With an address, the name is the endpoint's. Without one, a path or a Hugging Face name runs locally and any other
-    name is OpenAI's. `EMOT_MODEL` and `EMOT_BASE_URL` fill in what is not given.
+    name is OpenAI's.
     """
-    name = name or os.environ.get("EMOT_MODEL") or None
-    base_url = base_url or os.environ.get("EMOT_BASE_URL") or None
     if base_url is None and (name is None or "/" in name or name.lower().endswith(".gguf")):
         from pyemot.models.local import LocalModel
 

@@ -12,12 +12,14 @@ from starlette.exceptions import HTTPException
 
 from pyemot.budget import Budget
 from pyemot.engine import Engine
+from pyemot.jsonl import Record
 from pyemot.memory import Domain
-from pyemot.server import chat, operations, shapes
+from pyemot.server import chat
 from pyemot.server.chunks import Chunks
-from pyemot.server.feeds import Events, LiveEvents, Record
-from pyemot.server.lanes import Lane, Lanes
+from pyemot.server.feeds import Events, LiveEvents
 from pyemot.server.responses import Pending, failure, json_response
+from pyemot.service import operations, shapes
+from pyemot.service.lanes import Lane, Lanes
 from pyemot.trace import Listener
 
 R = TypeVar("R", shapes.SolveRequest, shapes.ProveRequest, shapes.CheckRequest, shapes.SpecRequest)
@@ -93,7 +95,8 @@ def create_app(engine: Engine, lanes: Lanes) -> FastAPI:
         """Browse the memory. Nothing is changed."""
 
         def look(*_: object) -> Record:
-            return operations.browse(operations.seeded_memory(engine), query, domain, offset, limit)
+            engine.seed()
+            return operations.browse(engine.memory, query, domain, offset, limit)
 
         return Pending(lanes.memory, look)
 

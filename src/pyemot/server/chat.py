@@ -10,12 +10,12 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from pyemot.budget import Budget
-from pyemot.engine import Engine, parts
+from pyemot.engine import Engine
 from pyemot.errors import InputError
-from pyemot.models import Message, Request, ask
-from pyemot.server.feeds import Record
+from pyemot.jsonl import Record
+from pyemot.models import Message, Request
 from pyemot.server.triage import thread
-from pyemot.trace import Listener, Trace
+from pyemot.trace import Listener
 from pyemot.wordmath.solution import Solution
 
 MODEL = "emot"
@@ -90,7 +90,7 @@ def complete(engine: Engine, request: ChatRequest, budget: Budget, on_step: List
         if solution.status != "failed":
             scope = _WITH_EARLIER if earlier else _ALONE if len(asked) > 1 else ""
             return _completion([(_written(solution, scope), "stop")] * (request.n or 1), solution.record(), budget)
-    choices = _pass_on(engine, request, messages, budget, Trace(on_step))
+    choices = _pass_on(engine, request, messages, budget, on_step)
     record = {"status": "unchecked", "check": _PASSED_ON, "answer": None, "value": None, "unit": "", "program": ""}
     return _completion(choices, record | {"model_calls": budget.usage.calls}, budget)
 
@@ -113,7 +113,7 @@ def _written(solution: Solution, scope: str) -> str:
 
 
 def _pass_on(
-    engine: Engine, chat: ChatRequest, messages: Sequence[Message], budget: Budget, trace: Trace
+    engine: Engine, chat: ChatRequest, messages: Sequence[Message], budget: Budget, on_step: Listener
 ) -> list[tuple[str, str]]:
     request = Request(
         messages,
@@ -124,7 +124,7 @@ def _pass_on(
         stop=chat.stops,
     )
     choices = []
-    for reply in ask(parts(engine)[0], request, budget, trace, "chat"):
+    for reply in engine.chat(request, budget, on_step):
         reason = "length" if reply.cut and not any(stop in reply.text for stop in chat.stops) else "stop"
         choices.append((f"{visible(reply.text, chat.stops)}\n\n{_footer('unchecked', _PASSED_ON)}", reason))
     return choices

@@ -1,7 +1,8 @@
 """A chat reply as OpenAI streams it."""
 
+from pyemot.jsonl import Record
 from pyemot.server.chat import FOOTER_START, ChatRequest, new_head, visible
-from pyemot.server.feeds import Events, Record, event
+from pyemot.server.feeds import Events, event
 from pyemot.trace import Step
 
 STARTS_AGAIN = "\n\n[The model broke off here, and starts again.]\n\n"

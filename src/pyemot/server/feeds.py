@@ -4,12 +4,10 @@ import asyncio
 import json
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
 
 from pyemot.budget import Budget
+from pyemot.jsonl import Record
 from pyemot.trace import Listener, Step, Watcher
-
-Record = dict[str, Any]
 
 
 def event(data: object, name: str = "") -> str:

@@ -12,7 +12,7 @@ from pyemot.engine import Engine
 from pyemot.errors import InputError
 from pyemot.server.app import create_app
 from pyemot.server.guard import Guard, is_loopback
-from pyemot.server.lanes import Lanes
+from pyemot.service.lanes import Lanes
 
 SHORTEST_KEY = 8
 _GRACE_SECONDS = 10

@@ -10,9 +10,10 @@ from starlette.types import Receive, Scope, Send
 
 from pyemot.budget import Budget
 from pyemot.errors import EmotError, InputError, OutOfTime
+from pyemot.jsonl import Record
 from pyemot.redaction import redact
-from pyemot.server.feeds import Events, Feed, Record
-from pyemot.server.lanes import Busy, Lane
+from pyemot.server.feeds import Events, Feed
+from pyemot.service.lanes import Busy, Lane
 from pyemot.trace import Listener
 
 Work = Callable[[Budget, Listener], Record]

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from pyemot.bench.lean_summary import summarise
 from pyemot.bench.report.plots import Plot, Point, round_up
-from pyemot.errors import InputError
 from pyemot.bench.runs import Run
+from pyemot.errors import InputError
 from pyemot.jsonl import Record
 from pyemot.templates import render
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pyemot.bench.arms import ARMS
 from pyemot.bench.report.plots import Plot, round_up
 from pyemot.bench.runs import Run
-from pyemot.bench.trials import Trial, trials_of
 from pyemot.bench.summary import summarise, table
+from pyemot.bench.trials import Trial, trials_of
 from pyemot.errors import InputError
 from pyemot.templates import render
 

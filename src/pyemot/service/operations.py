@@ -5,19 +5,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyemot.budget import Budget
-from pyemot.engine import Engine, parts, prover_of
+from pyemot.engine import Engine
 from pyemot.errors import InputError
+from pyemot.jsonl import Record
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.spec import wish
 from pyemot.lean.tasks.formats import parse_task
 from pyemot.lean.tasks.task import Task
 from pyemot.memory import Domain, Entry, Memory, search
 from pyemot.memory.exchange import to_record
-from pyemot.server.shapes import CheckRequest, ProveRequest, SolveRequest, SpecRequest
-from pyemot.trace import Listener, Trace
-from pyemot.wordmath.teaching import starters
-
-Record = dict[str, Any]
+from pyemot.service.shapes import CheckRequest, ProveRequest, SolveRequest, SpecRequest
+from pyemot.trace import Listener
 
 
 def solve(engine: Engine, request: SolveRequest, budget: Budget, on_step: Listener) -> Record:
@@ -28,19 +26,6 @@ def solve(engine: Engine, request: SolveRequest, budget: Budget, on_step: Listen
 def prove(engine: Engine, request: ProveRequest, budget: Budget, on_step: Listener) -> Record:
     task, use_model = task_of(request), request.use_model
     return proof_record(engine.prove(task, use_model=use_model, faster=request.faster, budget=budget, on_step=on_step))
-
-
-def finish(engine: Engine, task: Task, draft: Record, budget: Budget, on_step: Listener) -> ProofResult:
-    """Have search close what a draft leaves open. No model is asked."""
-    trace = Trace(on_step)
-    try:
-        result = prover_of(engine).complete(task, draft, budget, trace)
-    finally:
-        if trace.steps:
-            trace.save()
-    if result.lesson:
-        parts(engine)[1].apply(result.lesson)
-    return result
 
 
 def check(engine: Engine, request: CheckRequest, budget: Budget, on_step: Listener) -> Record:
@@ -66,12 +51,6 @@ def task_of(request: ProveRequest | CheckRequest) -> Task:
     return parse_task(
         request.task, id=request.id, description=description, tests=request.tests, proof_only=request.proof_only
     )
-
-
-def seeded_memory(engine: Engine) -> Memory:
-    memory = parts(engine)[1]
-    memory.seed(starters())
-    return memory
 
 
 def browse(memory: Memory, query: str, domain: Domain | None, offset: int, limit: int) -> Record:

@@ -1,13 +1,8 @@
-"""`emot serve` and `emot mcp`."""
+"""`emot serve`."""
 
 import argparse
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from pyemot.cli import options
-
-if TYPE_CHECKING:
-    from pyemot.engine import Engine
+from pyemot import options
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -16,18 +11,8 @@ def register(subparsers: options.Subparsers) -> None:
     serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000; 0 takes a free one")
     serve.add_argument("--jobs", type=options.positive_int, default=8, metavar="N", help="requests at once; default: 8")
     serve.add_argument("--queue", type=options.count, default=64, metavar="N", help="requests waiting; default: 64")
-    _add_engine_options(serve)
+    options.add_engine_options(serve)
     serve.set_defaults(run=_serve)
-
-    mcp = subparsers.add_parser("mcp", help="offer the engine's tools to a coding agent, over standard input")
-    _add_engine_options(mcp)
-    mcp.set_defaults(run=_mcp)
-
-
-def _add_engine_options(parser: argparse.ArgumentParser) -> None:
-    options.add_model_options(parser)
-    options.add_memory_option(parser)
-    parser.add_argument("--project", type=Path, metavar="DIR", help="the Lake project, or none [EMOT_PROJECT]")
 
 
 def _port(text: str) -> int:
@@ -36,25 +21,11 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def _open_engine(args: argparse.Namespace) -> "Engine":
-    from pyemot.lean.runtime.projects import named_project
-
-    return options.open_engine(args, project=named_project(args.project))
-
-
 def _serve(args: argparse.Namespace) -> int:
-    from pyemot.server.lanes import Lanes
     from pyemot.server.launch import serve, server_key
+    from pyemot.service.lanes import Lanes
 
     key = server_key(args.host)
-    with _open_engine(args) as engine:
+    with options.open_engine(args) as engine:
         serve(engine, args.host, args.port, key, Lanes(args.jobs, args.queue))
-    return 0
-
-
-def _mcp(args: argparse.Namespace) -> int:
-    from pyemot.mcp import serve
-
-    with _open_engine(args) as engine:
-        serve(engine)
     return 0
