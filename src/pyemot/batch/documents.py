@@ -95,18 +95,26 @@ def _by_value(document: TextFile, wanted: str | None) -> Iterator[tuple[str, Any
 
 
 def _streamed(document: TextFile) -> Iterator[Any]:
-    items = ijson.sendable_list()
-    parser, pending = ijson.items_coro(items, "item", use_float=True), 0
+    """Built from bare events: `ijson.items` keeps each level's whole path, which deep nesting makes enormous."""
+    events, item = ijson.sendable_list(), ijson.ObjectBuilder()
+    parser, depth, pending = ijson.basic_parse_coro(events, use_float=True), 0, 0
     with document.open() as file:
         chunk = file.read(_CHUNK)
         if not chunk.lstrip().startswith("["):
             return
         while chunk:
             parser.send(chunk.encode())
-            if (pending := 0 if items else pending + len(chunk)) > LONGEST_ROW + _CHUNK:
+            pending += len(chunk)
+            for event, value in events:
+                before, depth = depth, depth + event.startswith("start_") - event.startswith("end_")
+                if before and depth:
+                    item.event(event, value)
+                    if depth == 1:
+                        yield item.value
+                        item, pending = ijson.ObjectBuilder(), 0
+            if pending > LONGEST_ROW + _CHUNK:
                 raise InputError(_TOO_LONG)
-            yield from items
-            items.clear()
+            events.clear()
             chunk = file.read(_CHUNK)
     parser.close()
 
