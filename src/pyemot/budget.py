@@ -36,6 +36,7 @@ class Budget:
         self._pauses, self._paused_at = 0, 0.0
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
+        self._winding_up = False
 
     def elapsed(self) -> float:
         with self._lock:
@@ -52,6 +53,14 @@ class Budget:
     def cancel(self) -> None:
         """Make the next `check`, in any thread, raise `Cancelled`."""
         self._cancelled.set()
+
+    def wind_up(self) -> None:
+        """End the search for more, but let what has been found get its verdict. Safe in a signal handler."""
+        self._winding_up = True
+
+    @property
+    def is_winding_up(self) -> bool:
+        return self._winding_up
 
     def check(self) -> None:
         """Raise if the work must stop. Call it before each costly step and while waiting."""

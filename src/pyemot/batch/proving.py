@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.errors import InputError, UnavailableError
 from pyemot.jobs import runner
+from pyemot.jobs.interruption import Interruption
 from pyemot.jobs.journal import Journal, private_path
 from pyemot.jobs.pool import Done, Pool
 from pyemot.jobs.runner import Ticket
@@ -27,6 +27,8 @@ from pyemot.trace import Step
 
 _QUIET_STEPS = ("task", "result", "remember")
 _RESTS_ON_IMPORTS = ("verified", "refuted", "invalid", "unproved", "timeout")
+_CUT_SHORT = "cut short"
+"""In the journal, the status of a task that Ctrl-C wound up. What it had come to is in `result`."""
 _LATER_FIELDS = ("chosen", "proof_only")
 """Those of a task that the first resume files did not know. Unset, they are no part of its key."""
 
@@ -54,33 +56,44 @@ class ProvePlan:
 
 
 def prove_all(plan: ProvePlan, engine: Engine, pool: Pool, show: Callable[[ProofResult], None]) -> int:
-    """Show each task's result, once and in order. Returns how many are verified, and written if that was asked.
-
-    A project's files come in the order of their imports. Written in place, each is finished before its importers start.
-    """
-    # A project's own modules may have changed since the interruption, so there Lean is asked again.
-    redo = _RESTS_ON_IMPORTS if any(find_project(engine.config.project, path) for path in plan.names) else ()
-    waves = projects.waves(plan.names)
-    waves = waves if plan.in_place else [[path for wave in waves for path in wave]]
+    """Show each task's result, once and in order. Returns how many are verified, and written if that was asked."""
     verified = shown = 0
     with closing(Journal(private_path(plan.identity) if plan.identity else None, {}, engine.learn)) as journal:
         try:
-            runs = (
-                runner.run(_tickets(plan, wave, journal, redo), pool, journal, plan.seconds, redo=redo)
-                for wave in waves
-            )
-            for ticket, record in chain.from_iterable(runs):
-                result = _deliver(plan, journal, *ticket.subject, _restored(record))
-                if ticket.resumed:
-                    print(f"{result.id}: from the interrupted run", file=sys.stderr)
-                show(result)
-                verified, shown = verified + (result.verified and not result.unwritten), shown + 1
+            with Interruption(pool, wanted=plan.in_place) as interruption:
+                for ticket, record in _results(plan, engine, pool, journal, interruption):
+                    result = _deliver(plan, journal, *ticket.subject, _restored(record.get("result", record)))
+                    if record["status"] == _CUT_SHORT:
+                        _note_kept(result)
+                        continue
+                    if ticket.resumed:
+                        print(f"{result.id}: from the interrupted run", file=sys.stderr)
+                    show(result)
+                    verified, shown = verified + (result.verified and not result.unwritten), shown + 1
         except (KeyboardInterrupt, UnavailableError):
             if plan.identity:
                 print(f"{shown} of {len(plan.names)} tasks are done. The same command resumes.", file=sys.stderr)
             raise
         journal.discard()
     return verified
+
+
+def _results(
+    plan: ProvePlan, engine: Engine, pool: Pool, journal: Journal, interruption: Interruption
+) -> Iterator[tuple[Ticket[Subject], Record]]:
+    """A project's files come in the order of their imports. In place, each is finished before its importers start."""
+    # A project's own modules may have changed since the interruption, so there Lean is asked again.
+    redo = _RESTS_ON_IMPORTS if any(find_project(engine.config.project, path) for path in plan.names) else ()
+    waves = projects.waves(plan.names)
+    for paths in waves if plan.in_place else [[path for wave in waves for path in wave]]:
+        tickets = interruption.until_then(_tickets(plan, paths, journal, redo))
+        yield from runner.run(tickets, pool, journal, plan.seconds, redo=(*redo, _CUT_SHORT))
+
+
+def _note_kept(result: ProofResult) -> None:
+    if result.partial_file:
+        names = ", ".join(goal["name"] for goal in result.goals if goal["status"] == "verified")
+        print(f"Verified and written to {result.partial_file}: {names}.", file=sys.stderr)
 
 
 def _tickets(
@@ -115,7 +128,9 @@ def _attempt(task: Task, options: dict[str, Any], budgets: float, alone: bool, e
         if alone or not task.proof_only:
             raise
         result = ProofResult(task.id, "invalid", reason=str(error))
-    return asdict(replace(result, lesson=None)), result.lesson
+    record = asdict(replace(result, lesson=None))
+    is_cut_short = budget.is_winding_up and not result.verified
+    return {"status": _CUT_SHORT, "result": record} if is_cut_short else record, result.lesson
 
 
 def _report(task: str, step: Step) -> None:

@@ -29,6 +29,9 @@ class Pool(Protocol):
     def check(self) -> None:
         """Raise if the jobs under way cannot finish. Call it now and then while waiting."""
 
+    def wind_up(self) -> bool:
+        """Have the jobs end early with what they have found. False if none can. Safe in a signal handler."""
+
     def close(self) -> None:
         """Cancel whatever still runs."""
 
@@ -48,7 +51,7 @@ class Threads:
         self._engine = engine
         self._threads = ThreadPoolExecutor(size, "pyemot-job")
         self._running: set[Budget] = set()
-        self._closed = False
+        self._closed = self._winding_up = False
 
     def submit(self, job: Job, seconds: float | None, variant: Engine | None) -> Future[Done]:
         if self.size > 1:
@@ -59,6 +62,12 @@ class Threads:
 
     def check(self) -> None:
         """Threads do not get lost."""
+
+    def wind_up(self) -> bool:
+        self._winding_up, running = True, self._running.copy()
+        for budget in running:
+            budget.wind_up()
+        return not all(budget.is_paused for budget in running)
 
     def close(self) -> None:
         self._closed = True
@@ -72,6 +81,8 @@ class Threads:
         try:
             if self._closed:
                 budget.cancel()
+            if self._winding_up:
+                budget.wind_up()
             return job(variant or self._engine, budget)
         finally:
             self._running.discard(budget)

@@ -67,7 +67,7 @@ class Feed:
 
     def __init__(self, events: Events | None) -> None:
         self.budget: Budget | None = None
-        self.texts: asyncio.Queue[str | None] = asyncio.Queue()
+        self._texts: asyncio.Queue[str | None] = asyncio.Queue()
         self.listener: Listener = lambda _: None
         self._loop = asyncio.get_running_loop()
         if events:
@@ -75,12 +75,23 @@ class Feed:
             if events.wants_text:
                 self.listener = Watcher(self.listener, lambda *said: self._post(lambda: events.writing(*said)))
 
+    async def next(self, events: Events) -> str | None:
+        """The next text to send, or None at the end."""
+        try:
+            async with asyncio.timeout(events.pulse):
+                return await self._texts.get()
+        except TimeoutError:
+            return events.idle(self.budget)
+
+    def end(self) -> None:
+        self._texts.put_nowait(None)
+
     def _post(self, write: Callable[[], str]) -> None:
         """Events are written in the loop, so that what they remember needs no lock."""
 
         def put() -> None:
             if text := write():
-                self.texts.put_nowait(text)
+                self._texts.put_nowait(text)
 
         if not self._loop.is_closed():
             self._loop.call_soon_threadsafe(put)

@@ -3,8 +3,9 @@
 import asyncio
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 
+from sse_starlette import EventSourceResponse
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
@@ -17,11 +18,8 @@ from pyemot.service.lanes import Busy, Lane
 from pyemot.trace import Listener
 
 Work = Callable[[Budget, Listener], Record]
-_STREAM_HEADERS = [
-    (b"content-type", b"text/event-stream; charset=utf-8"),
-    (b"cache-control", b"no-store"),
-    (b"x-accel-buffering", b"no"),
-]
+_FAREWELL_SECONDS = 5
+"""At shutdown, the time that a stream has to send its error."""
 _CODES = {
     400: "invalid_request",
     401: "invalid_api_key",
@@ -69,62 +67,46 @@ class Pending(Response):
     def __init__(self, lane: Lane, work: Work, seconds: float | None = None, events: Events | None = None) -> None:
         super().__init__()
         self._lane, self._work, self._seconds, self._events = lane, work, seconds, events
-        self._streaming = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        serving = asyncio.create_task(self._serve(scope, receive, send))
-        leaving = asyncio.create_task(_departure(receive))
-        try:
-            await asyncio.wait([serving, leaving], return_when=asyncio.FIRST_COMPLETED)
-            if serving.done():
-                serving.result()
-        finally:
-            serving.cancel()
-            leaving.cancel()
-
-    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            record = await self._follow(send)
-        except Exception as error:
-            status, message = _explained(error)
-            if self._events and self._streaming:
-                await self._write(self._events.error(_failure_body(status, message)), send, last=True)
-            else:
-                await failure(status, message)(scope, receive, send)
-        else:
-            if self._events:
-                await self._write(self._events.result(record), send, last=True)
-            else:
-                await json_response(record)(scope, receive, send)
-
-    async def _follow(self, send: Send) -> Record:
-        feed, events = Feed(self._events), self._events
+        feed = Feed(self._events)
 
         def act(budget: Budget) -> Record:
             feed.budget = budget
             return self._work(budget, feed.listener)
 
-        work = asyncio.ensure_future(self._lane.run(act, self._seconds))
-        work.add_done_callback(lambda _: feed.texts.put_nowait(None))
+        work = asyncio.create_task(self._lane.run(act, self._seconds))
+        work.add_done_callback(lambda _: feed.end())
+        opening, leaving = asyncio.create_task(self._open(work, feed)), asyncio.create_task(_departure(receive))
         try:
-            while events:
-                try:
-                    async with asyncio.timeout(events.pulse):
-                        text = await feed.texts.get()
-                except TimeoutError:
-                    text = events.idle(feed.budget)
-                if text is None:
-                    break
-                await self._write(text, send)
-            return await work
+            await asyncio.wait([opening, leaving], return_when=asyncio.FIRST_COMPLETED)
+            if leaving.cancel():
+                await opening.result()(scope, receive, send)
         finally:
-            work.cancel()
+            for task in (work, opening, leaving):
+                task.cancel()
 
-    async def _write(self, text: str, send: Send, *, last: bool = False) -> None:
-        if not self._streaming:
-            self._streaming = True
-            await send({"type": "http.response.start", "status": 200, "headers": _STREAM_HEADERS})
-        await send({"type": "http.response.body", "body": text.encode(), "more_body": not last})
+    async def _open(self, work: asyncio.Task[Record], feed: Feed) -> Response:
+        try:
+            if not self._events:
+                return json_response(await work)
+            if (first := await feed.next(self._events)) is None:
+                await work
+        except Exception as error:
+            return failure(*_explained(error))
+        stream = _stream(first, feed, self._events, work)
+        return EventSourceResponse(stream, ping=0, shutdown_grace_period=_FAREWELL_SECONDS)
+
+
+async def _stream(text: str | None, feed: Feed, events: Events, work: asyncio.Task[Record]) -> AsyncIterator[bytes]:
+    while text is not None:
+        yield text.encode()
+        text = await feed.next(events)
+    try:
+        last = events.result(await work)
+    except Exception as error:
+        last = events.error(_failure_body(*_explained(error)))
+    yield last.encode()
 
 
 async def _departure(receive: Receive) -> None:

@@ -78,6 +78,9 @@ class Cluster:
         if time.monotonic() - self._counted >= _CENSUS_SECONDS:
             self._count_workers()
 
+    def wind_up(self) -> bool:
+        return False
+
     def close(self) -> None:
         with suppress(Exception):  # the scheduler may be gone; then the sessions close when they have been idle
             if self._client.status == "running":

@@ -12,8 +12,12 @@ class _Slice(Budget):
         super().__init__(max(seconds, 1e-3))
         self._whole = whole
 
+    @property
+    def is_winding_up(self) -> bool:
+        return self._whole.is_winding_up
+
     def remaining(self) -> float:
-        return min(super().remaining(), self._whole.remaining())
+        return 0.0 if self.is_winding_up else min(super().remaining(), self._whole.remaining())
 
     def check(self) -> None:
         self._whole.check()
