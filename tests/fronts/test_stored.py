@@ -1,4 +1,4 @@
-"""What pyemot 0.1 left on disk still opens. The data are its own files, from interrupted runs in /tmp/released."""
+"""What pyemot 0.1 offered is still there, and what its interrupted runs left on disk still opens."""
 
 import csv
 import json
@@ -7,7 +7,12 @@ from pathlib import Path
 
 import pytest
 from fronts.helpers import number_of, records_of, steps_taken
+from surface import offered
 from wordscript import multiplier, question_of
+
+from pyemot.jobs import journal
+
+MADE_IN = "/tmp/released"
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +20,21 @@ def stored(tmp_path, monkeypatch, home):
     shutil.copytree(Path(__file__).parent / "data/release-0.1", tmp_path, dirs_exist_ok=True)
     shutil.move(tmp_path / "batches", home)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def as_if_unmoved(tmp_path, monkeypatch):
+    """A resume file's name and keys depend on the folder that the run was in."""
+    digest = journal.digest
+
+    def moved_back(*parts):
+        return digest(*json.loads(json.dumps(parts, default=str).replace(str(tmp_path), MADE_IN)))
+
+    monkeypatch.setattr(journal, "digest", moved_back)
+
+
+def test_every_command_flag_route_tool_and_name_is_still_offered():
+    assert set(Path("surface.txt").read_text().splitlines()) - set(offered()) == set()
 
 
 def test_a_batch_of_questions_resumes(run, endpoint):
@@ -27,8 +47,7 @@ def test_a_batch_of_questions_resumes(run, endpoint):
         assert [row["answer"] for row in csv.DictReader(file)] == ["30", "33", "36", "39"]
 
 
-def test_a_folder_of_lean_tasks_resumes(run, monkeypatch, home):
-    monkeypatch.setattr(Path, "cwd", lambda: Path("/tmp/released"))
+def test_a_folder_of_lean_tasks_resumes(run, as_if_unmoved, home):
     done = run("prove", "tasks", "--no-model", "--json")
     assert [(record["status"], record["seconds"]) for record in records_of(done.stdout)] == [
         ("verified", 3.829),
@@ -37,7 +56,7 @@ def test_a_folder_of_lean_tasks_resumes(run, monkeypatch, home):
     assert not list((home / "batches").iterdir())
 
 
-def test_a_stored_solution_is_written_in_place(run, monkeypatch, home):
+def test_a_stored_solution_is_written_in_place(run, as_if_unmoved, monkeypatch, home):
     (resume,) = (home / "batches").iterdir()
     monkeypatch.setattr("pyemot.batch.proving.private_path", lambda _: resume)
     assert run("prove", "tasks", "--no-model", "--in-place").stderr.count("from the interrupted run") == 2
