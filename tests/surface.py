@@ -11,7 +11,7 @@ from mcp.server import MCPServer
 
 import pyemot
 from pyemot import lab
-from pyemot.cli import main
+from pyemot.__main__ import main
 
 
 def _captured(target, arguments):

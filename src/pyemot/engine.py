@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from pyemot.lean.runtime.toolchain import Toolchain
     from pyemot.lean.solve.prover import Prover
     from pyemot.lean.solve.result import ProofResult
+    from pyemot.lean.solve.retrieval import Lemma
     from pyemot.lean.spec.result import SpecResult
     from pyemot.lean.spec.wish import Wish
-    from pyemot.lean.solve.retrieval import Lemma
     from pyemot.lean.tasks.task import Task
 
 PROOF_SECONDS = 60.0
@@ -195,7 +195,7 @@ class Engine:
         from pyemot.lean.spec import wish
 
         loaded = wish.load(task) if isinstance(task, str | os.PathLike) else task
-        with _task(budget, on_step) as (limit, trace):
+        with self._task(budget, on_step) as (limit, trace):
             return self._prover().spec(loaded, limit, trace, use_model=use_model)
 
     def close(self) -> None:

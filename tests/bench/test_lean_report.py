@@ -5,8 +5,8 @@ from dataclasses import asdict
 
 from browser import browser  # noqa: F401
 
+from pyemot.__main__ import main
 from pyemot.bench.lean import Conditions
-from pyemot.cli import main
 from pyemot.lean.solve.result import ProofResult
 
 MARKUP = "<img src=x>"

@@ -12,13 +12,13 @@ from scripted import Raw, prompt_of
 from wordscript import multiplier, question_of
 
 from pyemot import UnavailableError
+from pyemot.__main__ import main
 from pyemot.bench import sources, suites
 from pyemot.bench.arms import ARMS, TAUGHT
 from pyemot.bench.report.plots import Plot
 from pyemot.bench.runs import Run
 from pyemot.bench.statistics import sign_test, wilson
 from pyemot.bench.trials import trials_of
-from pyemot.cli import main
 
 MARKUP = "<script>document.title='ran'</script><img src=x>"
 

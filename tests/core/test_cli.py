@@ -7,7 +7,7 @@ import pytest
 from scripted import prompt_of
 from wordscript import CRATES, multiplier
 
-from pyemot.cli import main
+from pyemot.__main__ import main
 from pyemot.memory import Corrosion, Lesson, Memory
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fronts.helpers import SMALLER, SMALLER_SOLVED
 
-from pyemot.cli import main
+from pyemot.__main__ import main
 from pyemot.lean.solve.recollection import Shape, recall, schema_of
 from pyemot.lean.tasks.formats import parse_task
 from pyemot.lean.tasks.task import Submission

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from pyemot.cli import main
+from pyemot.__main__ import main
 from pyemot.trace import Trace
 
 

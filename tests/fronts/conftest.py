@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pyemot.cli import main
+from pyemot.__main__ import main
 
 
 @pytest.fixture

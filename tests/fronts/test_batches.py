@@ -251,7 +251,7 @@ def test_a_resume_file_of_a_later_format_is_left_alone(batch, run, tmp_path):
 
 def test_solving_loads_nothing_of_the_server_mcp_or_the_cluster(batch):
     command, _, _ = batch([10], method="emot")
-    script = "import sys; from pyemot.cli import main; assert main(sys.argv[1:]) == 0; print(*sys.modules)"
+    script = "import sys; from pyemot.__main__ import main; assert main(sys.argv[1:]) == 0; print(*sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", script, *map(str, command)], capture_output=True, text=True, check=True
     )

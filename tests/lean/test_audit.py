@@ -5,7 +5,7 @@ import json
 import pytest
 
 import pyemot
-from pyemot.cli import main
+from pyemot.__main__ import main
 
 CLEAN = """module
 inductive Rose | node (children : List Rose)

@@ -8,11 +8,9 @@ from scripted import Raw, prompt_of
 
 from pyemot import Engine
 from pyemot.budget import Budget
-from pyemot.engine import prover_of
 from pyemot.lean.solve.agents import findings, replies, sketch, team
 from pyemot.lean.solve.retrieval import Lemmas
 from pyemot.lean.tasks.task import Submission
-from pyemot.trace import Trace
 
 DEFINITIONS = """
 def twice : Nat → Nat
@@ -162,7 +160,7 @@ def test_a_failed_step_is_cut_and_the_later_ones_stay(task_file, no_search):
     task = task_file("theorem both (a b : Nat) : a * b = b * a ∧ a ≤ a + b := by\n  sorry\n")
     draft = {"proof": "constructor\nexact Nat.no_such_lemma\nexact Nat.le_add_right a b"}
     with Engine() as engine:
-        result = prover_of(engine).complete(task, draft, Budget(300), Trace())
+        result = engine.complete(task, draft, Budget(300))
     assert result.draft["proof"] == "constructor\nsorry\nexact Nat.le_add_right a b"
     assert "### `both`: open" in result.reason and "⊢ a * b = b * a" in result.reason
 
