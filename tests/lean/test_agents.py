@@ -215,7 +215,7 @@ def test_the_user_s_documents_reach_the_generator(agents, larger, no_search, tmp
     engine, server = agents('{"code": "max a b", "proof": "omega"}', documents=[tmp_path])
     assert engine.prove(larger).verified
     assert "two integers, use max." in prompt_of(server.requests[0])
-    assert prompt_of(server.requests[0]).count("simmer") == 2
+    assert prompt_of(server.requests[0]).count("simmer") == 0
 
 
 def test_the_deadline_and_cancelling_hold_while_a_model_stalls(endpoint, larger, no_search):

@@ -70,7 +70,7 @@ def test_a_false_lemma_comes_back_and_search_proves_the_true_ones(prove, five, n
     result, prompts = prove(five, [wrong, block(theorem("three"))])
     assert (result.status, len(prompts)) == ("verified", 2), result.reason
     assert "### `three`: false" in prompts[1] and "It fails for n = 2" in prompts[1]
-    assert "### `two`: proved" in prompts[1]
+    assert "### `two`: proved" in prompts[1] and "have := three n" in prompts[1]
     assert compiles(result.text)
 
 
@@ -88,6 +88,22 @@ def test_open_lemmas_are_asked_for_alone_and_at_once_and_their_own_lemmas_do_not
     assert (result.status, len(prompts)) == ("verified", 3), result.reason
     assert "thrice n = 3 * n" not in next(prompt for prompt in prompts if "Prove `two`" in prompt)
     assert sorted(re.findall(r"theorem (step\w*)", result.text)) == ["step", "step_2"]
+
+
+def test_the_slips_of_a_first_attempt_go_back_in_one_call_and_a_misstated_lemma_costs_no_step(prove, five, no_search):
+    slips = block(TWO.replace("rfl", "exact no_such_lemma"), THREE.replace("3 * n", "3 * m.n"), MAIN)
+    result, prompts = prove(five, [slips, block(TWO, THREE)])
+    assert (result.status, len(prompts)) == ("verified", 2), result.reason
+    assert all(text in prompts[1] for text in ("`two`: open", "`three`: misstated", "rw [two, three]\n"))
+
+
+def test_common_slips_are_mended_by_rule(prove, five, no_search):
+    two = theorem("two", "induction n <;> simp only [Nat.no_such, twice, Nat.nor_this] <;> decide\n  omega")
+    step = f"theorem step : thrice = fun n => 3 * n := by\n  funext n\n  {INDUCTION.format('thrice')}\n"
+    three = theorem("three", "have h : ∀ m, id (thrice m) = 3 * m := by\n    rw [id_eq]\n    simp [step]\n  exact h n")
+    result, prompts = prove(five, [block(two, step, three, MAIN)])
+    assert (result.status, len(prompts)) == ("verified", 1), result.reason
+    assert "simp only [twice] <;> (try decide)" in result.text and "simp only [id_eq]" in result.text
 
 
 def test_a_proved_lemma_outlives_a_new_plan_a_refusal_and_the_run(prove, five, no_search, monkeypatch):
@@ -117,7 +133,9 @@ def test_what_was_proved_before_the_deadline_is_there_for_the_next_run(prove, fi
         budget.seconds = 0.001
         return "Too late."
 
-    assert prove(five, script, budget)[0].status == "timeout"
+    late = prove(five, script, budget)[0]
+    assert (late.status, late.goals[0]["open_goals"]) == ("timeout", ["n : Nat\n⊢ thrice n = 3 * n"])
+    assert TWO.strip() in late.goals[0]["draft"]
     result, prompts = prove(five, [f"```lean\n{INDUCTION.format('thrice')}\n```"])
     assert (result.status, len(prompts)) == ("verified", 1), result.reason
     assert "Prove `three` alone" in prompts[0]

@@ -69,7 +69,7 @@ class Briefing:
             "theorems": list(dict.fromkeys(hole.declaration or "example" for hole in task.proof_holes)),
             "tests": task.tests.replace(" lcProof", " _").splitlines()[:_MOST_TESTS],
             "known": sketch.declared(task, found) if found else "",
-            "stuck": start.open_goals[:_MOST_OPEN_GOALS],
+            "stuck": () if start.efficient and task.code_holes else start.open_goals[:_MOST_OPEN_GOALS],
             "failure": "" if start.faster else start.failure,
             "faster": start.faster,
             "efficient": start.efficient and bool(task.code_holes),

@@ -8,9 +8,11 @@ from pyemot import templates
 from pyemot.lean.runtime.verdict import Verdict
 from pyemot.lean.solve.agents import sketch
 from pyemot.lean.solve.retrieval import Lemma
+from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.task import Submission
 
 Status = Literal["proved", "blocked", "open", "false", "misstated"]
+UNKNOWN = re.compile(r"(?i)unknown (?:constant|identifier) [`']([^`\s]+)[`']")
 _LONGEST_ERROR = 900
 _LONGEST_SUMMARY = 1500
 _DIAGNOSTICS = re.compile(r"(?ms)^\s*\[(?:grind|diag)\].*|(?<=^`grind` failed)\n.*")
@@ -50,6 +52,12 @@ class Finding:
         return "" if self.holes else sketch.statement(self.texts[0])
 
     @property
+    def was_attempted(self) -> bool:
+        """Whether it has, or had, any step but `sorry`."""
+        steps = " ".join(text.removeprefix(self.statement) for text in self.texts)
+        return bool(self.cuts or lexer.words(steps) - {"by", "sorry"})
+
+    @property
     def summary(self) -> str:
         errors = (f"`{cut.step}`: {cut.error}" for cut in self.cuts[:1])
         parts = [f"`{self.name}` is {self.status}.", self.problem, *errors, *(goal for goal, _ in self.goals[:1])]
@@ -82,6 +90,10 @@ class Report:
     def summary(self) -> str:
         worst = sorted(self.unsettled, key=lambda finding: finding.status == "open")
         return "\n".join([self.problem, *(finding.summary for finding in worst)])[:_LONGEST_SUMMARY]
+
+    def rests_on_a_fault(self, finding: Finding) -> bool:
+        """Such a proof may have to change with the lemma that it uses."""
+        return any(each.status == "false" and each.name in finding.needs for each in self.findings)
 
     def describe(self) -> str:
         """The whole report, as the generator reads it."""

@@ -11,9 +11,10 @@ from pyemot.lean.solve.agents import replies, sketch
 from pyemot.lean.solve.agents.briefing import Briefing
 from pyemot.lean.solve.agents.findings import Finding, Report
 from pyemot.lean.tasks.task import Submission
-from pyemot.models import Model, Reply
+from pyemot.models import Model, Reply, is_small
 
-_TOKENS = 4000
+_TOKENS = 8000
+_SMALL_MODEL_TOKENS = 4000
 _REPAIR_TEMPERATURE = 0.4
 _MOST_AT_ONCE = 4
 
@@ -22,13 +23,17 @@ class Generator:
     def __init__(self, model: Model, briefing: Briefing) -> None:
         self.model, self.briefing = model, briefing
 
+    @property
+    def _tokens(self) -> int:
+        return _SMALL_MODEL_TOKENS if is_small(self.model.name) else _TOKENS
+
     def write(self, plan: str, report: Report | None, answers: list[str], *, is_new_plan: bool) -> Reply:
         """One reply for the whole task."""
         briefing = self.briefing
         advice = briefing.passages(report.summary, each=1) if report else []
         values: dict[str, Any] = {"plan": plan, "report": report, "attempt": briefing.attempt(report), "advice": advice}
         values |= {"answers": answers, "is_new_plan": is_new_plan}
-        return briefing.ask(self.model, "generator", _TOKENS, _REPAIR_TEMPERATURE if report else 0.0, **values)
+        return briefing.ask(self.model, "generator", self._tokens, _REPAIR_TEMPERATURE if report else 0.0, **values)
 
     def read(self, reply: Reply, previous: Submission | None, keep: Collection[str]) -> Submission | str:
         """A submission, or else what was wrong with the reply, which may give only the parts that change."""
@@ -52,7 +57,7 @@ class Generator:
                 above = [each for each in report.findings[: report.findings.index(goal)] if not each.holes]
                 values: dict[str, Any] = {"goal": goal, "above": above, "code": code, "answers": answers}
                 return briefing.ask(
-                    self.model, "generator", _TOKENS, _REPAIR_TEMPERATURE, prompt="goal", budget=share, **values
+                    self.model, "generator", self._tokens, _REPAIR_TEMPERATURE, prompt="goal", budget=share, **values
                 )
 
             asked = {pool.submit(ask, goal): goal for goal in report.unsettled}

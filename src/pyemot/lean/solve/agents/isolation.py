@@ -4,15 +4,17 @@ import re
 import textwrap
 
 from pyemot.lean.runtime.verdict import Checker, Message, Verdict
-from pyemot.lean.solve.agents.findings import Cut, brief
+from pyemot.lean.solve.agents.findings import UNKNOWN, Cut, brief
 from pyemot.lean.tasks import lexer, tidy
 from pyemot.lean.tasks.task import Layout, Span, Submission, Task
 
-_MOST_CUTS = 12
+_MOST_CUTS = 16
 _ALL = "all_goals sorry"
 _SHOW = "(trace_state; sorry)"
 _IDLE = re.compile(r"(?i)no goals|made no progress|(?:failed to unfold|`unfold` failed)")
 _GOAL = re.compile(r"[^⊢]*⊢.*(?:\n .*)*")
+_IN_A_LIST = re.compile(r"\b(?:simp\w*|grind)(?: only)? \[(?:[^\[\]]*,)?\Z")
+_LONGEST_STEP = 1000
 _STATES_A_FACT = ("have", "obtain", "replace")
 Edit = tuple[int, int, str]
 
@@ -24,6 +26,10 @@ def isolate(checker: Checker, draft: Verdict) -> tuple[Verdict, list[Cut]]:
         if draft.stage != "compile":
             break
         error = min(draft.errors, key=lambda error: error.text.startswith("unsolved goals"))
+        if mended := _mended(checker, draft, error):
+            cuts += [Cut(name, brief(error.text)) for name in UNKNOWN.findall(error.text)[:1]]
+            draft = mended
+            continue
         edit = _edit(draft, error)
         changed = _apply(checker.task, draft, edit) if edit else None
         if not edit or not changed:
@@ -38,13 +44,30 @@ def isolate(checker: Checker, draft: Verdict) -> tuple[Verdict, list[Cut]]:
     return draft, cuts
 
 
+def _mended(checker: Checker, draft: Verdict, error: Message) -> Verdict | None:
+    """The draft after a change that keeps the step: an unknown name leaves a list, or a link of a chain may fail."""
+    before, after = draft.layout.text[: error.start].rstrip(), draft.layout.text[error.end :].lstrip(" ")
+    failing = draft.layout.text[error.start : error.end]
+    if UNKNOWN.match(error.text) and _IN_A_LIST.search(before[-_LONGEST_STEP:]) and after.startswith((",", "]")):
+        end = len(draft.layout.text) - len(after.removeprefix(",").lstrip())
+        edit = (len(before) - 1, error.end, "") if before.endswith(",") else (error.start, end, "")
+    elif before.endswith("<;>") and after.startswith(("<;>", "\n")) and "\n" not in failing:
+        edit = (error.start, error.end, f"(try {failing})")
+    else:
+        return None
+    changed = _apply(checker.task, draft, edit)
+    mended = checker.draft(changed) if changed else None
+    return mended if mended and mended.stage in ("ok", "compile") else None
+
+
 def _sparing_the_rest(checker: Checker, draft: Verdict, edit: Edit) -> Verdict | None:
     """Where an edit would cut a block short: the draft without the one step, if the later ones still work."""
     start, end, new = edit
     blocks = (block for block in draft.blocks if block[-1][1] == end and new == _ALL)
     failing = [(block, step) for block in blocks for step in block[:-1] if step[0] == start]
     for block, step in failing:
-        for smaller in (_removal(block, step), (*step, "sorry")):
+        rewriting, count = re.subn(r"^rw \[", "simp only [", draft.layout.text[slice(*step)])
+        for smaller in (*[(*step, rewriting)] * count, _removal(block, step), (*step, "sorry")):
             changed = _apply(checker.task, draft, smaller)
             after = checker.draft(changed) if changed else draft
             if after.stage in ("ok", "compile") and len(after.errors) < len(draft.errors):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pyemot.lean.solve.agents import replies, sketch
 from pyemot.lean.solve.agents.briefing import Briefing
-from pyemot.lean.solve.agents.findings import Report, brief, explained
+from pyemot.lean.solve.agents.findings import UNKNOWN, Report, brief, explained
 from pyemot.lean.solve.agents.review import Review
 from pyemot.lean.solve.symbolic import Symbolic
 
@@ -16,7 +16,6 @@ _NEAR = 4
 _FOUND = 8
 _NAME = re.compile(r"@?[^\W\d][\w'!?]*(?:\.[^\W\d][\w'!?]*)*")
 _LEMMA = re.compile(r"(?<![\w.])(?:[A-Z]\w*\.)+[a-z][\w'!?]*_[\w'!?]+")
-_UNKNOWN = re.compile(r"(?i)unknown (?:constant|identifier) [`']([^`\s]+)[`']")
 
 
 class Lookups:
@@ -46,7 +45,7 @@ class Lookups:
     def suggest(self, report: Report) -> None:
         """Find names near those that Lean did not know."""
         errors = [text for each in report.findings for text in (each.problem, *(cut.error for cut in each.cuts))]
-        names = dict.fromkeys(_UNKNOWN.findall("\n".join([report.problem, *errors])))
+        names = dict.fromkeys(UNKNOWN.findall("\n".join([report.problem, *errors])))
         for name in [name for name in names if {".", "_"} & set(name)][:_MOST_ASKED]:
             if f"#check {name}" not in self._answers:
                 self._note(f"#check {name}", self._unknown(name))
@@ -81,7 +80,7 @@ class Lookups:
         """What Lean says to a command that holds one name, or a term that has passed the guard."""
         above = sketch.through_lemmas(self.briefing.task, self.review.context) + "\n"
         messages = self.host.messages(f"{above}{command}\n", self.briefing.budget, _SECONDS)
-        own = (each for each in messages if each["line"] > above.count("\n") and not _UNKNOWN.search(each["text"]))
+        own = (each for each in messages if each["line"] > above.count("\n") and not UNKNOWN.search(each["text"]))
         return brief("\n".join(message["text"] for message in own))
 
     def _unknown(self, name: str) -> str:

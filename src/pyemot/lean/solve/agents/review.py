@@ -82,6 +82,10 @@ class Review:
             if self._holds(replace(goal, texts=texts)):
                 return replace(goal, texts=texts, status="proved")
         goal = self._tested(goal)
+        used = lexer.words("\n".join(goal.texts))
+        unusable = [each.name for each in self.findings if each.status == "misstated" and each.name in used]
+        if unusable and goal.status == "open":
+            return replace(goal, problem=f"Its proof was not checked, since it uses `{unusable[0]}`.")
         if goal.status == "open":
             goal = self._worked_on(replace(goal, cuts=before.cuts if before else ()), is_new=not before)
         self.briefing.trace.add("goal", f"{goal.name}: {'closed' if goal.is_closed else goal.status}")
@@ -193,5 +197,4 @@ def _bare(goal: Finding) -> Finding | None:
     if not goal.holes and not sketch.is_theorem(goal.texts[0]):
         return None
     texts = ("sorry",) * len(goal.holes) or (f"{goal.statement} := by\n  sorry",)
-    own = " ".join(text.removeprefix(goal.statement) for text in goal.texts)
-    return replace(goal, texts=texts) if lexer.words(own) - {"by", "sorry"} else None
+    return replace(goal, texts=texts) if replace(goal, cuts=()).was_attempted else None

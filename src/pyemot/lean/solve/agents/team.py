@@ -82,7 +82,7 @@ class Team:
     ) -> Iterator[Submission]:
         """Submissions that pass the verifier. With `faster`, what was `found` is proved, and is to be beaten."""
         start = Start(None if sketch.is_blank(found) else found, open_goals, failure, faster, self.efficient)
-        self._found = None if start.faster else start.found
+        self._found = None if self.efficient else start.found
         if start.faster and start.found:
             self.planner.rule_out_code(start.found)
         if self.shelf.attempt:
@@ -120,7 +120,8 @@ class Team:
             assert self.report
             has_advanced = self.report.distance < fewest or _has_closed_a_lemma(before, self.report)
             fewest, stalls = min(fewest, self.report.distance), 0 if has_advanced else stalls + bool(number)
-            one_by_one = has_advanced or not one_by_one
+            is_first = not before or not before.findings
+            one_by_one = (has_advanced or not one_by_one) and not (is_first and _has_several_slips(self.report))
             if stalls >= REPAIRS:
                 return
 
@@ -166,6 +167,11 @@ def _can_go_alone(report: Report | None) -> bool:
     """Lemmas that are only open need nothing of each other. A false one calls for another sketch."""
     goals = report.unsettled if report else []
     return all(goal.status == "open" for goal in goals) and any(not goal.holes for goal in goals)
+
+
+def _has_several_slips(report: Report) -> bool:
+    """The failed steps of a first attempt are mostly small, so one call may mend them all."""
+    return len(report.unsettled) > 1 and any(goal.was_attempted for goal in report.unsettled)
 
 
 def _has_closed_a_lemma(before: Report | None, after: Report) -> bool:

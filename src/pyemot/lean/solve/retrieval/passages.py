@@ -18,6 +18,8 @@ from pyemot.memory.embeddings import Vectors
 
 SEPARATOR = "<EOC>"
 LONGEST = 2000
+_MOST_BEHIND = 0.2
+"""How much less similar than the best a passage may be, as a share."""
 _GUIDE = Path(__file__).with_name("guide.md")
 _SUFFIXES = (".md", ".txt", ".lean", ".rst")
 
@@ -53,8 +55,12 @@ class Passages:
         with budget.paused(), self._lock:
             self._vectors = self._vectors or [self._embedded(shelf) for shelf in self._shelves]
         wanted = self._embedder.embed([query])[0]
-        nearest = (np.argsort(-(vectors @ wanted))[:each] for vectors in self._vectors)
-        return [shelf[index] for shelf, indexes in zip(self._shelves, nearest, strict=True) for index in indexes]
+        found = []
+        for shelf, vectors in zip(self._shelves, self._vectors, strict=True):
+            scores = vectors @ wanted
+            least = scores.max() - abs(scores.max()) * _MOST_BEHIND
+            found += [shelf[index] for index in np.argsort(-scores)[:each] if scores[index] >= least]
+        return found
 
     def _embedded(self, passages: list[str]) -> Vectors:
         """The probe's vector is part of the file's name, so that two models of one name never share a file."""
