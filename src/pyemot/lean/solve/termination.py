@@ -1,0 +1,71 @@
+"""Gives a `termination_by` to each definition that has only a `decreasing_by` with a hole."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from pyemot.budget import Budget
+from pyemot.lean.solve.result import ProofResult
+from pyemot.lean.solve.symbolic.host import Host, call
+from pyemot.lean.tasks import lexer, places
+from pyemot.lean.tasks.choosing import full_name
+from pyemot.lean.tasks.task import Task
+
+_SECONDS = 15.0
+_CLAUSES = frozenset({"termination_by", "decreasing_by"})
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A line to insert at `start` in a task's source, for the sake of the hole at `hole`."""
+
+    start: int
+    text: str
+    hole: int
+
+
+def unmeasured(task: Task) -> list[tuple[int, int]]:
+    """Where each such `decreasing_by` starts its line, and where its first hole is."""
+    found = {}
+    for gap in (task.gaps[number] for number in task.chosen or range(len(task.gaps))):
+        start = places.owner(task.source, gap.start).keyword_at
+        clauses = [token for token in lexer.tokens(task.source[start : gap.start]) if token.text in _CLAUSES]
+        if gap.tactic and clauses and clauses[-1].text == "decreasing_by":
+            is_measured = any(first.text == "termination_by" for first, _ in pairwise(clauses[-2:]))
+            if not is_measured and lexer.starts_line(task.source, start + clauses[-1].start):
+                found.setdefault(start + clauses[-1].start, gap.start)
+    return list(found.items())
+
+
+def infer(host: Host, task: Task, budget: Budget) -> list[Measure]:
+    """Measures that pass their tests. The proof that they decrease is left to the hole."""
+    measures = []
+    for start, hole in unmeasured(task):
+        text = task.source[: places.extent(task.source, hole)[1]]
+        command = call("#emot_measure", function=full_name(task.source, hole), lines=text[start:].count("\n") + 1)
+        reports = host.reports(f"{text}\n{command}\n", budget, _SECONDS) if host.ready(budget) else []
+        if reports and (measure := reports[-1]["measure"]):
+            indent = " " * lexer.column(task.source, start)
+            measures.append(Measure(start, f"termination_by {' '.join(measure.split())}\n{indent}", hole))
+    return measures
+
+
+def inserted(task: Task, measures: list[Measure]) -> Task:
+    for measure in reversed(measures):
+        task = task.edited(measure.start, measure.start, measure.text)
+    return task
+
+
+def restored(result: ProofResult, task: Task, measures: list[Measure]) -> ProofResult:
+    """The result in the lines and positions of `task`. A measure is written only together with its proof."""
+    for measure in reversed(measures):
+        earlier = measures[: measures.index(measure)]
+        move = sum(len(other.text) for other in earlier)
+        start, line = measure.start + move, places.line_of(task.source, measure.start) + len(earlier)
+        width = len(measure.text)
+        edits = [(a - width, b - width, text) if a > start else (a, b, text) for a, b, text in result.edits]
+        if any(a == measure.hole + move for a, _, _ in edits):
+            edits.append((start, start, measure.text))
+        goals = tuple(goal | {"line": goal["line"] - (goal["line"] > line)} for goal in result.goals)
+        result = replace(result, goals=goals, edits=tuple(sorted(edits, key=lambda edit: edit[:2])))
+    clauses = (f"`{measure.text.strip()}` was added above the `decreasing_by`." for measure in measures)
+    return replace(result, notes=(*result.notes, *clauses))
