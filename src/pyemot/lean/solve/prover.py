@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -12,7 +13,7 @@ from pyemot.lean.runtime import projects
 from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.runtime.worker import Workers
-from pyemot.lean.solve import reporting
+from pyemot.lean.solve import reporting, termination
 from pyemot.lean.solve.agents import Briefing, Models, Shelves, Team, Verifier
 from pyemot.lean.solve.attempt import Attempt
 from pyemot.lean.solve.case import Case, opened
@@ -96,7 +97,9 @@ class Prover:
                 attempt.notes.append(str(error))
             return reporting.of_attempt(attempt)
 
-        result = self._run(task, budget, trace, solve, hide_tests=hide_tests)
+        measures = self._measures(task, budget)
+        result = self._run(termination.inserted(task, measures), budget, trace, solve, hide_tests=hide_tests)
+        result = termination.restored(result, task, measures)
         if result.verified:
             shelves.clear_finished()
             return result
@@ -189,6 +192,17 @@ class Prover:
                 workers = Workers(found)
                 self._kits[found] = _Kit(found, workers, Symbolic(workers, self.memory), Lemmas(workers))
             return self._kits[found]
+
+    def _measures(self, task: Task, budget: Budget) -> list[termination.Measure]:
+        """Search runs a task's text, so the task must first pass its own checks."""
+        if not termination.unmeasured(task):
+            return []
+        kit = self._kit(task.path, budget)
+        adapted = kit.toolchain.adapt(task).with_room()
+        with suppress(OutOfTime), Checker(kit.workers, adapted, budget, tests=False) as checker:
+            if isinstance(opened(task, checker, hide_tests=True), Case):
+                return termination.infer(kit.symbolic.host, task, adapted, budget)
+        return []
 
     def _retrieval(self, kit: _Kit) -> Retrieval:
         return Retrieval(kit.lemmas, self._passages, self.memory)

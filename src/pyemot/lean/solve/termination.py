@@ -1,7 +1,6 @@
 """Gives a `termination_by` to each definition that has only a `decreasing_by` with a hole."""
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from pyemot.budget import Budget
 from pyemot.lean.solve.result import ProofResult
@@ -25,26 +24,27 @@ class Measure:
 
 def unmeasured(task: Task) -> list[tuple[int, int]]:
     """Where each such `decreasing_by` starts its line, and where its first hole is."""
-    found = {}
-    for gap in (task.gaps[number] for number in task.chosen or range(len(task.gaps))):
+    found: dict[int, int] = {}
+    for gap in [task.gaps[number] for number in task.chosen] or task.gaps:
         start = places.owner(task.source, gap.start).keyword_at
         clauses = [token for token in lexer.tokens(task.source[start : gap.start]) if token.text in _CLAUSES]
-        if gap.tactic and clauses and clauses[-1].text == "decreasing_by":
-            is_measured = any(first.text == "termination_by" for first, _ in pairwise(clauses[-2:]))
-            if not is_measured and lexer.starts_line(task.source, start + clauses[-1].start):
-                found.setdefault(start + clauses[-1].start, gap.start)
+        last = [token.text for token in clauses[-2:]]
+        is_bare = last[-1:] == ["decreasing_by"] and "termination_by" not in last
+        if is_bare and gap.tactic and lexer.starts_line(task.source, start + clauses[-1].start):
+            found.setdefault(start + clauses[-1].start, gap.start)
     return list(found.items())
 
 
-def infer(host: Host, task: Task, budget: Budget) -> list[Measure]:
-    """Measures that pass their tests. The proof that they decrease is left to the hole."""
-    measures = []
-    for start, hole in unmeasured(task):
-        text = task.source[: places.extent(task.source, hole)[1]]
-        command = call("#emot_measure", function=full_name(task.source, hole), lines=text[start:].count("\n") + 1)
-        reports = host.reports(f"{text}\n{command}\n", budget, _SECONDS) if host.ready(budget) else []
+def infer(host: Host, task: Task, adapted: Task, budget: Budget) -> list[Measure]:
+    """Measures for `task`, which Lean reads as `adapted`. They pass tests, and their proof is left to the hole."""
+    measures, move = [], len(adapted.source) - len(task.source)
+    for start, hole in unmeasured(task) if host.ready(budget) else ():
+        text = adapted.source[: places.extent(adapted.source, hole + move)[1]]
+        lines = text[start + move :].count("\n") + 1
+        indent = " " * lexer.column(task.source, start)
+        command = call("#emot_measure", function=full_name(task.source, hole), lines=lines, indented=bool(indent))
+        reports = host.reports(f"{text}\n{command}\n", budget, _SECONDS)
         if reports and (measure := reports[-1]["measure"]):
-            indent = " " * lexer.column(task.source, start)
             measures.append(Measure(start, f"termination_by {' '.join(measure.split())}\n{indent}", hole))
     return measures
 
@@ -67,5 +67,5 @@ def restored(result: ProofResult, task: Task, measures: list[Measure]) -> ProofR
             edits.append((start, start, measure.text))
         goals = tuple(goal | {"line": goal["line"] - (goal["line"] > line)} for goal in result.goals)
         result = replace(result, goals=goals, edits=tuple(sorted(edits, key=lambda edit: edit[:2])))
-    clauses = (f"`{measure.text.strip()}` was added above the `decreasing_by`." for measure in measures)
+    clauses = (f"The proof of termination is for `{measure.text.strip()}`." for measure in measures)
     return replace(result, notes=(*result.notes, *clauses))

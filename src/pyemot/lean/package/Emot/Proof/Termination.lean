@@ -98,20 +98,23 @@ structure Request where
   function : String
   /-- From the `decreasing_by` down to the request. -/
   lines : Nat
+  /-- Whether it is indented, as that of a local definition is. -/
+  indented : Bool
   deriving FromJson
 
-/-- The innermost of a definition and its local ones that stands on a line. -/
-def definitionAt (outer : Name) (line : Nat) : MetaM Name := do
+/-- Of a definition and its local ones, the last recursive one that starts above a line. -/
+def lastAbove (outer : Name) (line : Nat) : MetaM Name := do
   let inner := ((← getEnv).constants.map₂.toArray.map (·.1)).filter outer.isPrefixOf
-  let around ← inner.filterM fun name => do
-    let some { range, .. } ← findDeclarationRanges? name | return false
-    pure (range.pos.line ≤ line && line ≤ range.endPos.line) <&&> isRecursiveDefinition name
-  return (around.qsort (·.getNumParts > ·.getNumParts))[0]?.getD outer
+  let starts ← (← inner.filterM (isRecursiveDefinition ·)).filterMapM fun name =>
+    return (← findDeclarationRanges? name).map (name, ·.range.pos.line)
+  return ((starts.filter (·.2 ≤ line)).qsort (·.2 > ·.2))[0]?.elim outer (·.1)
 
 /-- Report a measure for the definition that a `decreasing_by` belongs to. -/
 elab "#emot_measure " text:str : command => Command.liftTermElabM do
   let asked ← request Request text
   let line := (← getRefPosition).line - asked.lines
-  report [("measure", toJson (← clause (← definitionAt (← declared asked.function) line)))]
+  let outer ← declared asked.function
+  let function ← if asked.indented then lastAbove outer line else pure outer
+  report [("measure", toJson (← clause function))]
 
 end Emot.Termination
