@@ -14,7 +14,7 @@ SOURCES = {
 }
 LAYERS = [
     {"cli", "server", "mcp", "bench", "lab"},
-    {"options", "batch", "service", "health"},
+    {"options", "batch", "service", "shared", "health"},
     {"jobs"},
     {"engine"},
     {"config"},
