@@ -8,6 +8,14 @@ import pytest
 from scripted import Endpoint
 
 
+def pytest_configure(config):
+    """Without bytecode, each of the many processes that the tests start would compile all its libraries afresh."""
+    if sys.dont_write_bytecode and hasattr(config, "cache"):
+        sys.dont_write_bytecode, sys.pycache_prefix = False, str(config.cache.mkdir("bytecode"))
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = sys.pycache_prefix
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _isolated_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
