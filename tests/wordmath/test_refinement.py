@@ -70,6 +70,16 @@ def test_steps_are_recomputed(reasoning, expected):
         ("Each of 4 bags has 2 pears and 3 figs. How many fruits?", "2 + 3 * 4 = 20", "2 + 3 * 4"),
         ("A van takes 12. How many do 6 teams of 7 need?", "6 * 7 = 48\n48 / 12 = 4", "6 * 7 / 12"),
         ("A jug is 250 ml. How many litres are 13 and 4 jugs?", "13 + 4 = 18\n18 * 250 = 4.5", "(13 + 4) * 250"),
+        ("Al fills 7 trays with 14 buns each and eats a couple. How many remain?", "7 * 14 = 96", "7 * 14"),
+        ("Ann buys 8 tickets at $14, but one is free. What does she pay?", "8 * 14 = 98", "8 * 14"),
+        ("Bo buys 15 teas at $4, plus a fifth. What is the bill?", "4 * 15 = 72", "4 * 15"),
+        ("Cy and her 5 friends eat 4 figs each. How many is that?", "5 * 4 = 24", "5 * 4"),
+        ("A trip is 10 legs of 10 miles. How many kilometres?", "10 * 10 = 160", "10 * 10"),
+        (
+            "Di buys 10 teas at $2, 5 pies at $10 and 100 ices at $5. What does she pay?",
+            "10 * 2 = 20\n5 * 10 = 50\n100 * 5 = 570",
+            "[10 * 2, 5 * 10, 100 * 5][-1]",
+        ),
     ],
 )
 def test_a_step_that_does_more_than_it_shows_is_not_made_to_agree(endpoint, question, step, program):
@@ -95,3 +105,22 @@ def test_nor_is_one_with_stand_ins(endpoint, question, step, program):
         "tiny-1.5b", base_url=endpoint(in_turn([reasoning], [f"print({program})"])).url, settings=Settings(recall="off")
     ) as engine:
         assert engine.solve(question).status == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("reasonings", "programs", "status", "value"),
+    [
+        (["47 * 38 = 1776"], ["47 * 38"], "refined", 1786),
+        (["47 * 38 = 1692"], ["47 * 38"], "unchecked", 1786),
+        (["47 * 38 = 1692", "47 * 38 = 1786"], ["47 * 38"], "refined", 1786),
+        (["47 * 38 = 1692", "47 * 36 = 1692"], ["47 * 38", "47 * (38 - 2)"], "refined", 1692),
+        (["47 + 38 = 85", "47 * 38 = 1786"], ["47 * 38", "47 + 38"], "unchecked", 85),
+    ],
+    ids=["a plain slip", "any other", "then said by the model", "then shown to be no slip", "the two change sides"],
+)
+def test_what_a_further_attempt_settles(endpoint, reasonings, programs, status, value):
+    replies = [f"{step}\nThe answer is {step.rpartition('= ')[2]}." for step in reasonings]
+    server = endpoint(in_turn(replies, [f"print({program})" for program in programs]))
+    with Engine("strong", base_url=server.url, settings=Settings(recall="off")) as engine:
+        solution = engine.solve("A hall has 47 rows of 38 seats. How many seats can be sold?")
+    assert (solution.status, solution.value) == (status, value)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from pyemot.wordmath.numerals import numerals, write
-from pyemot.wordmath.slips import is_purposeful, is_rounding, is_slip
+from pyemot.wordmath.slips import is_plain_slip, is_purposeful, is_rounding, is_slip
 
 OPERATORS: dict[type[ast.operator], tuple[str, Callable[[Fraction, Fraction], Fraction]]] = {
     ast.Add: ("+", operator.add),
@@ -83,6 +83,17 @@ def recompute(
             corrected[stated] = true
         seen.add(stated)
     return corrected.get(answer)
+
+
+def has_only_plain_slips(reasoning: str, given: Collection[Fraction]) -> bool:
+    """Whether each step that would be mended can hardly be anything but a slip."""
+    known = set(given)
+    for expression, result, line in _equations(reasoning):
+        mended = _value(expression) != Fraction(result) and is_slip(expression, result, line, given, _value)
+        if mended and not is_plain_slip(expression, result, line, known, _value):
+            return False
+        known.add(Fraction(result))
+    return True
 
 
 def passed_over(reasoning: str) -> set[Fraction]:

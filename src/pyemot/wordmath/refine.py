@@ -10,7 +10,8 @@ from pyemot.errors import OutOfTime
 from pyemot.memory.schema import Schema
 from pyemot.wordmath import standins
 from pyemot.wordmath.answers import with_value
-from pyemot.wordmath.arithmetic import passed_over, recompute
+from pyemot.wordmath.answers.vouching import mixes_units
+from pyemot.wordmath.arithmetic import has_only_plain_slips, passed_over, recompute
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.proposer import Candidate, Proposer
 from pyemot.wordmath.sandbox.programs import uses_every_number
@@ -116,12 +117,13 @@ def _best_guess(candidates: Sequence[Candidate], proposer: Proposer) -> Outcome:
 
 
 def _consensus(problem: Problem, candidates: Sequence[Candidate], status: Status, check: str) -> Outcome | None:
-    """An answer that a reasoning and a program share, if no other has more support. The program's form is exact."""
-    most = max(len(_allies(candidate, candidates)) for candidate in candidates)
+    """An answer that a reasoning and a program share, if no other has as much support. The program's form is exact."""
+    said = [candidate for candidate in candidates if not candidate.mended]
     for program in reversed([candidate for candidate in candidates if candidate.source == "program"]):
         allies = _allies(program, candidates)
+        rivals = max((len(_allies(other, said)) for other in said if other not in allies), default=0)
         reasoning = next((ally for ally in allies if _confirms(ally, program, problem)), None)
-        if len(allies) == most and program.answer and reasoning and reasoning.answer:
+        if len(allies) > rivals and program.answer and reasoning and reasoning.answer:
             answer = program.answer.confirmed_by(reasoning.answer, problem)
             if (unit := reasoning.answer.unit or program.answer.unit) and answer.value is not None and not answer.unit:
                 check += f" Only one of them gave a unit ({unit}), and that is not confirmed."
@@ -130,10 +132,14 @@ def _consensus(problem: Problem, candidates: Sequence[Candidate], status: Status
 
 
 def _confirms(ally: Candidate, program: Candidate, problem: Problem) -> bool:
-    """The model never said a mended answer, so that is too weak to vouch for a program that leaves a number out."""
+    """The model never said a mended answer. It counts only where both cannot well have left out the same step."""
     if ally.source != "reasoning" or ally.doubtful:
         return False
-    return not ally.mended or uses_every_number(program.text, problem)
+    return not ally.mended or (
+        uses_every_number(program.text, problem)
+        and not mixes_units(problem)
+        and has_only_plain_slips(ally.text, problem.quantities)
+    )
 
 
 def _allies(candidate: Candidate, candidates: Sequence[Candidate]) -> list[Candidate]:

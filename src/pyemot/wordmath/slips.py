@@ -10,6 +10,8 @@ from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
 from itertools import combinations
 
+from pyemot.wordmath.numerals import write
+
 # Factors between everyday units.
 _FACTORS = [Fraction(n) for n in "2 3 4 7 8 10 12 14 16 24 30 36 52 60 100 365 1000 1760 3600 5280".split()]  # noqa: SIM905
 _NEAR_FACTORS = [Fraction(n) for n in ("1.609", "1.094", "1.057", "1.852", "1.151", "1.8", "1.2", "1.024", "1.102")]
@@ -21,6 +23,7 @@ _SAYS_MORE = re.compile(
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _TIME_OF_DAY = re.compile(r"(?<![\d.])([12]?\d)(?:\.|(?=\d\d))([0-5]\d?)(?![\d.])")  # 8.45 or 845
 _MOST_OPERANDS = 8
+_UNWRITTEN = (1, 2)  # a question can give these with no number: "and her mother", "a couple"
 
 Evaluator = Callable[[str], Fraction | None]
 
@@ -43,6 +46,31 @@ def is_slip(expression: str, result: str, line: str, given: Collection[Fraction]
     unused = set(given) - {Fraction(number) for number in _NUMBER.findall(expression)}
     others = (*map(evaluate, _other_readings(expression)), *_with_more(true, unused))
     return not any(other == stated or (other and "." in result and is_rounding(other, result)) for other in others)
+
+
+def is_plain_slip(expression: str, result: str, line: str, given: Collection[Fraction], evaluate: Evaluator) -> bool:
+    """A slip that also looks like one, and that no number explains, even one which the step has already used."""
+    true = evaluate(expression)
+    if not (true and is_slip(expression, result, line, given, evaluate) and _looks_like(write(true), result)):
+        return False
+    operands = list(_NUMBER.finditer(expression))[:_MOST_OPERANDS]
+    recounted = (  # one ticket is free, or the host eats too
+        evaluate(f"{expression[: number.start()]}({number[0]}{sign}1){expression[number.end() :]}")
+        for number in (operands if "*" in expression else ())
+        for sign in "+-"
+    )
+    known = {*given, *(Fraction(number[0]) for number in operands)}
+    addends = {*_UNWRITTEN, *(a + b for a, b in combinations(known, 2))}
+    stated = Fraction(result)
+    return abs(stated - true) not in addends and stated not in {*recounted, *_with_more(true, known)}
+
+
+def _looks_like(true: str, result: str) -> bool:
+    """A slip spoils one digit, or in a long calculation the middle ones."""
+    if len(true) != len(result) or true.find(".") != result.find("."):
+        return False
+    wrong = sum(a != b for a, b in zip(true, result, strict=True))
+    return wrong == 1 or (true[0] == result[0] and true[-1] == result[-1] != "0")
 
 
 def is_purposeful(true: Fraction, result: str) -> bool:
@@ -94,9 +122,14 @@ def _with_more(true: Fraction, given: Collection[Fraction]) -> Iterator[Fraction
     """After one more operation, with a number of the question: a fee, a rate of exchange, a percentage."""
     yield from (true + 32, (true - 32) * Fraction(5, 9), true * Fraction(9, 5) + 32)
     for number in filter(None, given):
-        factors = (number, number / 100, 1 + number / 100, 1 - number / 100, 1 + number, 1 - number)
+        factors = [number, number / 100, *(1 + sign * share for share in _shares(number) for sign in (1, -1))]
         yield from (true + number, true - number, number - true)
         yield from (true * factor for factor in _both_ways(factors))
+
+
+def _shares(number: Fraction) -> tuple[Fraction, ...]:
+    """`0.2 more`, `20% more`, `a fifth more`."""
+    return number, number / 100, 1 / number
 
 
 def _both_ways(factors: Collection[Fraction]) -> list[Fraction]:

@@ -58,6 +58,12 @@ def is_vouched(unit: Unit, problem: Problem) -> bool:
     return not goal or (shapes is None and _mentions(question, base))
 
 
+def mixes_units(problem: Problem) -> bool:
+    """Whether the question names two units of one kind, and so may call for a conversion."""
+    named = _named(problem.question)
+    return len({kind for kind, _ in named}) < len(named)
+
+
 def _has_shape(unit: Unit, kind: str, shapes: tuple[str, ...] | None, question: str) -> bool:
     """An area is not in metres, nor a speed in miles."""
     _, raised, power = unit.base.partition("^")
