@@ -230,6 +230,16 @@ def test_spellings_agree_exactly_where_their_values_do(table):
         ("How much is it?", "0.35 m3", "350 litres", "350 litres"),
         ("Simplify it.", "5m", "5", None),
         ("What is it in terms of π?", "4π", "12.566370614359172", "4π"),
+        ("Five pens cost £3.25. What does one cost?", "65p", "0.65", "£0.65"),
+        ("Five pens cost £3.25. What does one cost?", "0.65p", "0.65", None),
+        ("A pen is £3. What do 8 come to?", "24 pence", "24", None),
+        ("Five pens cost $3.25. How many cents is one?", "65 cents", "0.65", None),
+        ("A loan is $9000. What is the monthly payment?", "273.80", "273.8", "$273.80"),
+        ("Solve x^2 - 11x + 28 = 0.", "x ∈ {4, 7}", "[7, 4]", "{4, 7}"),
+        ("Solve x + y = 10 and x - y = 4.", "3, 7", "7, 3", None),
+        ("What day will it be?", "It will be a Friday", "Friday", "It will be a Friday"),
+        ("Who is older, Ann or Bob?", "Bob is older", "Bob", "Bob"),
+        ("Who is older, Ann or Bob?", "Bob is younger", "Bob", None),
     ],
 )
 def test_the_question_settles_what_a_spelling_leaves_open(goal, reasoning, output, shown):

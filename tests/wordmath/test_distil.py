@@ -74,6 +74,8 @@ def test_other_questions_are_refused(text):
         "What date is 45 days after New Year?",
         "What is 255 in binary?",
         "Find the smallest prime.",
+        "Which is the smallest perfect number?",
+        "What is half of a score?",
         "What is the monthly pay on $52,000 a year?",
         "What is XIV in roman numerals as a decimal?",
     ],

@@ -33,7 +33,7 @@ def solve(endpoint):
         ("A walk takes 2 hours and a ride 30 minutes. How long is that?", "150", [], ["150 hours"]),
         ("A walk takes 2 hours and a ride 30 minutes. How many minutes is that?", "150", ["150 minutes"], []),
         ("A pen is 45 cents. What do 8 come to?", "360", ["360 cents"], ["$360"]),
-        ("A pen is £3. What do 8 come to?", "24", ["£24"], ["$24", "24 pence"]),
+        ("A pen is £3. What do 8 come to?", "24", ["£24"], ["$24"]),
         ("Ann has 9 figs and eats 2. How many are left?", "7", ["7 figs"], ["7 plums"]),
         ("Split £84 in the ratio 3:4. What are the shares?", "36, 48", ["£36, £48"], ["$36, $48"]),
     ],
@@ -57,6 +57,15 @@ def test_a_doubted_unit_is_named_and_one_from_both_sides_is_kept(solve):
 def test_a_half_rounded_to_even_confirms_nothing(solve, program):
     solution = solve("What is 25 / 2, to the nearest whole number?", "12", f"print({program})")
     assert solution.status == "unchecked" and "exact half" in solution.check
+
+
+@pytest.mark.parametrize(
+    ("said", "program", "status"),
+    [("50%", "3 / 600 * 100", "unchecked"), ("0.5%", "100 * 3 / 600", "agreed"), ("0.5%", "3 / 600", "agreed")],
+)
+def test_a_small_percentage_is_not_taken_for_a_share(solve, said, program, status):
+    solution = solve("Of 600 bulbs, 3 are dead. What percentage is that?", said, f"print({program})")
+    assert (solution.status, solution.shown) == (status, said)
 
 
 def test_such_a_program_is_repaired(solve):

@@ -81,6 +81,15 @@ def model(program, stated="{}"):
             (300, 210, 23),
             (300, 290, 23),
         ),
+        (
+            "A shop gives ${} off an order over ${}. What do {} lamps at ${} cost?",
+            "{2} * {3} - {0} + 0 * {1}",
+            [(15, 200, 7, 45), (18, 250, 8, 55)],
+            (16, 300, 9, 65),
+            (16, 400, 6, 35),
+        ),
+        ("Eggs go {} to a box. Of {} eggs, how many are left?", "{1} - {0}", [(18, 25), (16, 27)], (14, 23), (14, 47)),
+        ("A floor is {} by {}. How wide is the largest tile?", "{} - {}", [(21, 14), (33, 22)], (39, 26), (35, 20)),
         ("It is {} o'clock. What hour does it show {} hours on?", "{} + {}", [(3, 5), (4, 7)], (2, 6), (8, 9)),
         (
             "Parking costs ${} for each hour begun. What do {} hours cost?",

@@ -10,10 +10,10 @@ from pyemot.memory.schema import Schema
 from pyemot.models import Message, Model, Reply, Request, ask, is_small
 from pyemot.templates import render
 from pyemot.trace import Trace
-from pyemot.wordmath.answers import Answer, find_answer, own_part, read_output
+from pyemot.wordmath.answers import Answer, find_answer, own_part
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.sandbox import SECONDS, Sandbox
-from pyemot.wordmath.sandbox.programs import find_program, objection
+from pyemot.wordmath.sandbox.programs import answer_of, find_program, objection
 from pyemot.wordmath.settings import Settings
 
 _TURN = re.compile(r"^<\|(system|user|assistant)\|>\n", re.MULTILINE)
@@ -103,7 +103,7 @@ class Proposer:
 
     def _run(self, program: str) -> Candidate:
         run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()), budget=self.budget)
-        last_line, answer = run.last_line, None if run.error else read_output(run.output, self.problem)
+        last_line, answer = run.last_line, answer_of(program, run, self.problem)
         error = run.error or objection(program, run, self.problem)
         if not (error or answer):
             error = f"The program printed {last_line[:80]!r}, which is no answer."

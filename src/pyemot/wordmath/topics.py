@@ -6,7 +6,7 @@ _WORK = re.compile(
     r"\b(sum|product|difference|quotient|remainder|prime|factor|divis|divid|multipl|subtract|plus|minus|square|cube"
     r"|root|percent|fraction|average|probabilit|integer|digit|even|odd|angle|area|perimeter|volume|equation|ratio\b"
     r"|calculat|comput(e|ing)\b|solve|evaluate|convert|round|fibonacci|sqrt|simplif|expand|reciprocal|factorial"
-    r"|binary|hexadecimal|octal|decimal|numeral|logarithm|chance|odds)"
+    r"|binary|hexadecimal|octal|decimal|numeral|logarithm|chance|odds|(half|third|quarter) of|(twice|double) an? )"
 )
 # Where no number vouches for the question, only whole words count: "summer" holds no sum.
 _TERM = re.compile(
@@ -16,7 +16,8 @@ _TERM = re.compile(
     r"|parallelogram|trapez\w+|(?:quadri|equi)lateral|(?:[a-z]+a|poly)gon|[a-z]+hedron|prism|pyramid|hypotenuse"
     r"|derivative|integral|sine?|cos(?:ine)?|tan(?:gent)?|log(?:arithm)?|ln|pi|π|reciprocal|fibonacci|simplify|expand"
     r"|differentiate|integrate|solve|roman|numeral|binary|decimal|coin|die|dice|deck|card|arrange(?:d|ment)?"
-    r"|permutation|anagram|letter|x(?= ?[-+*/^=])|(?<=[-+*/^=] )[a-z])s?\b"
+    r"|permutation|anagram|letter|(?:perfect|whole|natural|triangular|composite|negative|positive) number"
+    r"|x(?= ?[-+*/^=])|(?<=[-+*/^=] )[a-z])s?\b"
 )
 _ASKS = re.compile(
     r"\?|\b(what|how|which)\b|(^|[.,] |please )(find|calculate|compute|give|work out|simplify|expand|solve|write"

@@ -91,7 +91,7 @@ def _without_remark(text: str) -> str:
 
 def _without_working(text: str) -> str:
     """What follows `Total:`, `x =` or `6 * 7 =`. An equation, or several labelled parts, stay whole."""
-    text = re.sub(r"^\([a-z](?:, ?[a-z])+\) ?= ?", "", text)
+    text = re.sub(r"^\([a-z](?:, ?[a-z])+\) ?= ?|^[a-z] (?:in|∈) ?(?=\{)", "", text)
     sides = re.split(rf"{_EQUALS.pattern}|(?<=[^\W\d]):(?!//)|(?<=\)): ", text)
     if len(sides) == 1 or re.search(r"(?:[,;] |\b(?:and|or)\b).*\d|[<>]", text[len(sides[0]) :]):
         return text

@@ -74,6 +74,10 @@ class Unit:
         """Whether it is a currency's whole unit, which is shown to the cent."""
         return self.base in _CURRENCIES and self.base != "¥"
 
+    @property
+    def small_change(self) -> bool:
+        return self.base in _MONEY and _MONEY[self.base][1] < 1
+
 
 NO_UNIT = Unit()
 

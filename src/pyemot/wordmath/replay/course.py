@@ -1,10 +1,11 @@
 """What a stored program has been confirmed for: an order among its inputs, and a course that it takes on them."""
 
 import ast
+import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import combinations, count
+from itertools import combinations, count, permutations
 
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.sandbox.exact import print_result
@@ -13,6 +14,10 @@ _CURRENCIES = tuple("$€£¥₹")
 _ROUNDING = {"int", "round", "floor", "ceil", "trunc"}
 _CHOOSING = {"min", "max", "sorted"}
 _CAPPED = re.compile(r"\b(holds?|capacity|at (most|least)|up to|maximum|minimum|limit|cap(ped)?)\b", re.IGNORECASE)
+_BEFORE_THRESHOLD = re.compile(
+    r"\b(over|above|under|below|beyond|past|than|exceed\w*|reach\w*|least|most|up to|first|after) [$€£¥₹]?$", re.I
+)
+_AFTER_THRESHOLD = re.compile(r"%?( \w+)? (or|and) (more|less|fewer|over|above|under|below|up)\b", re.IGNORECASE)
 # Where counting starts again.
 _DIALS = {r"clock|\b[ap]\.?m\b|what (time|hour)": (12, 24), r"bearing|compass|heading|rotat": (360,)}
 
@@ -38,16 +43,37 @@ def standing(result: Fraction, numbers: Sequence[Fraction], problem: Problem) ->
     return [result < 0, result.denominator == 1, *(result > limit for limit in limits)]
 
 
-def recording(function: str) -> str:
+def coincidences(result: Fraction, numbers: Sequence[Fraction]) -> set[tuple[str, int, int]]:
+    """The other ways in which two of the numbers give this result. `25 - 18` is also what is left of 25 in eighteens.
+
+    An instance cannot tell its program from those, so it confirms the program only where they still give the same.
+    """
+    found = set()
+    for (i, a), (j, b) in permutations(enumerate(numbers), 2):
+        others = {"mod": a % b, "floor": a // b, "ceil": math.ceil(a / b)} if b else {}
+        if a.denominator == b.denominator == 1:
+            others |= {"gcd": math.gcd(int(a), int(b))}
+        found |= {(name, i, j) for name, value in others.items() if value == result}
+    return found
+
+
+def recording(function: str, problem: Problem) -> str:
     """The program, with a last line of output that is the same for two inputs only if it takes the same course.
 
     That is the same signs, branches, choices and directions of rounding, and the same divisions coming out whole. What
-    is subtracted must also compare alike with every earlier result: `a + b - c` hides the sign of `b - c`.
+    is subtracted must also compare alike with every earlier result: `a + b - c` hides the sign of `b - c`. So must
+    every result with each number that the wording makes a threshold, as in "orders over $200".
     """
     tree = ast.parse(function)
     print_result(tree)
     tree = ast.fix_missing_locations(_Recording().visit(tree))
-    return f"import course as _course\n{ast.unparse(tree)}\n_course.report()"
+    thresholds = ", ".join(
+        f"n{place}"
+        for place, numeral in enumerate(problem.written, 1)
+        if _BEFORE_THRESHOLD.search(problem.question[: numeral.start])
+        or _AFTER_THRESHOLD.match(problem.question, numeral.end)
+    )
+    return f"import course as _course\n{ast.unparse(tree)}\n_course.report({thresholds})"
 
 
 class _Recording(ast.NodeTransformer):

@@ -12,10 +12,10 @@ from pyemot.wordmath.answers.answer import with_unit
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import write
 from pyemot.wordmath.replay.binding import bind, parameterise, wording
-from pyemot.wordmath.replay.course import order, recording, standing
+from pyemot.wordmath.replay.course import coincidences, order, recording, standing
 from pyemot.wordmath.replay.evidence import Instance, instances
 from pyemot.wordmath.sandbox import Sandbox
-from pyemot.wordmath.sandbox.programs import rounds_unasked
+from pyemot.wordmath.sandbox.programs import answer_of, rounds_unasked
 from pyemot.wordmath.solution import Outcome
 
 REPLAY = "replay"
@@ -93,22 +93,26 @@ def _precedent(
 ) -> Instance | None:
     """The latest confirmed instance whose numbers are in the same order and take the program on the same course."""
 
-    def course(numbers: Sequence[Fraction]) -> tuple[str, list[bool]] | None:
-        run = sandbox.run(bind(recording(function), numbers), budget=budget)
+    def course(numbers: Sequence[Fraction]) -> tuple[object, set[tuple[str, int, int]]] | None:
+        run = sandbox.run(bind(recording(function, problem), numbers), budget=budget)
         result = None if run.error else read_output(run.output.removesuffix(f"{run.last_line}\n"))
         if result is None or result.value is None:
             return None
-        return run.last_line, standing(result.value, numbers, problem)
+        return (run.last_line, standing(result.value, numbers, problem)), coincidences(result.value, numbers)
 
     numbers = Instance.of(problem).numbers
     alike = [instance for instance in reversed(seen) if order(instance.numbers, problem) == order(numbers, problem)]
-    taken = course(numbers) if alike else None
-    return next((instance for instance in alike if course(instance.numbers) == taken), None) if taken else None
+    if not (alike and (taken := course(numbers))):
+        return None
+    for instance in alike:
+        if (known := course(instance.numbers)) and known[0] == taken[0] and known[1] <= taken[1]:
+            return instance
+    return None
 
 
 def _printed(program: str, problem: Problem, sandbox: Sandbox, budget: Budget | None) -> Answer | None:
     run = sandbox.run(program, budget=budget)
-    return None if run.error or rounds_unasked(run, problem) else read_output(run.output, problem)
+    return None if rounds_unasked(run, problem) else answer_of(program, run, problem)
 
 
 def _in_unit(printed: Answer, unit: str, problem: Problem) -> Answer | None:

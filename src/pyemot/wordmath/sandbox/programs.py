@@ -6,14 +6,16 @@ import textwrap
 from fractions import Fraction
 from itertools import pairwise
 
+from pyemot.wordmath.answers import Answer, read_output
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.numerals import numerals
+from pyemot.wordmath.numerals import numerals, write
 from pyemot.wordmath.sandbox.exact import literal_value
 from pyemot.wordmath.sandbox.runner import Run
 
 _FENCED = re.compile(r"```[ \t]*(\w*)[^\n]*\n(.*?)(?:```|\Z)", re.DOTALL)
 _WORK = (ast.BinOp, ast.AugAssign, ast.Compare, ast.For, ast.While, ast.comprehension)
 _TO_EVEN = re.compile(r"\b(banker|python|(to|nearest|half)[ -](the )?even)", re.IGNORECASE)
+_TIMES_100 = re.compile(r"(?<!\*)\*=? ?100(?:\.0)?(?![\d._])|(?<![\w.])100(?:\.0)? ?\*(?!\*)")
 _NO_WORK = {"print", "int", "float", "str", "Fraction"}
 
 
@@ -22,6 +24,15 @@ def find_program(reply: str) -> str:
     blocks = [code for language, code in _FENCED.findall(reply) if language.lower() in ("", "py", "python", "python3")]
     printing = [code for code in blocks if "print(" in code]
     return textwrap.dedent((printing or blocks or [reply])[0]).strip()
+
+
+def answer_of(program: str, run: Run, problem: Problem) -> Answer | None:
+    """A bare 0.5 may be the share that is 50%, but not where the program has already made it a percentage."""
+    answer = None if run.error else read_output(run.output, problem)
+    if answer is None or answer.value is None or answer.unit or abs(answer.value) >= 1:
+        return answer
+    scaled = "percent" in problem.asking.lower() and _TIMES_100.search(program)
+    return read_output(f"{write(answer.value)}%", problem) if scaled else answer
 
 
 def objection(program: str, run: Run, problem: Problem) -> str:

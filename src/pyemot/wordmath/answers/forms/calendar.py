@@ -13,7 +13,7 @@ from pyemot.wordmath.distil import Problem
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 _LEAP_YEAR = 2000
-_LEAD_IN = re.compile(r"^(?:[a-z' ]+ )?(?:on|at|is|be|was) ")
+_LEAD_IN = re.compile(r"^(?:[a-z' ]+ )?(?:on|at|is|be|was) (?:a (?=[a-z]+day$))?")
 _ORDERS = (
     r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
     r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",

@@ -16,6 +16,7 @@ _SEPARATOR = re.compile(
 )
 _LABEL = re.compile(r"['\"]?([^\W\d][\w' ]{0,40}?)['\"]?(?: ?= ?|: ?| (?:is|are|has|have|gets?|pays?|costs?) )(.+)")
 _A_SET = re.compile(r"\b(roots|solutions|zeros|factors|divisors|primes|multiples|solve|(two|three) numbers)\b", re.I)
+_UNKNOWN = re.compile(r"(?<![a-zA-Z'])[a-z](?= ?[-+*/^=](?![a-z]{2}))")
 _AN_INTERVAL = re.compile(r"[<>≤≥]|\\[lg]eq?\b|\b(interval|inequalit|domain|range)", re.IGNORECASE)
 _IN_ORDER = re.compile(r"\b(order|sort|arrange|respectively|first|larger|smaller|ascending|descending)", re.I)
 
@@ -131,7 +132,8 @@ def _of(pieces: Sequence[str], problem: Problem, read: Reader, brackets: str = "
         items.append(answer.meaning)
         names.append(_name(labelled[1] if labelled else _subject(piece, answer)))
     repeated = all(names) and len(set(names)) == 1 and "=" in pieces[0]
-    a_set = bool(_A_SET.search(problem.asking)) and brackets != "()"
+    a_system = len(set(_UNKNOWN.findall(problem.question))) > 1
+    a_set = bool(_A_SET.search(problem.asking)) and brackets != "()" and not a_system
     ordered = _IN_ORDER.search(problem.asking)
     places = range(len(items)) if ordered else _as_asked(names, problem)
     return Parts(

@@ -174,7 +174,7 @@ def _unit(rest: str, currency: Unit, problem: Problem) -> Unit | None:
 
 def _in_asked_unit(amount: Quantity, problem: Problem) -> Quantity:
     """A bare number is in the unit that the question names, so any other is brought into it."""
-    asked = read_unit(problem.unit) or NO_UNIT
+    asked = read_unit(problem.unit) or (_only_currency(problem) if amount.unit.small_change else NO_UNIT)
     if amount.unit and asked and (amount.unit.base != asked.base or amount.also):
         asked = replace(asked, per=amount.unit.per, text=" per ".join([asked.text, *amount.unit.per]))
         if (value := convert(amount.figure.value, amount.unit, asked)) is not None:
@@ -185,12 +185,18 @@ def _in_asked_unit(amount: Quantity, problem: Problem) -> Quantity:
 
 def _implied_money(problem: Problem) -> Unit:
     """The question's only currency, where it plainly asks for a sum of money."""
-    signs = set(re.findall(r"[$€£₹]", problem.question))
     asks = re.search(
-        r"\b(?:how much money|what is the (?:\w+ )?(?:cost|price|balance|interest)(?: of\b|\?))"
+        r"\bhow much money|\bwhat is the (?:\w+ )?(?:cost|price|balance|interest|payment|bill|salary)(?: of\b|\?)"
         r"|\b(?:how much|what) (?:do|does|did|will|would|is|was)\b[^,]*\b(?:cost|pay|earn|owe|worth)\b",
         problem.goal,
         re.IGNORECASE,
     )
-    other = re.search(r"\b(?:cents?|pence|percent\w*|fraction|ratio|times)\b", problem.question, re.IGNORECASE)
-    return read_unit(signs.pop()) or NO_UNIT if asks and len(signs) == 1 and not (other or problem.unit) else NO_UNIT
+    other = re.search(r"\b(?:percent\w*|fraction|ratio|times)\b", problem.question, re.IGNORECASE)
+    return _only_currency(problem) if asks and not (other or problem.unit) else NO_UNIT
+
+
+def _only_currency(problem: Problem) -> Unit:
+    """None where the question also speaks of small change, which a bare number may then be in."""
+    signs = set(re.findall(r"[$€£₹]", problem.question))
+    change = re.search(r"\b(?:cents?|pence|penn(?:y|ies)|paise)\b|¢|\dp\b", problem.question, re.IGNORECASE)
+    return read_unit(signs.pop()) or NO_UNIT if len(signs) == 1 and not change else NO_UNIT

@@ -74,8 +74,16 @@ def text(text: str, problem: Problem, read: Reader) -> Text | None:
     counts = problem.form in ("number", "duration") and not open_ended
     if len(text) > _LONGEST_TEXT or _NO_ANSWER.search(text) or (counts and not re.search(r"\d", text)):
         return None
+    if problem.form == "choice":
+        text = _without_echo(text, problem)
     if problem.form == "choice" and (option := re.fullmatch(r"(\w+) ([A-Z])", text)):  # Shop B, or just B
         called = {noun.lower() for noun in re.findall(rf"(\w+) {option[2]}\b", problem.question)}
         text = option[2] if called == {option[1].lower()} else text
     tokens = re.findall(r"\d+(?:\.\d+)?|[^\W\d]+|[^\w\s\"'.]", re.sub(r"^an? (?=\w\w)", "", text.lower()))
     return Text(tuple(write(Fraction(t)) if t[0].isdecimal() else t for t in tokens if t != "the"))
+
+
+def _without_echo(text: str, problem: Problem) -> str:
+    """`Bob is older`, in answer to "Who is older?"."""
+    asked = re.search(r"\b(?:who|which(?: \w+)?)( (?:is|was|has|\w+s) [^,:?]+)", problem.goal, re.IGNORECASE)
+    return text.removesuffix(asked[1]) if asked else text
