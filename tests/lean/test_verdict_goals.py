@@ -68,6 +68,24 @@ UNSPECIFIED = {
     "an optional subtype": ("def g (n : Nat) : Option {m // m > n} := sorry", "g"),
     "a subtype as an argument": ("def g (n : {m : Nat // m > 0}) : Nat := sorry", "g"),
     "an invariant that ignores the arguments": (SMALL + "def Small.next (s : Small) : Small := sorry", "Small.next"),
+    "a length that any function keeps": (F + "theorem t (xs : List Nat) : (xs.map f).length = xs.length := sorry", "f"),
+    "a length that any filling keeps": (
+        "def g (xs : List Nat) : List Nat := xs.map fun x => sorry\n"
+        "theorem t (xs : List Nat) : (g xs).length = xs.length := sorry",
+        "g",
+    ),
+    "being a function": (F + "theorem t (a b : Nat) (h : a = b) : f a = f b := sorry", "f"),
+    "a spec that always holds": (F + "def Ok (r : Nat) := r ≥ 0\ntheorem t (n : Nat) : Ok (f n) := sorry", "f"),
+    "a clause that always holds": (F + G + "theorem t (n : Nat) : f n % 2 < 2 ∧ g n > n := sorry", "f"),
+    "by being constant": (F + "theorem t (a b : Nat) : f a = f b := sorry", ""),
+    "by being constant under a binder": (
+        "def g (xs : List Nat) : List Nat := xs.map fun x => let y := x + 1; sorry\ntheorem t : g [1] = g [2] := sorry",
+        "",
+    ),
+    "by a simp lemma": (
+        "def g : Nat → Nat\n  | 0 => sorry\n  | n + 1 => g n\n@[simp] theorem t (n : Nat) : g n = 1 := sorry",
+        "",
+    ),
     "directly": (F + "theorem t (n : Nat) : f n > n := sorry", ""),
     "by an example": (F + "example : f 1 = 2 := sorry", ""),
     "by a proof that the task gives": (F + "theorem t : f 1 = 2 := rfl", ""),

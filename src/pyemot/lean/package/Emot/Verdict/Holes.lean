@@ -1,5 +1,6 @@
 import Emot.Verdict.Predicates
 import Emot.Verdict.Reading
+import Emot.Verdict.Truisms
 
 /-! Which declaration each hole belongs to, what Lean takes it for, and what constrains it. -/
 
@@ -118,7 +119,7 @@ def holesOf (source : Source) (steps : Array Step) (owners : Array Goal) : UsesM
     let some value := valueOf? (← getConstInfo name) | return #[]
     occurrencesIn holeOf name value
   let claims ← if occurrences.all (·.isProof) then pure #[] else claimsOf steps
-  let constrained ← constrainedHoles holeOf occurrences claims
+  let constrained ← constrainedHoles holeOf occurrences (← claims.filterMapM withoutTruisms)
   let mentioned ← claims.mapM fun claim => return (claim.source, ← sorriesUnder (fun _ => pure false) claim.statement)
   ((source.holes.zip owners).zip (Array.range owners.size)).mapM fun ((span, owner), index) => do
     let hole : Hole := { goal := owner.name, line := (map.toPosition ⟨span.start⟩).line, isProof := false }

@@ -1,0 +1,62 @@
+import Emot.Verdict.Specified
+
+/-! A claim that holds whatever fills the holes constrains none of them, as in `(xs.map f).length = xs.length`. -/
+
+open Lean Meta Elab
+
+namespace Emot.Verdict
+
+/-- What one attempt to prove a truism may spend, in the unit of `maxHeartbeats`. -/
+def truismHeartbeats := 2000
+
+/-- A bare `sorry` is one constant, but a filling may use every variable in scope. -/
+def withArbitraryHoles (body : Expr) : MetaM Expr := withLCtx {} #[] <| transform body fun term => do
+  if (isLabeledSorry? term).isNone then return .continue
+  let variables := (← getLCtx).getFVars
+  let function ← mkSorry (← mkArrow (mkConst ``Name) (← mkForallFVars variables (← inferType term))) false
+  let arguments ← variables.filterM fun value => return !(← value.fvarId!.getDecl).isLet
+  return .done (mkAppN (mkApp function term.getAppArgs[2]!) arguments)
+
+/-- A statement in which nothing is known of the holes. Definitions on the way to them are unfolded, unless they
+are recursive. -/
+def ofAnyFilling (statement : Expr) : UsesM Expr := Core.transform statement fun term => do
+  let env ← getEnv
+  let .const name levels := term.getAppFn | return .continue
+  let some (.defnInfo info) := env.find? name | return .continue
+  unless isLocal env name && !env.isProjectionFn name && !isMatcherCore env name do return .continue
+  let body := bodyOf env info
+  if body.getUsedConstants.any info.all.contains || !(← termRestsOnSorry term) then return .continue
+  return .visit (((← withArbitraryHoles body).instantiateLevelParams info.levelParams levels).beta term.getAppArgs)
+
+/-- The file's `simp` rules that rest on a hole. With them, a claim could prove itself. -/
+def unprovedRules : UsesM (Array Ident) := do
+  let rules ← getSimpTheorems
+  let names := (localConstants (← getEnv)).map (·.name)
+  let isRule (name : Name) := rules.isLemma (.decl name) || rules.isDeclToUnfold name
+  return (← (names.filter isRule).filterM restsOnSorry).map mkCIdent
+
+def isTruism (statement : Expr) : UsesM Bool := do
+  unless ← termRestsOnSorry statement do return false
+  let erased ← (← unprovedRules).mapM fun name => `(Parser.Tactic.simpErase| -$name:ident)
+  let script ← `(tactic| (intros; first | omega | (simp_all [$erased,*] <;> omega)))
+  let attempt : UsesM Bool := do
+    let goal ← mkFreshExprMVar (← ofAnyFilling statement)
+    return (← (Tactic.run goal.mvarId! (Tactic.withoutRecover (Tactic.evalTactic script))).run').isEmpty
+  let limited (context : Core.Context) := { context with maxHeartbeats := truismHeartbeats * 1000 }
+  withoutModifyingEnv <| withCurrHeartbeats <|
+    tryCatchRuntimeEx (withTheReader Core.Context limited attempt) fun _ => return false
+
+partial def conjuncts (formula : Expr) : List Expr :=
+  match formula.consumeMData.and? with
+  | some (left, right) => conjuncts left ++ conjuncts right
+  | none => [formula]
+
+/-- A claim without the parts of its conclusion that are truisms, if any other is left. -/
+def withoutTruisms (claim : Claim) : UsesM (Option Claim) := forallTelescope claim.statement fun bound conclusion => do
+  let all := conjuncts conclusion
+  let telling ← all.filterM fun part => do not <$> isTruism (← mkForallFVars bound part)
+  if telling.length == all.length then return claim
+  let first :: rest := telling | return none
+  return some { claim with statement := ← mkForallFVars bound (rest.foldl mkAnd first) }
+
+end Emot.Verdict
