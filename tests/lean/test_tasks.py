@@ -177,6 +177,30 @@ def test_unusable_solutions_are_refused(solution, message, larger):
         tidy.read_solution(larger, solution)
 
 
+def test_only_the_terms_of_an_interpolated_string_are_renamed():
+    text = r"""s!"x {x} \{x} {f "x}" {a := x}}{s!"{x}"}" ++ "{x}" ++ x"""
+    renamed = r"""s!"x {y} \{x} {f "x}" {a := y}}{s!"{y}"}" ++ "{x}" ++ y"""
+    assert lexer.rename(text, {"x": "y"}) == renamed
+
+
+def test_tokens_follow_each_other_and_leave_out_only_spaces():
+    chance = random.Random(0)
+    for _ in range(2000):
+        text = "".join(chance.choices(['s!"', '"', "{", "}", "x", " ", "\\", "/-", "-/"], k=10))
+        found = list(lexer.scan(text))
+        assert all(token.text == text[token.start : token.end] != "" for token in found)
+        assert "".join(token.text for token in found).replace(" ", "") == text.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("code", "written"),
+    [("3", "3"), ("n.succ", "n.succ"), ("(n + 1)", "(n + 1)"), ("n + 1", "(n + 1)"), ("(n) + (1)", "((n) + (1))")],
+)
+def test_a_nested_filling_gets_parentheses_unless_it_is_one_piece(code, written, task_file):
+    task = task_file("def f (n : Nat) : Nat := sorry * 2")
+    assert task.layout(Submission((code,))).filling("code") == [written]
+
+
 def test_reindenting_leaves_strings_alone():
     assert lexer.shift('f "a\n b"\n  x', 2) == 'f "a\n b"\n    x'
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 _PART = r"(?:«[^»\n]{0,200}»|(?![λΠΣ])[^\W\d][\w'!?]*)"
@@ -18,6 +19,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _COMMENT_EDGE = re.compile("/-|-/")
+_INTERPOLATORS = frozenset({"s!", "m!", "f!", "println!"})
+_UP_TO_A_TERM = re.compile(r'(?:\\.|[^"\\{])*["{]?', re.DOTALL)
 
 OPENERS = frozenset({"(", "[", "{", "⟨", "@[", "⦃"})
 CLOSERS = frozenset({")", "]", "}", "⟩", "⦄"})
@@ -56,13 +59,28 @@ class Command:
 
 
 def scan(text: str) -> Iterator[Token]:
-    """Every token, comments included."""
-    position = 0
+    """Every token, comments included. In `s!"a{x}b"` the braces and `x` are tokens between two strings."""
+    position, last = 0, ""
+    in_string: list[bool] = []  # For each open brace.
     while found := _TOKEN.search(text, position):
         start, position = found.span()
         if found[0] == "/-":
             position = _comment_end(text, position)
-        yield Token(found.lastgroup or "symbol", text[start:position], start, position)
+        if found[0] == "{":
+            in_string.append(False)
+        opens = last in _INTERPOLATORS and found[0].startswith('"')
+        if not opens:
+            yield Token(found.lastgroup or "symbol", text[start:position], start, position)
+        if opens or (found[0] == "}" and in_string and in_string.pop()):
+            piece = _UP_TO_A_TERM.match(text, start + 1)
+            assert piece
+            start, position, has_term = start + (not opens), piece.end(), piece[0].endswith("{")
+            if start < position - has_term:
+                yield Token("string", text[start : position - has_term], start, position - has_term)
+            if has_term:
+                in_string.append(True)
+                yield Token("symbol", "{", position - 1, position)
+        last = found[0]
 
 
 def _comment_end(text: str, position: int) -> int:
@@ -83,6 +101,15 @@ def words(text: str) -> set[str]:
     """The identifiers and keywords of a text, and each part of the dotted ones."""
     found = {token.text for token in scan(text) if token.kind == "word"}
     return found | {part for word in found for part in word.split(".")}
+
+
+def is_atom(text: str) -> bool:
+    """Whether a text is one name or number, or stands in one pair of parentheses."""
+    found = list(scan(text))
+    if len(found) == 1:
+        return found[0].kind == "word" or text.isdigit()
+    depths = list(accumulate((token.text in OPENERS) - (token.text in CLOSERS) for token in found))
+    return text.startswith("(") and found[-1].text == ")" and depths[-1] == 0 and 0 not in depths[:-1]
 
 
 def column(text: str, position: int) -> int:

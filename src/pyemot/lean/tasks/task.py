@@ -220,6 +220,8 @@ def _wrap(hole: Hole, body: str) -> str:
 
 
 def _parenthesised(body: str) -> str:
+    if lexer.is_atom(body):
+        return body
     return "(" + lexer.shift(body + ("\n)" if _ends_in_comment(body) else ")"), 1)
 
 
