@@ -220,6 +220,14 @@ def test_a_proof_of_several_lines_fits_wherever_people_leave_a_hole(monkeypatch,
     assert compiles(written.partition("Aesop\n")[2].partition("def free")[0])
 
 
+def test_a_theorem_about_unspecified_code_says_so(finds, task_file):
+    finds(lambda *_: None)
+    text = "def pair (n : Nat) : Nat × Nat := (sorry, sorry)\ntheorem first (n : Nat) : (pair n).1 = n := sorry"
+    result = prove(task_file(text))
+    assert statuses(result) == {"pair": "unspecified", "first": "unproved"}
+    assert "about pair, which is unspecified" in result.goals[1]["reason"]
+
+
 @pytest.mark.parametrize("typo", ["theorem t (n : ℕ : n = n := sorry", "theorm t : 1 = 1 := sorry", "def t := sorry)"])
 def test_a_typo_gets_lean_s_error_at_the_line_of_the_user_s_file(typo, task_file):
     result = prove(task_file(f"import Mathlib\nimport Aesop\nimport Batteries\nsection S\n{typo}"))

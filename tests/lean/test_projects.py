@@ -10,6 +10,7 @@ from pyemot.budget import Budget
 from pyemot.lean.runtime import projects
 from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.solve.symbolic.host import Host
+from pyemot.lean.tasks.formats import load_task
 
 LAKEFILE = 'name = "shop"\n[[lean_lib]]\nname = "Shop"\n'
 
@@ -46,6 +47,30 @@ def test_a_file_gets_the_options_that_lake_would_give_it(project, lakefile):
     assert Host(workers).plain_messages("theorem same (n : Nat) : n = n := rfl", Budget(120), 60) == []
     assert Host(workers).plain_messages("theorem same : n = n := rfl", Budget(120), 60) is None
     workers.close()
+
+
+def test_a_warning_is_an_error_where_the_project_says_so(project, judge):
+    text = "example : 1 = 1 := rfl\nexample : 2 = 2 := sorry\ntheorem swap (a b : Nat) : a + b = b + a := sorry\n"
+    root = project({"lakefile.toml": LAKEFILE + "leanOptions = {warningAsError = true}\n", "Shop.lean": text})
+    task = load_task(root / "Shop.lean")
+    clean = judge(task, holes={"proof": ["rfl", "simp only [Nat.add_comm]"]})
+    assert clean.verified, clean.reason
+    noisy = judge(task, holes={"proof": ["rfl", "simp only [Nat.add_comm, Nat.mul_comm]"]})
+    assert noisy.status == "rejected"
+    assert "unused" in noisy.reason
+
+
+def test_unnamed_instances_have_the_names_that_lake_gives_them(project, judge):
+    main = """import Shop.Coin
+instance : Inhabited {n : Nat // 3 < n} := ⟨4, sorry⟩
+instance : Inhabited {c : Coin // c = c} := ⟨.penny, sorry⟩
+"""
+    root = project({"lakefile.toml": LAKEFILE, "Shop/Coin.lean": "inductive Coin | penny\n", "Shop.lean": main})
+    result = judge(load_task(root / "Shop.lean"), holes={"proof": ["decide", "rfl"]})
+    names = [goal["name"] for goal in result.goals]
+    assert names == ["instInhabitedSubtypeNatLtOfNat_shop", "instInhabitedSubtypeCoinEq"]
+    project({"Shop.lean": result.text + "".join(f"#check {name}\n" for name in names)})
+    assert not projects.build_imports(projects.find_toolchain(root), ["Shop"], Budget())
 
 
 def test_a_warm_worker_never_serves_an_import_that_was_built_anew(project):

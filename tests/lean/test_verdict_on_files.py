@@ -22,6 +22,17 @@ def test_a_matcher_shared_with_the_spec_changes_no_meaning(task_file, judge, com
     assert compiles(result.text)
 
 
+def test_holes_in_an_interpolated_string_and_an_unnamed_instance(task_file, draft):
+    task = task_file("""
+        def hello (n : Nat) : String := s!"sorry, {(sorry : Nat)}!"
+        theorem hello_eq (n : Nat) : hello n = s!"sorry, {n + 1}!" := by sorry
+        instance : Inhabited {n : Nat // 3 < n} := ⟨4, by sorry⟩
+    """)
+    found = draft(task, holes={"code": ["n + 1"], "proof": ["rfl", "decide"]})
+    assert found.complete, found.explain()
+    assert [goal.name for goal in found.goals] == ["hello", "hello_eq", "instInhabitedSubtypeNatLtOfNat"]
+
+
 def test_a_helper_cannot_shadow_what_the_spec_names(task_file, draft):
     task = task_file("""
         namespace Shop

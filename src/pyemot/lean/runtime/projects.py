@@ -88,7 +88,9 @@ def _for_file(root: Path, file: Path | None, edited: tuple[int, ...]) -> Toolcha
         setup = json.loads(output_of(command, root, stdin=_NO_IMPORTS).splitlines()[-1])
     options = setup.get("options") or setup.get("setupOptions") or {}
     written = {name: value if isinstance(value, str) else json.dumps(value) for name, value in options.items()}
-    return replace(toolchain, options=tuple(sorted(written.items())))
+    module = setup.get("name", "") if "package" in setup else ""
+    first_part = re.sub(r"^(«[^»]*»|[^.]*).*", r"\1", module)
+    return replace(toolchain, options=tuple(sorted(written.items())), module_root=first_part)
 
 
 @cache

@@ -34,6 +34,8 @@ class Toolchain:
     """What Lake adds to the environment."""
     options: tuple[tuple[str, str], ...] = ()
     """The project's `leanOptions` for the file at hand, as `-D` takes them."""
+    module_root: str = ""
+    """The first part of that file's module name, if it is a module of the project."""
 
     @cached_property
     def key(self) -> str:

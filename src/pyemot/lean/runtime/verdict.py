@@ -66,9 +66,9 @@ class Verdict:
         """The reason, and the first errors with the lines that they are about."""
         lines = self.layout.text.split("\n")
         parts = [self.reason]
-        for error in self.errors[:most]:
-            source = lines[error.line - 1].strip() if error.line <= len(lines) else ""
-            parts.append(f"Line {error.line}{f' (`{source}`)' if source else ''}: {error.text[:_LONGEST_MESSAGE]}")
+        for line, text in list(dict.fromkeys((e.line, e.text) for e in self.errors))[:most]:
+            source = lines[line - 1].strip() if line <= len(lines) else ""
+            parts.append(f"Line {line}{f' (`{source}`)' if source else ''}: {text[:_LONGEST_MESSAGE]}")
         return "\n".join(part for part in parts if part)
 
 

@@ -48,7 +48,7 @@ class Worker:
         else:
             self.process = toolchain.start(["--run", _INTERPRET, toolchain.sysroot], [(ours or built).folder])
         native = [str(ours.native)] if ours and ours.native else []
-        setup = {"header": header, "options": toolchain.options, "native": native}
+        setup = {"header": header, "options": toolchain.options, "root": toolchain.module_root, "native": native}
         self.process.send(json.dumps(setup, ensure_ascii=False))
 
     def ask(self, op: str, budget: Budget, seconds: float | None = None, **fields: object) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The loop for one task: cheap attempts on every goal, then dear ones on what is left, each round with its verdict."""
 
 import math
-import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 
@@ -91,14 +90,14 @@ class Attempt:
         self.judge.rule()
 
     def _timed(self, step: Step, unit: Unit, left: int, budget: Budget) -> None:
-        started = time.monotonic()
+        started = self.budget.elapsed()
         try:
             with suppress(OutOfTime):
                 budget.check()
                 step(unit, budget, budget.remaining() / math.ceil(left / self.cores.share))
         finally:
             for goal in unit.goals:
-                goal.seconds += time.monotonic() - started
+                goal.seconds += self.budget.elapsed() - started
 
     def _open(self) -> list[Unit]:
         return [unit for unit in self.graph.units if unit.is_open]

@@ -123,13 +123,17 @@ def explain(verdict: Verdict, added: int) -> str:
 def _explain(graph: Graph, unit: Unit) -> None:
     found = dict(zip(unit.gaps, graph.view(unit).texts(unit.partial), strict=True))
     false = next((goal.name for goal in unit.goals if goal.status == "refuted"), "")
+    unspecified = {goal.name for goal in graph.goals if goal.status == "unspecified"}
     for goal in unit.goals:
         if unit.fresh and not unit.kept:
             goal.status, goal.reason = "timeout", "A proof was found, but the time ran out before its verdict."
         elif goal.status == "blocked":
-            goal.reason = f"It rests on {', '.join(goal.needs) or '`sorry`'}, which is not proved."
+            verb = "are" if len(goal.needs) > 1 else "is"
+            goal.reason = f"It rests on {', '.join(goal.needs) or '`sorry`'}, which {verb} not proved."
         elif false and goal.status != "refuted":
             goal.status, goal.reason = "unproved", f"It was not tried, since {false} is false."
+        elif goal.status in _WHY and (loose := [name for name in goal.mentions if name in unspecified]):
+            goal.reason = f"{_WHY[goal.status]} It is about {loose[0]}, which is unspecified and keeps its hole."
         elif goal.status in _WHY and all(found[gap] not in ("", "sorry") for gap in goal.gaps):
             goal.reason, goal.open_goals = "It has a draft, which counts only once the goals beside it are proved.", ()
         elif goal.status in _WHY:

@@ -25,7 +25,7 @@ structure Declared where
   members : Array Name
 
 def Declared.title (declared : Declared) : String :=
-  if isExample declared.name then s!"example@{declared.line}" else s!"{userName declared.name}"
+  if isExample declared.name then s!"example@{declared.line}" else plainName declared.name
 
 /-- Group a command's constants, so that none is left out. Lean's own go with the declaration that they are for. -/
 def groupsOf (map : FileMap) (line : Nat) (infos : Array ConstantInfo) : MetaM (Array Declared) := do

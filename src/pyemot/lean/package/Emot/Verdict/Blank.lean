@@ -23,13 +23,13 @@ structure Blank where
   outline : List (String × Json)
 
 def Goal.title (goal : Goal) : String :=
-  if isExample goal.name then s!"example@{goal.line}" else s!"{userName goal.name}"
+  if isExample goal.name then s!"example@{goal.line}" else plainName goal.name
 
 def goalOf? (goals : Array Goal) (name : Name) : Option Goal := goals.find? (·.members.contains name)
 
 /-- The name by which the client knows a constant. -/
 def titleOf (goals : Array Goal) (name : Name) : String :=
-  ((goalOf? goals name).map (·.title)).getD s!"{userName name}"
+  ((goalOf? goals name).map (·.title)).getD (plainName name)
 
 def goalFacts (goals : Array Goal) (goal : Goal) : UsesM Json := do
   let goalsAmong (roots : Array Name) : UsesM (Array String) := do

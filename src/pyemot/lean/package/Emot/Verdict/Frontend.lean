@@ -20,11 +20,12 @@ structure Note where
 
 def Note.isError (note : Note) : Bool := note.severity == "error"
 
+/-- A hole stays a warning under `warningAsError`. -/
 def notesOf (log : MessageLog) : IO (Array Note) :=
   log.toList.toArray.mapM fun message => do
     let stop := message.endPos.getD message.pos
     let severity := match message.severity with
-      | .error => "error"
+      | .error => if message.data.hasTag (· == `hasSorry) then "warning" else "error"
       | .warning => "warning"
       | .information => "information"
     return { severity, line := message.pos.line, column := message.pos.column,
@@ -70,7 +71,13 @@ unsafe def importHeader (text : String) : IO (Environment × Array Note) := do
   let (header, _, log) ← Parser.parseHeader (inputOf text)
   enableInitializersExecution
   let (env, log) ← processHeader header {} log (inputOf text) (trustLevel := 1024) (leakEnv := true)
-  return (env.setMainModule `Task, ← notesOf log)
+  return (env, ← notesOf log)
+
+/-- What `lean` calls a file that is no module of a project. -/
+def looseModule := `_stdin
+
+/-- Lean names unnamed instances after the root of the module's name. The rest must differ from every import. -/
+def mainModuleUnder (root : Name) : Name := (if root.isAnonymous then looseModule else root) ++ `EmotTask
 
 /-- Loads a `module`'s imports as a plain file would see them, on first use. A second copy of Mathlib would not fit in
 memory, so beside it only Lean's own modules are loaded. -/
@@ -90,11 +97,8 @@ def start (text : String) : M Cursor := do
   let (_, parser, log) ← Parser.parseHeader (inputOf text)
   if log.hasErrors || (← importsOf text) != (← read).imports then
     refuse "task" "Its imports cannot be read." (← notesOf log)
-  -- A hole must stay a warning, and a command's errors must be known when it returns.
-  let options := [`warningAsError, `Elab.async].foldl (·.setBool · false) (← read).options
-  let state := Command.mkState (← read).imported {} options
-  -- Only editors and linters read the info trees.
-  return { parser, state := { state with infoState := { state.infoState with enabled := false } } }
+  -- A command's errors must be known when it returns.
+  return { parser, state := Command.mkState (← read).imported {} ((← read).options.setBool `Elab.async false) }
 
 def parseNext (input : Parser.InputContext) (cursor : Cursor) : IO (Syntax × Cursor × Array Note) := do
   let scope := cursor.state.scopes.head!
@@ -109,8 +113,11 @@ def runAt (input : Parser.InputContext) (cursor : Cursor) (action : Command.Comm
     M (α × Cursor × Array Note) := do
   let token := (← read).cancel
   let frontend := Frontend.runCommandElabM (withReader (fun context => { context with cancelTk? := some token }) action)
+  -- Only linters read the info trees, and only under this option does it matter what they find.
+  let infoState : InfoState := { enabled := warningAsError.get cursor.state.scopes.head!.opts }
   let before : Frontend.State :=
-    { commandState := { cursor.state with messages := {} }, parserState := cursor.parser, cmdPos := cursor.parser.pos }
+    { commandState := { cursor.state with messages := {}, infoState }, parserState := cursor.parser,
+      cmdPos := cursor.parser.pos }
   let outcome ← (frontend.run { inputCtx := input } |>.run before).toBaseIO
   if ← token.isSet then refuse "interrupted" "The check was interrupted."
   match outcome with
@@ -143,7 +150,10 @@ def valueOf? : ConstantInfo → Option Expr
 
 def userName (name : Name) : Name := (privateToUserName? name).getD name
 
-def shown (name : Name) : String := s!"`{userName name}`"
+/-- A name as results give it: without the suffix that Lean adds to an unnamed instance outside a project. -/
+def plainName (name : Name) : String := (toString (userName name)).replace s!"_{looseModule}" ""
+
+def shown (name : Name) : String := s!"`{plainName name}`"
 
 def distinct [BEq α] (items : Array α) : Array α := items.toList.eraseDups.toArray
 

@@ -16,13 +16,13 @@ structure Test where
 
 def Test.isGuard (test : Test) : Bool := firstWord test.command == "#guard"
 
-/-- An `example` leaves nothing behind to audit, so it gets a name. -/
+/-- An `example` leaves nothing behind to audit, so it gets a name. A linter would warn of a `def` for a proof. -/
 partial def named (label : String) (command : Syntax) : Command.CommandElabM Syntax := do
   if command.isOfKind ``Parser.Command.in then return command.setArg 2 (← named label command[2])
   match command with
   | `($_:declModifiers example $signature:optDeclSig $value:declVal) =>
     let name := mkIdentFrom command (Name.mkSimple s!"example {label}")
-    withRef command `(private noncomputable def $name:ident $signature:optDeclSig $value:declVal)
+    withRef command `(private noncomputable abbrev $name:ident $signature:optDeclSig $value:declVal)
   | _ => return command
 
 def isExample (name : Name) : Bool := ((parts name).getLast?.getD "").startsWith "example "

@@ -80,6 +80,7 @@ unsafe def serve (sysroot : String) : IO Unit := do
     discard (loadDynlib library).toBaseIO  -- Without it, the same code is interpreted.
   let mut next ← listen (← IO.CancelToken.new)
   let (imported, problems) ← importHeader header
+  let imported := imported.setMainModule (mainModuleUnder (← field String setup "root").toName)
   let imports ← importsOf header
   let library ← libraryOf header imported
   let options ← (optionsOf (← field (Array (String × String)) setup "options")).toBaseIO

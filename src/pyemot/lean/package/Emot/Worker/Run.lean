@@ -13,7 +13,7 @@ def mostPrefixes := 500
 
 /-- Nobody reads warnings here, and a search must not be left to another thread. -/
 def quietly (options : Options) : Options :=
-  [`Elab.async, `linter.all, `linter.unusedVariables].foldl (·.setBool · false) options
+  [`Elab.async, `warningAsError, `linter.all, `linter.unusedVariables].foldl (·.setBool · false) options
 
 /-- The messages on a text that has no imports of its own. A command that reports something always runs again. -/
 def runCommands (known : IO.Ref Prefixes) (text : String) : M (Array Note) := do
@@ -22,7 +22,7 @@ def runCommands (known : IO.Ref Prefixes) (text : String) : M (Array Note) := do
   let bytes := text.toUTF8
   let state := Command.mkState session.imported {} (quietly session.options)
   let (_, parser, _) ← Parser.parseHeader input
-  let mut cursor : Cursor := { parser, state := { state with infoState := { state.infoState with enabled := false } } }
+  let mut cursor : Cursor := { parser, state }
   let mut notes := #[]
   if (← known.get).size > mostPrefixes then known.set {}
   repeat
