@@ -31,6 +31,13 @@ def lean_workers(lean):
     workers.close()
 
 
+@pytest.fixture
+def warm_workers(lean_workers, monkeypatch):
+    """Every prover borrows the session's workers, and so starts none for its drafts."""
+    monkeypatch.setattr(prover_module, "Workers", lambda _: lean_workers)
+    monkeypatch.setattr(lean_workers, "close", lambda: None)
+
+
 @pytest.fixture(scope="session")
 def judge():
     """`judge(task, code=..., proof=...)` is what `emot check` gives."""

@@ -81,7 +81,7 @@ def roles(server):
 
 
 @pytest.fixture
-def agents(endpoint):
+def agents(endpoint, warm_workers):
     """An engine whose generator gives these replies in turn, and the endpoint behind it."""
     engines = []
 

@@ -49,7 +49,7 @@ def five(task_file):
 
 
 @pytest.fixture
-def prove(endpoint):
+def prove(endpoint, warm_workers):
     """The result with this script as the model, and its prompts."""
 
     def run(task, script, budget=600):
@@ -184,9 +184,17 @@ def test_a_failed_step_is_cut_and_the_later_ones_stay(task_file, no_search):
 
 
 def test_a_goal_is_offered_only_lemmas_about_its_own_types(lean_workers):
-    found = [each.name for each in Lemmas(lean_workers).fitting("", "2 * n = n + n Nat", Budget(300), 20)]
-    assert "Nat.two_mul" in found
+    lemmas = Lemmas(lean_workers).fitting("", "1 < 2 * n = n + n Nat", Budget(300), 40)
+    found = [each.name for each in lemmas]
+    assert "Nat.two_mul" in found and "Nat.one_lt_two" not in found
     assert {name.rpartition(".")[0] for name in found} <= {"Nat", ""}
+
+
+def test_what_stands_below_the_lemmas_is_named(five, task_file):
+    text = (
+        "def f : Nat := sorry\ntheorem a : f > 0 := sorry\ndef Small (n : Nat) := n < 9\ntheorem b : Small f := sorry\n"
+    )
+    assert (sketch.out_of_reach(task_file(text)), sketch.out_of_reach(five)) == (["a", "Small"], [])
 
 
 def test_diagnostics_are_left_out_of_an_error():

@@ -1,7 +1,8 @@
 """What all three agents know about a task, and their one way to ask a model."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pyemot import templates
@@ -55,8 +56,9 @@ class Briefing:
         """Retrieve context. This is put off until a model is really needed."""
         task = self.task
         passages, examples = self.passages(self.query), self._examples()
-        statements = " ".join(token.text for token in lexer.tokens(task.source))
-        lemmas = self.retrieval.lemmas.fitting(self.checker.header, statements, self.budget, _LEMMAS_FOR_A_TASK)
+        own = (command for command in lexer.commands(task.source) if not command.keyword.startswith("#"))
+        words = " ".join(sorted(lexer.words("\n".join(task.source[each.keyword_at : each.end] for each in own))))
+        lemmas = self.retrieval.lemmas.fitting(self.checker.header, words, self.budget, _LEMMAS_FOR_A_TASK)
         found = start.found and (sketch.code_of(start.found) if start.faster else start.found)
         self.trace.add("retrieve", f"{len(lemmas)} lemmas, {len(passages)} passages, {len(examples)} solutions")
         self._facts = {
@@ -64,9 +66,10 @@ class Briefing:
             "tactics": sorted(self.tactics),
             "missing": sorted({text.split()[0] for text in rules.PROBES} - self.tactics),
             "description": task.description,
-            "file": sketch.unmarked(task.render()).strip(),
+            "file": re.sub(r"\n{3,}", "\n\n", sketch.unmarked(task.render())).strip(),
             "functions": list(dict.fromkeys(hole.declaration for hole in task.code_holes)),
             "theorems": list(dict.fromkeys(hole.declaration or "example" for hole in task.proof_holes)),
+            "out_of_reach": sketch.out_of_reach(task),
             "tests": task.tests.replace(" lcProof", " _").splitlines()[:_MOST_TESTS],
             "known": sketch.declared(task, found) if found else "",
             "stuck": () if start.efficient and task.code_holes else start.open_goals[:_MOST_OPEN_GOALS],
@@ -101,6 +104,8 @@ class Briefing:
         """What a report is about, but for the proofs that its findings show."""
         if not report or not report.submission:
             return ""
+        if report.is_about_helpers:
+            return sketch.declared(self.task, replace(report.submission, helpers=""))
         return sketch.declared(self.task, sketch.code_of(report.submission) if report.findings else report.submission)
 
     def lemmas_for(self, goal: str) -> list[Lemma]:

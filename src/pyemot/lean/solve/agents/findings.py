@@ -72,6 +72,8 @@ class Report:
     problem: str = ""
     finished: bool = False
     findings: tuple[Finding, ...] = ()
+    is_about_helpers: bool = False
+    """Whether the findings are on declarations above the code, so that nothing else was checked."""
 
     @property
     def unsettled(self) -> list[Finding]:
@@ -105,5 +107,6 @@ def brief(error: str) -> str:
     return _DIAGNOSTICS.sub("", error).strip()[:_LONGEST_ERROR]
 
 
-def explained(verdict: Verdict) -> str:
-    return replace(verdict, messages=tuple(replace(each, text=brief(each.text)) for each in verdict.messages)).explain()
+def explained(verdict: Verdict, most: int = 3) -> str:
+    messages = tuple(replace(each, text=brief(each.text)) for each in verdict.messages)
+    return replace(verdict, messages=messages).explain(most).replace(f" := by {sketch.ASSUMED}", "")

@@ -54,6 +54,15 @@ class Review:
         self.shelf.keep(mended)
         return mended, tuple(self.findings)
 
+    def run_on_helpers(self, helpers: str) -> tuple[str, tuple[Finding, ...]]:
+        """The same for the declarations above the code, where the code itself needs proofs."""
+        self._code, self.findings = Submission(), []
+        stated = {sketch.name_of(block): block for block in sketch.blocks(helpers)}
+        self._names = {*stated, *(command.name for command in lexer.commands(self.task.source))}
+        for name, text in stated.items():
+            self._record(self._settled(Finding(name, (text,))))
+        return "\n\n".join(each.texts[0] for each in self.findings), tuple(self.findings)
+
     @property
     def context(self) -> Submission:
         """The code and the statements of the last solution. All of it has passed the guard."""
@@ -103,7 +112,7 @@ class Review:
             return goal
         alone = self._placed(replace(goal, texts=(sketch.assumed(goal.texts[0]),)))
         if not (draft := self.checker.draft(alone)).passed:
-            return replace(goal, status="misstated", problem=explained(draft))
+            return replace(goal, status="misstated", problem=explained(draft, most=1))
         found = None
         with at_most(self.budget, min(_TEST_SECONDS, self.budget.remaining() * _SHARE)) as share:
             text = sketch.through_lemmas(self.task, alone)

@@ -119,6 +119,15 @@ def unmarked(text: str) -> str:
     return _MARKERS.sub("", text)
 
 
+def out_of_reach(task: Task) -> list[str]:
+    """The task's declarations that stand below its lemmas, but for the last, which nothing could use."""
+    start = min((hole.start for hole in task.holes_of("lemmas")), default=len(task.source))
+    end = max(gap.start for gap in task.gaps)
+    return [
+        each.name for each in lexer.commands(task.source) if each.name and start <= each.keyword_at and each.end <= end
+    ]
+
+
 def through_lemmas(task: Task, submission: Submission) -> str:
     """The file as far as its lemmas go."""
     layout = task.layout(submission)

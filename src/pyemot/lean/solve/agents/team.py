@@ -27,6 +27,8 @@ REPAIRS = 3
 _MOST_ROUNDS = 30
 _MOST_QUESTIONS = 3
 """Replies in a row that only look things up, and are not held against a plan."""
+_NOT_PASSED = "It failed the final check."
+_NOT_FASTER = "It was not kept. Its steps must grow more slowly with the input than those of the slow code."
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Team:
         self.lookups = Lookups(self.briefing, symbolic, self.verifier.review)
         self.report: Report | None = None
         self._found: Submission | None = None
+        self._must_be_faster = False
 
     @property
     def best_code(self) -> Submission | None:
@@ -83,6 +86,7 @@ class Team:
         """Submissions that pass the verifier. With `faster`, what was `found` is proved, and is to be beaten."""
         start = Start(None if sketch.is_blank(found) else found, open_goals, failure, faster, self.efficient)
         self._found = None if self.efficient else start.found
+        self._must_be_faster = faster
         if start.faster and start.found:
             self.planner.rule_out_code(start.found)
         if self.shelf.attempt:
@@ -159,13 +163,13 @@ class Team:
             self.shelf.keep(report.submission, is_finished=True)
             yield report.submission
             self.shelf.is_finished = False
-            self.report = Report(report.submission, "It failed the final check.")
+            self.report = Report(report.submission, _NOT_FASTER if self._must_be_faster else _NOT_PASSED)
         self.lookups.suggest(report)
 
 
 def _can_go_alone(report: Report | None) -> bool:
     """Lemmas that are only open need nothing of each other. A false one calls for another sketch."""
-    goals = report.unsettled if report else []
+    goals = report.unsettled if report and not report.is_about_helpers else []
     return all(goal.status == "open" for goal in goals) and any(not goal.holes for goal in goals)
 
 

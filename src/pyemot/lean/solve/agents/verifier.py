@@ -38,13 +38,20 @@ class Verifier:
         reply = self.briefing.ask(model, "verifier", _DIAGNOSIS_TOKENS, 0.0, plan=plan, report=report, attempt=attempt)
         return "" if reply.cut else reply.text.strip()
 
-    def _examine(self, written: Submission, *, may_copy: bool = True) -> Report:
+    def _examine(self, written: Submission, *, may_copy: bool = True, may_prove: bool = True) -> Report:
         mended = rules.mended(written, self.briefing.tactics)
         readings = list(dict.fromkeys([*tidy.readings(self.task, written), *tidy.readings(self.task, mended)]))
         code = self._best(list(dict.fromkeys(map(sketch.code_of, readings))), tests=True)
         whole = replace(readings[0], code=code.submission.code, helpers=code.submission.helpers)
         if may_copy and (copied := borrowing.with_copies(self.task, whole, code)):
-            return self._examine(copied, may_copy=False)
+            return self._examine(copied, may_copy=False, may_prove=may_prove)
+        is_faulty = code.stage == "compile" or sketch.has_gap(whole.helpers)
+        if may_prove and is_faulty and any(map(sketch.is_theorem, sketch.blocks(whole.helpers))):
+            helpers, findings = self.review.run_on_helpers(whole.helpers)
+            whole = replace(whole, helpers=helpers)
+            if all(finding.is_closed for finding in findings):
+                return self._examine(whole, may_copy=False, may_prove=False)
+            return Report(whole, "What the code rests on is not finished.", findings=findings, is_about_helpers=True)
         if not code.passed:
             return Report(whole, f"The code is wrong. {explained(code)}")
         if sketch.has_gap(*whole.code, whole.helpers):

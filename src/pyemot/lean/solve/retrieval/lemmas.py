@@ -38,7 +38,10 @@ _SYNONYMS = {
 }
 _NOISE = frozenset(
     {"the", "of", "is", "an", "in", "to", "and", "or", "if", "then", "else", "fun", "case", "with", "by"}
+    | {"def", "theorem", "sorry", "match", "let", "have", "prop", "deriving", "repr"}
 )
+_OF_A_DEFINITION = re.compile(r"\.eq_(?:def|\d+)$")
+_TYPE_BINDERS = re.compile(r"^\.\{[^{}]*\} ?|\{[^{}:]+ : (?:Type|Sort)\b[^{}]*\} ")
 _QUERY = re.compile("|".join([r"[^\W\d][\w.'!?]*", r"\d+", "=>", "->", *map(re.escape, _SYMBOLS)]))
 
 
@@ -57,14 +60,16 @@ class Lemmas:
         return self._stated(header, self._ranked(header, query, budget, limit)[: max(0, limit)], budget)
 
     def fitting(self, header: str, goal: str, budget: Budget, limit: int) -> list[Lemma]:
-        """Only those that are about a goal's own types and operations, which may be none."""
+        """Only those that are about a goal's own types and operations, and have variables. There may be none."""
         terms = terms_of(goal)
         names = [
             name
             for name in self._ranked(header, goal, budget, limit)
             if set(_words(name.rpartition(".")[0])) <= {*terms, *_COMMON} and _coverage(name, terms) >= _LEAST_COVERAGE
+            if not _OF_A_DEFINITION.search(name)
         ]
-        return self._stated(header, names[:limit], budget)
+        stated = self._stated(header, names[: 2 * limit], budget)
+        return [lemma for lemma in stated if not lemma.statement.startswith(":") or "∀" in lemma.statement][:limit]
 
     def _ranked(self, header: str, query: str, budget: Budget, limit: int) -> list[str]:
         terms = terms_of(query)
@@ -83,7 +88,10 @@ class Lemmas:
             return []
         with self.workers.warm(header, budget) as worker:
             statements = worker.ask("statements", budget, names=names).get("values", [])
-        return [Lemma(n, " ".join(s.split()).removeprefix(n).strip()) for n, s in zip(names, statements, strict=False)]
+        return [
+            Lemma(name, _TYPE_BINDERS.sub("", " ".join(statement.split()).removeprefix(name).strip()))
+            for name, statement in zip(names, statements, strict=False)
+        ]
 
     def _index(self, header: str, budget: Budget) -> Path:
         toolchain = self.workers.toolchain

@@ -51,7 +51,7 @@ class Passages:
         self._lock = threading.Lock()
 
     def search(self, query: str, budget: Budget, each: int = 3) -> list[str]:
-        """The nearest passages of the user's documents, then those of the guide."""
+        """The nearest passages of the user's documents, then the guide's one."""
         with budget.paused(), self._lock:
             self._vectors = self._vectors or [self._embedded(shelf) for shelf in self._shelves]
         wanted = self._embedder.embed([query])[0]
@@ -59,7 +59,8 @@ class Passages:
         for shelf, vectors in zip(self._shelves, self._vectors, strict=True):
             scores = vectors @ wanted
             least = scores.max() - abs(scores.max()) * _MOST_BEHIND
-            found += [shelf[index] for index in np.argsort(-scores)[:each] if scores[index] >= least]
+            most = 1 if shelf is self._shelves[-1] else each
+            found += [shelf[index] for index in np.argsort(-scores)[:most] if scores[index] >= least]
         return found
 
     def _embedded(self, passages: list[str]) -> Vectors:
