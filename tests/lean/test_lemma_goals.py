@@ -97,6 +97,14 @@ def test_the_slips_of_a_first_attempt_go_back_in_one_call_and_a_misstated_lemma_
     assert all(text in prompts[1] for text in ("`two`: open", "`three`: misstated", "rw [two, three]\n"))
 
 
+def test_a_misstated_lemma_under_an_open_one_is_reported(prove, five, no_search):
+    step = "theorem step (n : Nat) : thrice n = n.nonsense := by\n  sorry\n"
+    result, prompts = prove(five, [block(TWO, step, theorem("three", "exact step n"), MAIN), block(THREE)])
+    assert (result.status, len(prompts)) == ("verified", 2), result.reason
+    assert "`step`: misstated" in prompts[1]
+    assert "interval_cases" in prompts[0].partition("These do not exist here")[2]
+
+
 def test_common_slips_are_mended_by_rule(prove, five, no_search):
     two = theorem("two", "induction n <;> simp only [Nat.no_such, twice, Nat.nor_this] <;> decide\n  omega")
     step = f"theorem step : thrice = fun n => 3 * n := by\n  funext n\n  {INDUCTION.format('thrice')}\n"

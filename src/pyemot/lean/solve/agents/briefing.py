@@ -106,7 +106,7 @@ class Briefing:
             return ""
         if report.is_about_helpers:
             return sketch.declared(self.task, replace(report.submission, helpers=""))
-        return sketch.declared(self.task, sketch.code_of(report.submission) if report.findings else report.submission)
+        return sketch.declared(self.task, sketch.code_of(report.submission) if report.unsettled else report.submission)
 
     def lemmas_for(self, goal: str) -> list[Lemma]:
         """Those that fit a goal's target and the types of its variables."""

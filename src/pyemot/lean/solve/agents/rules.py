@@ -15,6 +15,7 @@ _STAND_INS = {
 _RENAMED = {"norm_num": "simp", "split_ifs": "repeat' split"}
 PROBES = [
     *("omega", "simp_all", "grind", "ac_rfl", "fun_induction f x", "by_contra h", "push_neg", "use 0"),
+    *("set x := 0", "induction' x", "interval_cases x", "nth_rewrite 1 [h]", "simp_rw [h]", "convert h", "gcongr"),
     *(*_STAND_INS, *_RENAMED),
 ]
 _LEAN_3_NAMES = {"nat": "Nat", "int": "Int", "list": "List", "bool": "Bool", "or": "Or", "and": "And", "eq": "Eq"}

@@ -108,5 +108,5 @@ class Verifier:
             if all(finding.status == "proved" for finding in theorems):
                 why = explained(draft) or "A step such as `apply?` leaves a gap."
                 problem = f"Each part passes alone, but the whole does not. {why}"
-        needs = {name for finding in theorems for name in finding.needs}
+        needs = {*map(sketch.name_of, wanted), *(name for finding in theorems for name in finding.needs)}
         return Report(submission, problem, findings=tuple(f for f in findings if f.is_closed or f.name in needs))
