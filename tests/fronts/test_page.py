@@ -4,6 +4,7 @@ import json
 import os
 import re
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from browser import browser  # noqa: F401
@@ -11,6 +12,8 @@ from fronts.helpers import SMALLER, Dripping, question, serving
 from playwright.sync_api import expect
 from scripted import Endpoint
 from wordscript import multiplier
+
+import pyemot
 
 MARKUP = "<img src=x onerror=\"document.title='run'\">"
 FILL = "element => getComputedStyle(element).backgroundColor"
@@ -24,7 +27,7 @@ theorem square (n : Nat) : n * n = n := by
 theorem grows (n : Nat) : n < n + 1 := by
   sorry
 """
-expect.set_options(timeout=300_000)
+expect.set_options(timeout=120_000)
 
 
 @pytest.fixture(scope="module")
@@ -153,7 +156,7 @@ def test_each_theorem_has_its_result_on_a_phone_and_by_keyboard(page):
     card = prove(page, THEOREMS)
     assert card.locator(".goals .badge").all_inner_texts() == ["verified", "refuted", "verified"]
     assert "2 of 3 goals are verified, and 1 is false." in card.inner_text()
-    assert card.locator(".goals pre").first.inner_text() == "n = 2"
+    assert card.locator(".goals pre:visible").all_inner_texts() == ["n = 2"]
     assert marks(page, "task") == {1: "verified", 4: "refuted", 7: "verified"}
     assert card.locator(".overall").bounding_box()["y"] < PHONE["height"] / 2
     assert page.evaluate("document.querySelector(':focus-visible').textContent") == "Prove"
@@ -188,8 +191,8 @@ def test_errors_stand_at_their_lines_and_a_solution_is_found_by_name_after_a_res
         tab.goto(f"{restarted.url}/#memory")
         tab.get_by_label("Search the memory").fill("smaller")
         found = tab.locator(".schemas li", has_text="theorem smaller_spec")
-        expect(found).to_have_count(1)
-        assert "def smaller (a b : Nat)" in found.inner_text() and "ARGUMENT" not in found.inner_text()
+        expect(found).to_contain_text("def smaller (a b : Nat)", use_inner_text=True)
+        assert "ARGUMENT" not in found.inner_text()
         tab.get_by_label("Search the memory").fill("smaller_spec")
         expect(tab.locator(".schemas li")).to_have_count(1)
 
@@ -206,6 +209,14 @@ def test_open_goals_are_shown_and_failures_are_sentences(page):
     for wanted, reply in replies.items():
         page.route("**/v1/prove", reply)
         assert wanted in prove(page, THEOREMS).inner_text()
+
+
+def test_every_step_has_a_title_in_plain_words():
+    root = Path(pyemot.__file__).parent
+    sources = "".join(file.read_text("utf-8") for file in root.rglob("*.py"))
+    steps = set(re.findall(r'trace\.add\(\s*"([\w-]+)"', sources))
+    titles = (root / "server/page/steps.js").read_text("utf-8").partition("};")[0]
+    assert "verdict" in steps and steps - set(re.findall(r'([\w-]+)"?: "', titles)) == set()
 
 
 def test_the_page_asks_for_the_key(browser):  # noqa: F811

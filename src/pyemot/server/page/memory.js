@@ -14,10 +14,18 @@ const [search, count, schemas, more] = ["form", ".count", ".schemas", ".more"].m
 let browsing = null;
 let typing = null;
 
+function isWanted(text) {
+  return search.elements.query.value.toLowerCase().split(/\s+/).every((word) => text.toLowerCase().includes(word));
+}
+
+/** The one entry that was plainly meant: the only match, or the only Lean solution with those words in its name. */
+function meant({ total, schemas: found }) {
+  const named = found.filter(({ kind, description }) => kind === "solution" && isWanted(description));
+  return total === 1 ? 0 : search.elements.query.value && named.length === 1 ? found.indexOf(named[0]) : -1;
+}
+
 /** A solution's evidence is its text in each task that it solved. Those that were searched for come first. */
 function leanParts({ program, evidence, steps }) {
-  const words = search.elements.query.value.toLowerCase().split(/\s+/);
-  const isWanted = (text) => words.every((word) => text.toLowerCase().includes(word));
   const [first, ...others] = evidence.filter((text) => text.includes(":") && text.includes(" "))
     .sort((a, b) => isWanted(b) - isWanted(a));
   const lean = (text) => block("Lean", text, { show: highlighted });
@@ -54,7 +62,7 @@ export async function browse(offset = 0) {
     const page = await get(`v1/memory?${terms}`, browsing.signal);
     if (!offset) schemas.replaceChildren();
     schemas.append(...page.schemas.map(schemaView));
-    if (page.total === 1) schemas.querySelector("details").open = true;
+    if (!offset) schemas.children[meant(page)]?.firstChild.toggleAttribute("open", true);
     count.textContent = page.total ? `${counted(page.total, "entry", "entries")}, strongest first` : "Nothing matches.";
     more.hidden = schemas.children.length >= page.total;
   } catch (error) {

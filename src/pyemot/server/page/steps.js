@@ -9,6 +9,7 @@ const TITLES = {
   check: "Checked the rules", mark: "Marked the answer", remember: "Updated the memory",
   task: "Read the task", search: "Searched", refute: "Found it false", retrieve: "Looked up lemmas",
   planner: "Made a plan", generator: "Wrote a draft", verify: "Tried the draft", verifier: "Reviewed the errors",
+  lookup: "Asked Lean", goal: "Worked on a goal", measure: "Measured the code", test: "Tested the spec",
   verdict: "Lean's verdict", result: "Result", error: "Error",
 };
 const WRITING = {
