@@ -3,9 +3,12 @@
 import os
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 from scripted import Endpoint
+
+from pyemot.memory import embeddings
 
 
 def pytest_configure(config):
@@ -31,6 +34,21 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EMOT_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def _embed_once():
+    embedders, embed = cache(embeddings.LocalEmbedder), embeddings.LocalEmbedder.embed
+    return cache(lambda name, texts: embed(embedders(name), texts))
+
+
+@pytest.fixture(autouse=True)
+def _warm_embedder(request, monkeypatch, _embed_once):
+    """The real model, loaded once. The tests of the core load their own, since loading is part of what they test."""
+    if request.path.parent.name != "core":
+        monkeypatch.setattr(
+            embeddings.LocalEmbedder, "embed", lambda self, texts: _embed_once(self.name, tuple(texts)).copy()
+        )
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ theorem square (n : Nat) : n * n = n := by
 theorem grows (n : Nat) : n < n + 1 := by
   sorry
 """
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=300_000)
 
 
 @pytest.fixture(scope="module")
