@@ -73,5 +73,9 @@ def test_an_agent_is_the_generator_with_search_verdict_and_memory_behind_it(endp
         lemmas = (await call("search_lemmas", query="List length reverse"))["lemmas"]
         assert "List.length_reverse" in [lemma["name"] for lemma in lemmas]
 
+        half = "def half (n : Nat) : Nat\n#guard half 5 = 2\ndef half_post (n result : Nat) : Prop := result ≤ n\n"
+        weak = await call("spec", task=half, budget=300)
+        assert (weak["status"], len(weak["left_open"]["outputs"])) == ("doubtful", 2)
+
     in_session(model, scenario)
     assert not model.requests
