@@ -74,6 +74,12 @@ UNSPECIFIED = {
         "theorem t (xs : List Nat) : (g xs).length = xs.length := sorry",
         "g",
     ),
+    "a length that a recursion keeps": (
+        "def g : List Nat → List Nat\n  | [] => []\n  | x :: r => sorry :: g r\n"
+        "theorem t (xs : List Nat) : (g xs).length = xs.length := sorry",
+        "g",
+    ),
+    "a law of filters": (F + "theorem t (xs : List Nat) : (xs.filter (f · > 3)).length ≤ xs.length := sorry", "f"),
     "being a function": (F + "theorem t (a b : Nat) (h : a = b) : f a = f b := sorry", "f"),
     "a spec that always holds": (F + "def Ok (r : Nat) := r ≥ 0\ntheorem t (n : Nat) : Ok (f n) := sorry", "f"),
     "a clause that always holds": (F + G + "theorem t (n : Nat) : f n % 2 < 2 ∧ g n > n := sorry", "f"),
@@ -82,6 +88,7 @@ UNSPECIFIED = {
         "def g (xs : List Nat) : List Nat := xs.map fun x => let y := x + 1; sorry\ntheorem t : g [1] = g [2] := sorry",
         "",
     ),
+    "by a grind lemma": (F + "@[grind =] theorem t (n : Nat) : f n = n + 1 := sorry", ""),
     "by a simp lemma": (
         "def g : Nat → Nat\n  | 0 => sorry\n  | n + 1 => g n\n@[simp] theorem t (n : Nat) : g n = 1 := sorry",
         "",

@@ -7,7 +7,7 @@ open Lean Meta Elab
 namespace Emot.Verdict
 
 /-- What one attempt to prove a truism may spend, in the unit of `maxHeartbeats`. -/
-def truismHeartbeats := 2000
+def truismHeartbeats := 500
 
 /-- A bare `sorry` is one constant, but a filling may use every variable in scope. -/
 def withArbitraryHoles (body : Expr) : MetaM Expr := withLCtx {} #[] <| transform body fun term => do
@@ -17,6 +17,9 @@ def withArbitraryHoles (body : Expr) : MetaM Expr := withLCtx {} #[] <| transfor
   let arguments ← variables.filterM fun value => return !(← value.fvarId!.getDecl).isLet
   return .done (mkAppN (mkApp function term.getAppArgs[2]!) arguments)
 
+def callsItself (env : Environment) (info : DefinitionVal) : Bool :=
+  (bodyOf env info).getUsedConstants.any info.all.contains
+
 /-- A statement in which nothing is known of the holes. Definitions on the way to them are unfolded, unless they
 are recursive. -/
 def ofAnyFilling (statement : Expr) : UsesM Expr := Core.transform statement fun term => do
@@ -24,27 +27,43 @@ def ofAnyFilling (statement : Expr) : UsesM Expr := Core.transform statement fun
   let .const name levels := term.getAppFn | return .continue
   let some (.defnInfo info) := env.find? name | return .continue
   unless isLocal env name && !env.isProjectionFn name && !isMatcherCore env name do return .continue
-  let body := bodyOf env info
-  if body.getUsedConstants.any info.all.contains || !(← termRestsOnSorry term) then return .continue
-  return .visit (((← withArbitraryHoles body).instantiateLevelParams info.levelParams levels).beta term.getAppArgs)
+  if callsItself env info || !(← termRestsOnSorry term) then return .continue
+  let body ← withArbitraryHoles info.value
+  return .visit ((body.instantiateLevelParams info.levelParams levels).beta term.getAppArgs)
 
 /-- The file's `simp` rules that rest on a hole. With them, a claim could prove itself. -/
-def unprovedRules : UsesM (Array Ident) := do
+def unprovedRules : UsesM (Array Name) := do
   let rules ← getSimpTheorems
   let names := (localConstants (← getEnv)).map (·.name)
   let isRule (name : Name) := rules.isLemma (.decl name) || rules.isDeclToUnfold name
-  return (← (names.filter isRule).filterM restsOnSorry).map mkCIdent
+  (names.filter isRule).filterM restsOnSorry
+
+/-- The tactics to try, as text, since an older Lean may lack one. Inside a recursion a hole stays one constant: if any
+constant will do, so will junk. -/
+def truismScripts (statement : Expr) : UsesM (Array String) := do
+  let env ← getEnv
+  let erased := ", ".intercalate ((← unprovedRules).toList.map (s!"-{userName ·}"))
+  let closing := s!"first | omega | (simp_all [{erased}] <;> omega)"
+  let recursive ← statement.getUsedConstants.filterM fun name => do
+    let some (.defnInfo info) := env.find? name | return false
+    pure (isLocal env name && callsItself env info) <&&> restsOnSorry name
+  -- Where a definition stays folded, `grind` might use a rule about it that is not proved yet.
+  let others := if recursive.isEmpty then #["grind"] else recursive.map (s!"fun_induction {userName ·} <;> {closing}")
+  return (#[closing] ++ others).map (s!"(intros; {·})")
+
+/-- `false` on any failure, an exhausted limit included. -/
+def withinTruismLimit (action : UsesM Bool) : UsesM Bool :=
+  let limited (context : Core.Context) := { context with maxHeartbeats := truismHeartbeats * 1000 }
+  withoutModifyingEnv <| withCurrHeartbeats <|
+    tryCatchRuntimeEx (withTheReader Core.Context limited action) fun _ => return false
 
 def isTruism (statement : Expr) : UsesM Bool := do
   unless ← termRestsOnSorry statement do return false
-  let erased ← (← unprovedRules).mapM fun name => `(Parser.Tactic.simpErase| -$name:ident)
-  let script ← `(tactic| (intros; first | omega | (simp_all [$erased,*] <;> omega)))
-  let attempt : UsesM Bool := do
-    let goal ← mkFreshExprMVar (← ofAnyFilling statement)
+  let statement ← ofAnyFilling statement
+  (← truismScripts statement).anyM fun script => withinTruismLimit do
+    let script ← ofExcept (Parser.runParserCategory (← getEnv) `tactic script)
+    let goal ← mkFreshExprMVar statement
     return (← (Tactic.run goal.mvarId! (Tactic.withoutRecover (Tactic.evalTactic script))).run').isEmpty
-  let limited (context : Core.Context) := { context with maxHeartbeats := truismHeartbeats * 1000 }
-  withoutModifyingEnv <| withCurrHeartbeats <|
-    tryCatchRuntimeEx (withTheReader Core.Context limited attempt) fun _ => return false
 
 partial def conjuncts (formula : Expr) : List Expr :=
   match formula.consumeMData.and? with
