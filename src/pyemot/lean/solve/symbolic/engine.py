@@ -100,7 +100,7 @@ class Symbolic:
         """Programs for the next code hole, family by family, each with the search that its proof deserves."""
         base, asked = so_far.submission, {**recalled.for_synthesis(), "imports": imports.imported(task.source)}
         index = len(base.code)
-        text = assessment.specifying(task, base)
+        text = assessment.specifying(task, base.with_part("code", index, "emot_unwritten"))
         skip: list[str] = []
         seen: set[str] = set()
         for _ in range(_MOST_FAMILIES):
@@ -114,11 +114,12 @@ class Symbolic:
             family, tried = reports[-1]["family"], reports[-1]["tried"]
             skip = reports[-1].get("skip", [*skip, family])
             fresh = [program for program in reports[-1]["candidates"] if program["code"] not in seen]
-            for program, allowed in zip(fresh, _CANDIDATE_SECONDS, strict=False):
+            for program in fresh:
                 seen.add(program["code"])
                 helpers = "\n\n".join([base.helpers, *program["helpers"]]).strip()
                 lemmas = "\n\n".join([base.lemmas, *program["lemmas"]]).strip()
                 submission = replace(base.with_part("code", index, program["code"]), helpers=helpers, lemmas=lemmas)
+                allowed = _CANDIDATE_SECONDS[min(program["rank"], len(_CANDIDATE_SECONDS) - 1)]
                 request = proofs.Request(allowed, plans=program["plans"], opening=program["opening"])
                 used = (*so_far.schemas, family)
                 learned = (*so_far.learned, *schemas.learned(reports[-1]))

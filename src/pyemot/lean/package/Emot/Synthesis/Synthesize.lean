@@ -1,4 +1,5 @@
 import Emot.Synthesis.Program
+import Emot.Synthesis.Unwritten
 import Emot.Synthesis.Writer
 import Emot.Testing.Runner
 /- The `#emot_synthesize` command: programs for a function from the theorems about it, by whatever is imported. -/
@@ -13,12 +14,26 @@ def orderedFamilies : SearchM (Array (Name × Family)) := do
   let patterns := (stage .pattern).insertionSort fun a b => order.idxOf a.2.name < order.idxOf b.2.name
   return stage .reading ++ patterns ++ stage .fallback
 
+/-- Whether a recursion on numbers calls itself more than once, so that a small input may take it for ever. -/
+def branches (name : Name) : MetaM Bool := do
+  forallTelescope (← unfolding name) fun xs equation => do
+    let (_, calls) ← (equation.appArg!.forEach fun e => do
+      if e.isAppOfArity name xs.size then modify (· + 1) : StateRefT Nat MetaM Unit).run 0
+    pure (calls > 1) <&&> xs.anyM fun x => return isNumber (← typeOf x)
+
+/-- Compiled code has no fuel, so a spec with such a recursion runs on the tester's machine. -/
+def trialFor (p : Problem) : MetaM Trial := do
+  let p := { p with post := ← withWitnesses p.post }
+  unless ← (← recursiveDefinitions p.post).anyM branches do return ← Trial.new p
+  let runner : Runner := ⟨p.inputs.push p.result, ← IO.mkRef {}, some (← Testing.Tester.new)⟩
+  return ⟨runner, ← generate runner p.inputs p.pre p.post, (← runner.checks (conjuncts p.post)).filterMap id⟩
+
 /-- The first family outside `skip` with programs that pass the tests, and the first few of those. -/
 partial def solve (all : Array Family) (skip : Array String) (depth : Nat) (p : Problem) :
     SearchM (Option (String × Array Expr)) := do
   debug m!"solving {p.post}"
   let limits ← synthesisLimits
-  let trial ← Trial.new p
+  let trial ← trialFor p
   let known ← IO.mkRef none
   let pieces : SearchM Pieces := do
     if (← known.get).isNone then known.set (some (← p.pieces))
@@ -55,18 +70,19 @@ def byWriters (job : Job) (chosen : Array Writer) : SearchM Batch := do
   for writer in chosen do
     spent := spent.push writer.name
     let drafts ← withShare 2 3 (safely writer.name #[] (writer.write job))
-    unless drafts.isEmpty do return ⟨writer.name, drafts, spent⟩
+    unless drafts.isEmpty do return ⟨writer.name, drafts.mapIdx fun rank draft => { draft with rank }, spent⟩
   return { spent }
 
 /-- A family's programs, after a faster form of the first if one is found. -/
 def byFamilies (job : Job) (all : Array Family) (skip : Array String) : SearchM Batch := do
   let names := all.map (·.name)
   let some (family, programs) ← solve all skip 0 job.problem | return { spent := names }
+  let programs ← programs.mapM (tidied ·)
   let ways := ((← improvers.values Improver).map (·.2)).insertionSort (·.priority > ·.priority)
   let faster ← ways.findSomeM? fun way => withShare 2 3 (safely way.name none (way.improve job programs[0]!))
-  let drafts ← programs.mapM fun program => do
+  let drafts ← programs.mapIdxM fun rank program => do
     let (code, helpers) ← programSource job.function program
-    return { code, helpers : Draft }
+    return { code, helpers, rank : Draft }
   return ⟨family, faster.toArray ++ drafts, firstFew (names.idxOf family + 1) names⟩
 
 /-- The first batch from outside `skip`: from the writers that lead, the families, or the other writers. -/
@@ -110,11 +126,12 @@ structure SynthesisRequest where
 elab "#emot_synthesize " text:str : command => Command.liftTermElabM do
   let asked ← request SynthesisRequest text
   let function ← declared asked.function
-  SearchM.startWith { milliseconds := some asked.milliseconds, order := asked.order.getD #[] } do
+  let config : Config := { milliseconds := some asked.milliseconds, order := asked.order.getD #[] }
+  withOptions (·.setBool readableOption true) <| SearchM.startWith config do
     let batch ← synthesize function asked.skip (asked.forgotten.getD #[]) ((asked.imports.getD #[]).map (·.toName))
     let candidates := batch.drafts.map fun draft => Json.mkObj [("code", toJson draft.code),
       ("helpers", toJson draft.helpers), ("lemmas", toJson draft.lemmas), ("plans", toJson draft.plans),
-      ("opening", toJson draft.opening)]
+      ("opening", toJson draft.opening), ("rank", toJson draft.rank)]
     let described := (← descriptionOf batch.source).toList.map fun text => (batch.source, toJson text)
     report [("family", toJson batch.source), ("candidates", toJson candidates),
       ("tried", toJson (← (← read).tried.get)), ("skip", toJson batch.spent), ("descriptions", Json.mkObj described)]

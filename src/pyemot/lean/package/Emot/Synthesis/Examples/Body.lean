@@ -23,7 +23,7 @@ partial def Sketch.toExpr : Sketch → MetaM Expr
   | _ => throwError "an unfinished sketch"
 
 def parenthesised (text : String) : String :=
-  let isClosed := !text.contains ' ' || text.startsWith "⟨" || text.startsWith "{"
+  let isClosed := !text.contains ' ' && !text.startsWith "-" || text.startsWith "⟨" || text.startsWith "{"
   if isClosed then text else s!"({text})"
 
 /-- `e` with the instances that decide its conditions, in place of the classical ones that stood for them. -/

@@ -41,6 +41,11 @@ def Place.inside (place : Place) (subject : Expr) (fields : Array Expr) : MetaM 
 
 namespace Grammar
 
+/-- The grammar without the task's recursive functions, with which a program would only repeat its spec. -/
+def frugal (g : Grammar) : MetaM Grammar := do
+  let isPlain (e : Expr) := return (← recursiveDefinitions e).isEmpty
+  return { g with atoms := ← g.atoms.filterM isPlain, operators := ← g.operators.filterM (isPlain ·.function) }
+
 def accepts (g : Grammar) (row : Row) (result : Val) : Bool :=
   (g.check ((row.extract 0 g.problem.inputs.size).push result)).isTrue
 
@@ -65,17 +70,18 @@ def bank (g : Grammar) (place : Place) (rows : Array Row) : MetaM Bank := do
     if type != boolType then return bank
     return bank.add { term with expr := ← mkEq e (mkConst ``true), type := prop }
 
-/-- One term or else a chain of tests, from terms of the first size that allows either. -/
-def flat (g : Grammar) (place : Place) (rows : Array Row) (sizes : Array Nat) : SearchM (Option Body) := do
+/-- A chain of tests with as many branches as one of `chains`, from terms of the first size that allows it. -/
+def flat (g : Grammar) (place : Place) (rows : Array Row) (sizes chains : Array Nat) : SearchM (Option Body) := do
   let (limits, type) := (← limitsOf ExampleLimits, ← typeOf g.problem.result)
+  let most := limits.constructors
   let mut bank ← g.bank place rows
   for size in sizes do
     while bank.size < size && !(← outOfTime) do bank := bank.grow g.operators limits.arguments
-    for branches in [1, limits.branches] do
+    for (branches, nodes) in chains.flatMap fun n => if n == 1 then #[(n, most)] else #[(n, 1), (n, most)] do
       if ← outOfTime then return none
       let puzzle : Puzzle := ⟨bank, size, g.constructors, g.check⟩
       (← read).tried.modify (· + 1)
-      if let some found := puzzle.cover type branches limits.conditions limits.constructors limits.work then
+      if let some found := puzzle.cover type branches limits.conditions nodes limits.work then
         return some (← Body.ofBranches g.tester place.variables found)
   return none
 
@@ -95,7 +101,7 @@ def learn (g : Grammar) (rows : Array Row) (find : Array Row → SearchM (Option
 partial def solve (g : Grammar) (place : Place) (rows : Array Row) (depth : Nat) (hard : Bool) :
     SearchM (Option Body) := do
   let limits ← limitsOf ExampleLimits
-  let flat (sizes : Array Nat) := g.learn rows (g.flat place · sizes)
+  let flat (sizes : Array Nat) := g.learn rows (g.flat place · sizes #[1, limits.branches])
   if let some body ← flat #[limits.smallTerms] then return some body
   for subject in if depth == 0 then #[] else place.values do
     let type ← typeOf subject

@@ -117,20 +117,6 @@ partial def statedIn (inputs : Array Expr) (e : Expr) : StateRefT (Array Expr ×
         body.forM fun body => statedIn inputs (body.beta arguments)
     return true
 
-/-- `p` with a witness for each `∃ rest, whole = rest ++ part`, which tests would hardly guess. -/
-def withWitnesses (p : Expr) : MetaM Expr := Meta.transform p (pre := fun e => do
-  let_expr Exists type claim := e | return .continue
-  if (listOf? type).isNone then return .continue
-  let witness ← withLocalDeclD `x type fun x => (conjuncts (claim.beta #[x])).findSomeM? fun clause => do
-    let some (_, a, b) := clause.eq? | return none
-    let (whole, joined) := if has a x then (b, a) else (a, b)
-    let_expr HAppend.hAppend _ _ _ _ front back := joined | return none
-    let length (list : Expr) := mkAppM ``List.length #[list]
-    if has whole x || has front x == has back x then return none
-    if back == x then return ← app? ``List.drop #[← length front, whole]
-    if front == x then app? ``List.take #[← mkSub (← length whole) (← length back), whole] else return none
-  return witness.elim .continue fun value => .visit (claim.beta #[value]))
-
 /-- Operations that a program seldom needs unless its spec speaks of them, or of their inverse. -/
 def rarities : List (Name × List Name) :=
   let dividing := [``HMul.hMul, ``HDiv.hDiv, ``HMod.hMod, ``Dvd.dvd, ``Fin.val]

@@ -4,8 +4,11 @@ import Emot.Synthesis.Faster.Rewriting
 namespace Emot.Faster
 open Lean Meta Testing Examples
 
-/-- A term that gives `wanted` from the values of other terms, which it knows by the variables paired with them. -/
-def stepFor (job : Job) (variables : Array Expr) (given : Array (Expr × Expr)) (wanted related : Expr) :
+/--
+A term that gives `wanted` from the values of other terms, which it knows by the variables paired with them.
+The first `likely` of those are tried on their own.
+-/
+def stepFor (job : Job) (variables : Array Expr) (given : Array (Expr × Expr)) (likely : Nat) (wanted related : Expr) :
     OptionT SearchM Body := do
   let (tester, type) := (job.tester, ← typeOf wanted)
   let drawn ← tester.rows variables #[] (← limitsOf ExampleLimits).examples
@@ -16,12 +19,16 @@ def stepFor (job : Job) (variables : Array Expr) (given : Array (Expr × Expr)) 
     let p : Problem := ⟨visible.push answer, #[], result, ← mkEq result answer⟩
     let g ← Grammar.new tester p related
     let g := { g with atoms := g.atoms.filter (!has · answer) }
-    let values ← visible.flatMapM (withParts ·)
-    OptionT.mk (g.solve { variables := p.inputs, values } rows 1 true)
+    let place (xs : Array Expr) := return { variables := p.inputs, values := ← xs.flatMapM (withParts ·) : Place }
+    let bare := { ← g.frugal with atoms := g.atoms.filter (!·.hasFVar) }
+    let oneTerm (xs : Array Expr) : OptionT SearchM Body := do
+      let place ← OptionT.lift (place xs)
+      OptionT.mk (bare.learn rows (bare.flat place · (← limitsOf FasterLimits).stepSizes #[1]))
+    oneTerm (firstFew likely visible) <|> oneTerm visible <|> OptionT.mk do bare.solve (← place visible) rows 1 true
 
 /-- The source of a closed term's value. -/
 def valueOf (job : Job) (e : Expr) : OptionT SearchM String := do
-  let e ← computed e
+  let e ← rewriteWith (← Simp.mkContext { failIfUnchanged := false } #[← getSimpTheorems]) (← computed e)
   if e.hasFVar then return ← argument e
   return (← quote (fun _ => pure shownProof) (← inferType e) ((← job.tester.program #[] e) #[])).argument
 
@@ -42,7 +49,8 @@ def valueOf (job : Job) (e : Expr) : OptionT SearchM String := do
       guard !value.hasLooseBVars
       let longer := value.replaceFVar front (← mkAppM ``HAppend.hAppend #[front, ← mkListLit (← inferType x) [x]])
       let others := job.problem.inputs.filter (has value)
-      let body ← stepFor job (others ++ #[front, x]) (#[(last, value), (x, x)] ++ others.zip others) longer value
+      let given := #[(last, value), (x, x)] ++ others.zip others
+      let body ← stepFor job (others ++ #[front, x]) given given.size longer value
       let step := s!"(fun {names[2]!} {names[1]!} => {indented (← body.write #[])})"
       let start ← valueOf job (value.replaceFVar front (← mkListLit (← inferType x) []))
       let (name, known) := (← freshLemmaName s!"{job.stem}_step", ← bracketed (← ownDefinitions value))
@@ -130,11 +138,12 @@ def longer (f : Fold) (e : Expr) : MetaM Expr := return e.replaceFVar f.list (�
 partial def steps (f : Fold) (todo : List Nat) (done : Array (Nat × Body) := #[]) : OptionT SearchM (Array (Nat × Body)) := do
   let i :: todo := todo | return done
   if done.any (·.1 == i) then return ← f.steps todo done
-  let rest := (Array.range f.parts.size).filter fun j => j != 0 && j != i
+  let rest := (Array.range f.parts.size).filter (· != i)
   let olds := (#[i] ++ rest).map fun j => (f.olds[j]!, f.parts[j]!.value)
   let news ← if i == 0 then rest.mapM fun j => return (f.news[j]!, ← f.longer f.parts[j]!.value) else pure #[]
-  let given := firstFew 1 olds ++ #[(f.x, f.x)] ++ f.others.zip f.others ++ news ++ olds.extract 1
-  let body ← stepFor f.job (f.job.problem.inputs.push f.x) given (← f.longer f.parts[i]!.value) f.parts[i]!.value
+  let (likely, value) := (firstFew 1 olds ++ #[(f.x, f.x)] ++ f.others.zip f.others, f.parts[i]!.value)
+  let given := likely ++ news ++ olds.extract 1
+  let body ← stepFor f.job (f.job.problem.inputs.push f.x) given likely.size (← f.longer value) value
   let needed := rest.filter fun j => body.uses.contains f.olds[j]!.fvarId! || body.uses.contains f.news[j]!.fvarId!
   f.steps (todo ++ needed.toList) (done.push (i, body))
 
@@ -170,8 +179,7 @@ def stepLemma (f : Fold) (name : String) (i : Nat) (body : Body) : OptionT Searc
 /-- The fold, its lemmas, and the theorem that each part's claim holds. -/
 def draft (f : Fold) (steps : Array (Nat × Body)) : OptionT SearchM Draft := do
   let (name, inputs, order) := (← freshLemmaName s!"{f.job.stem}Pass", f.job.problem.inputs, steps.map (·.1))
-  let path (i : Nat) := let place := order.idxOf i
-    String.join (List.replicate place ".2") ++ if place + 1 == order.size then "" else ".1"
+  let path (i : Nat) := partText (order.idxOf i) order.size
   let (x, list, empty) := (← nameOf f.x, ← nameOf f.list, ← mkListLit (← inferType f.x) [])
   let lets ← (steps.extract 1).mapM fun (i, body) => return after s!"let {← nameOf f.news[i]!} :=" (← body.write #[])
   let answer ← (firstFew 1 steps).mapM (·.2.write #[])

@@ -14,6 +14,10 @@ structure FasterLimits where
   window := 4
   /-- Values through which a polynomial is laid. -/
   points := 9
+  /-- The sizes of a term for a fold's step, before tests and matches are tried. -/
+  stepSizes := #[3, 5]
+  /-- Functions that one recursion computes together. -/
+  tuple := 5
   deriving TypeName
 
 /-- Add commands to the environment, and say whether Lean accepted them all. -/
@@ -65,7 +69,7 @@ def replacing (job : Job) (program : Expr) (helpers : Array String) (code : Stri
   let name ← freshLemmaName s!"{job.stem}_agrees"
   let (binders, old) := (← binderText job.parameters, indented (indented (← source program)))
   let head (new : String) := s!"theorem {name} {binders} :\n    {new} = ({old})"
-  let proof ← OptionT.mk (proofOf? (head s!"({indented (indented (" ".append (indented code)))})") proofs)
+  let proof ← OptionT.mk (proofOf? (head s!"({code.replace "\n" "\n     "})") proofs)
   let lemma_ := s!"{head (← source job.call)} := by\n  unfold {← written job.function}\n  {indented proof}"
   return { code, helpers, lemmas := #[lemma_], opening := s!"simp only [{name}]" }
 
@@ -94,21 +98,27 @@ def arguments (r : Recursion) : SearchM String := do
 
 end Recursion
 
+/-- Run `k` on the equation of a call's function. Where an argument is a variable, that stands for its parameter. -/
+partial def withParameters {α} (equation : Expr) (arguments : List Expr) (k : Expr → SearchM α)
+    (taken : Array Expr := #[]) : SearchM α := do
+  let (.forallE name type rest info, given :: arguments) := (equation, arguments) | k equation
+  let next (x : Expr) := withParameters (rest.instantiate1 x) arguments k (taken.push x)
+  if given.isFVar && !taken.contains given && (← inferType given) == type then return ← next given
+  let stem := if !name.hasMacroScopes then name.toString else if type == natType then "n" else "xs"
+  withLocalDecl (.mkSimple (← freshName stem)) info type next
+
 /-- Try `k` on each call in the program of a recursive function that is declared above the job's. -/
 def withRecursions (job : Job) (program : Expr) (k : Recursion → OptionT SearchM Draft) : OptionT SearchM Draft :=
   OptionT.mk do
     (← recursiveCalls program).findSomeM? fun call => do
-      let name := call.getAppFn.constName!
+      let .const name levels := call.getAppFn | return none
       if ← comesLater job.function name then return none
-      forallTelescope (← unfolding name) fun xs equation => do
+      let equation := (← unfolding name).instantiateLevelParams (← getConstInfo name).levelParams levels
+      withParameters equation call.getAppArgs.toList fun equation => do
         let some (_, general, body) := equation.eq? | return none
+        let xs := general.getAppArgs
         let changes (i : Nat) := (body.find? fun e => e.isAppOfArity name xs.size && e.getArg! i != xs[i]!).isSome
-        let varying := ((Array.range xs.size).filter changes).map (xs[·]!)
-        let mut context ← getLCtx
-        for x in xs do
-          if (← x.fvarId!.getUserName).hasMacroScopes then
-            context := context.setUserName x.fvarId! (context.getUnusedName (if (← typeOf x) == natType then `n else `xs))
-        withoutTrace <| withLCtx context (← getLocalInstances) (k ⟨call, general, body, varying⟩).run
+        withoutTrace (k ⟨call, general, body, ((Array.range xs.size).filter changes).map (xs[·]!)⟩).run
 
 /-- The function's equation for a call, as its right side. -/
 def unfoldedOnce? (call : Expr) : MetaM (Option Expr) := do
@@ -119,6 +129,10 @@ def unfoldedOnce? (call : Expr) : MetaM (Option Expr) := do
     instantiateMVars equation.appArg!
 
 def tupleText (parts : Array String) : String := if parts.size == 1 then parts[0]! else s!"({commas parts})"
+
+/-- The `place`-th of `count` parts of a tuple. -/
+def partText (place count : Nat) : String :=
+  String.join (List.replicate place ".2") ++ if place + 1 == count then "" else ".1"
 
 def productText (types : Array Expr) : SearchM String := do
   return " × ".intercalate (← types.toList.mapM fun type => if type.isAppOf ``Prod then argument type else source type)

@@ -1,5 +1,6 @@
+import Emot.Synthesis.Faster.Bag
 import Emot.Synthesis.Faster.Rewriting
-/- A hash set in place of a search through a list, where the file imports one. -/
+/- A look-up by hash in place of a search through a list, or a count of it. -/
 namespace Emot.Faster
 open Lean Meta
 
@@ -7,16 +8,20 @@ open Lean Meta
 partial def hasHashSets (job : Job) : MetaM Bool := do
   let env ← getEnv
   let rec reaches (name : Name) : StateM NameSet Bool := do
-    if name == `Std.Data.HashMap.Lemmas then return true
+    if name == `Std.Data.HashSet.Lemmas then return true
     if name.getRoot == `Init || (← get).contains name then return false
     modify (·.insert name)
     let some index := env.getModuleIdx? name | return false
     env.header.moduleData[index.toNat]!.imports.anyM (reaches ·.module)
   return Id.run ((job.imports.anyM reaches).run' {})
 
+/-- `index.field x`. -/
+def member (index : Expr) (field : Name) (x : Expr) : MetaM Expr := do
+  mkAppM ((← inferType index).getAppFn.constName! ++ field) #[index, x]
+
 /-- `e` with `set.contains` for each search of `list` for one value. -/
 def withSet (list set e : Expr) : SearchM Expr := do
-  let contains (x : Expr) := mkAppM `Std.HashSet.contains #[set, x]
+  let contains (x : Expr) := member set `contains x
   let only (test : Expr) : SearchM (Option Expr) := do
     withLocalDeclD `y (← elementOf list) fun y => do
       let claim ← logicView (← mkEq (test.beta #[y]) (mkConst ``true))
@@ -27,8 +32,8 @@ def withSet (list set e : Expr) : SearchM Expr := do
     match_expr t with
     | Exists type claim =>
       let test ← withLocalDeclD `y type fun y => do
-        let some (member, rest) := (claim.beta #[y]).and? | return none
-        unless member.isAppOfArity ``Membership.mem 5 && member.getArg! 3 == list && member.appArg! == y do return none
+        let some (among, rest) := (claim.beta #[y]).and? | return none
+        unless among.isAppOfArity ``Membership.mem 5 && among.getArg! 3 == list && among.appArg! == y do return none
         (← test? rest).mapM (mkLambdaFVars #[y] ·)
       let some found ← test.bindM only | return .continue
       return .done (← mkEq found (mkConst ``true))
@@ -49,7 +54,7 @@ def withSet (list set e : Expr) : SearchM Expr := do
 
 /-- `e` with a look-up in `counts` for each count of one value in `list`. -/
 def withCounts (list counts e : Expr) : SearchM Expr := do
-  let count (x : Expr) := mkAppM `Std.HashMap.getD #[counts, x, mkNatLit 0]
+  let count (x : Expr) := member counts `count x
   let only (test : Expr) : SearchM TransformStep := do
     withLocalDeclD `y (← elementOf list) fun y => do
       let claim ← logicView (← mkEq (test.beta #[y]) (mkConst ``true))
@@ -65,79 +70,99 @@ def withCounts (list counts e : Expr) : SearchM Expr := do
       if xs == list then only test else return .continue
     | _ => return .continue)
 
-/-- A hash table that stands for a list. -/
+/-- A table that stands for a list. -/
 structure Index where
-  noun : String
-  type : Expr → MetaM Expr
+  type : Expr
   rewrite : (list index e : Expr) → SearchM Expr
-  insert : (index x : String) → String
+  ofList : String
+  insert : String
+  /-- What a proof knows of the index of a list, and the lemmas that it needs. -/
   claim : (index list : String) → String
+  lemmas : Array String := #[]
+  helpers : Array String := #[]
+  deriving Inhabited
 
-def elementSet : Index where
-  noun := "Set"
-  type element := mkAppOptM `Std.HashSet #[element, none, none]
-  rewrite := withSet
-  insert index x := s!"{index}.insert {x}"
-  claim index list := s!"∀ y, y ∈ {index} ↔ y ∈ {list}"
+def hashSet (job : Job) (element : Expr) : OptionT SearchM Index := do
+  guard (← hasHashSets job)
+  return { type := ← OptionT.mk (attempt (mkAppOptM `Std.HashSet #[element, none, none]) : SearchM _)
+           rewrite := withSet, ofList := "Std.HashSet.ofList", insert := "insert"
+           claim := fun index list => s!"∀ y, y ∈ {index} ↔ y ∈ {list}" }
 
-def elementCounts : Index where
-  noun := "Counts"
-  type element := mkAppOptM `Std.HashMap #[element, natType, none, none]
-  rewrite := withCounts
-  insert index x := s!"{index}.insert {x} ({index}.getD {x} 0 + 1)"
-  claim index list := s!"∀ y, {index}.getD y 0 = {list}.count y"
+def bag (element : Expr) : OptionT SearchM Index := do
+  let (helpers, fresh) ← instantiated bagTemplate #["Bag"]
+  let name := fresh[0]!
+  guard (← declare helpers)
+  return { type := .app (← termOf name) element, helpers, ofList := s!"{name}.ofList", insert := "add"
+           rewrite := fun list index e => do withSet list index (← withCounts list index e)
+           claim := fun index list => s!"{index} = {name}.ofList {list}"
+           lemmas := #[s!"{name}.count_ofList", s!"{name}.contains_ofList", "List.count_eq_countP",
+             "List.countP_eq_length_filter"] }
+
+/-- Whether `e` looks through `list` in a way that an index may replace. -/
+def searches (list e : Expr) : Bool :=
+  let passes := [``List.all, ``List.any, ``List.contains, ``List.elem, ``Membership.mem, ``List.count, ``List.countP,
+    ``List.filter]
+  (e.find? fun t => passes.any t.isAppOf && t.getAppArgs.contains list).isSome
 
 /-- The recursion as one pass that keeps an index of the rest of its list. -/
-def indexed (job : Job) (program : Expr) (r : Recursion) (index : Index) : OptionT SearchM Draft := do
+def indexed (job : Job) (program : Expr) (r : Recursion) (make : Expr → OptionT SearchM Index) :
+    OptionT SearchM Draft := do
   let #[list] := r.varying | failure
   let some element := listOf? (← typeOf list) | failure
-  let (type, indexType) := (← inferType r.general, ← index.type element)
-  let names ← freshNames #["x", "rest", "result", "seen"]
-  let types := #[element, ← inferType list, type, indexType]
-  let step ← withLocalDeclsD ((names.zip types).map fun (n, t) => (.mkSimple n, fun _ => pure t)) fun xs => do
-    let #[x, rest, result, seen] := xs | failure
+  let (type, names) := (← inferType r.general, ← freshNames #["x", "rest", "result", "seen"])
+  let variables := (names.zip #[element, ← inferType list, type]).map fun (n, t) => (Name.mkSimple n, fun _ => pure t)
+  let (index, step) ← withLocalDeclsD variables fun xs => do
+    let #[x, rest, result] := xs | failure
     let body ← OptionT.mk (unfoldedOnce? (r.on #[← mkAppM ``List.cons #[x, rest]]) : SearchM _)
-    let step ← index.rewrite rest seen (subst body (r.on #[rest]) result)
-    guard (has step seen && !has step rest)
-    source step
+    guard (searches rest body)
+    let index ← make element
+    withLocalDeclD (.mkSimple names[3]!) index.type fun seen => do
+      let step ← index.rewrite rest seen (subst body (r.on #[rest]) result)
+      guard (has step seen && !has step rest)
+      return (index, ← source (← tidied step))
   let base ← OptionT.mk (unfoldedOnce? (r.on #[← mkListLit element []]) : SearchM _)
-  let (name, binders) := (← freshLemmaName s!"{r.name.getString!}With{index.noun}", ← binderText r.variables)
-  let helper := s!"/-- `{← written r.name}` in one pass, with the {index.noun.toLower} of the elements. -/
-def {name} {binders} : {← productText #[type, indexType]} :=
-  {← nameOf list}.foldr (init := ({← source base}, ∅)) fun {names[0]!} ({names[2]!}, {names[3]!}) =>
-    ({indented (indented step)}, {index.insert names[3]! names[0]!})"
+  let (name, binders) := (← freshLemmaName s!"{r.name.getString!}Indexed", ← binderText r.variables)
+  let helper := s!"/-- `{← written r.name}` in one pass, with an index of the elements. -/
+def {name} {binders} : {← productText #[type, index.type]} :=
+  {← nameOf list}.foldr (init := ({← source base}, {index.ofList} [])) fun {names[0]!} ({names[2]!}, {names[3]!}) =>
+    ({indented (indented step)}, {names[3]!}.{index.insert} {names[0]!})"
   guard (← declare #[helper])
-  let (call, both) := (s!"({name} {← argumentText r.variables})", s!"{name}, {← written r.name}")
+  let (call, known) := (s!"({name} {← argumentText r.variables})", commas (#[name, ← written r.name] ++ index.lemmas))
   let claim := s!"{call}.1 = {← source r.general} ∧ {index.claim s!"{call}.2" (← nameOf list)}"
-  let counting := "List.count, List.countP_eq_length_filter, Std.HashMap.getD_insert"
-  let closers := #[s!"grind [{both}]", s!"simp_all [{both}] <;> grind", s!"simp_all [{both}, {counting}] <;> grind"]
-  let equation ← proved s!"theorem {name}_eq {binders} :\n    {claim}"
-    (closers.map (s!"induction {← nameOf list} <;> {·}"))
-  replacing job program #[helper, equation] (← around program r.call s!"({name} {← r.arguments}).1")
+  let closers := #[s!"simp_all [{known}] <;> and_intros <;> first | rfl | grind", s!"grind [{known}]"]
+  let equation ← proved s!"theorem {name}_eq {binders} :\n    {claim}" (closers.map (s!"induction {← nameOf list} <;> {·}"))
+  replacing job program (index.helpers ++ #[helper, equation]) (← around program r.call s!"({name} {← r.arguments}).1")
     #[s!"simp only [({name}_eq ..).1]"]
 
 /-- A recursion that searches or counts in the rest of its list. -/
 @[emot_improver] def byIndexOfRest : Improver where
   name := "set"
   priority := 44
-  improve job program := withRecursions job program fun r => do
-    guard (← hasHashSets job)
-    indexed job program r elementSet <|> indexed job program r elementCounts
+  improve job program := withRecursions job program fun r =>
+    indexed job program r (hashSet job) <|> indexed job program r bag
 
-/-- A list that is searched for each element of another, made a set once. -/
-@[emot_improver] def bySetOfInput : Improver where
+/-- The program with one index of `list`, if its work then grows more slowly than by `power`. -/
+def indexedOnce (job : Job) (program list : Expr) (power : Nat) (index : Index) : OptionT SearchM Draft := do
+  let name ← freshName s!"{← nameOf list}Index"
+  let code ← withLocalDeclD (.mkSimple name) index.type fun table => do
+    let faster ← index.rewrite list table program
+    guard (has faster table)
+    return s!"let {name} := {index.ofList} {← nameOf list}\n{← source (← tidied faster)}"
+  guard ((← powerOf job (← termOf code)) < power)
+  let known := commas index.lemmas
+  replacing job program index.helpers code #[s!"simp [{known}]", s!"simp [{known}] <;> grind",
+    s!"simp only [{known}]; congr <;> grind"]
+
+/-- A list that is searched for each element of another, indexed once. -/
+@[emot_improver] def byIndexOfInput : Improver where
   name := "set"
   priority := 43
-  improve job program := do
-    unless ← hasHashSets job do return none
-    unless (← (powerOf job program).run).any (· > 1) do return none
-    job.problem.inputs.findSomeM? fun list => OptionT.run do
-      let some element := listOf? (← typeOf list) | failure
-      let name ← freshName s!"{← nameOf list}Set"
-      let code ← withLocalDeclD (.mkSimple name) (← mkAppOptM `Std.HashSet #[element, none, none]) fun set => do
-        let faster ← withSet list set program
-        guard (has faster set)
-        return s!"let {name} := Std.HashSet.ofList {← nameOf list}\n{← source faster}"
-      replacing job program #[] code #["simp", "simp <;> grind", "simp only []; congr <;> grind"]
+  improve job program := job.problem.inputs.findSomeM? fun list => OptionT.run do
+    let some element := listOf? (← typeOf list) | failure
+    guard (program.find? fun e => e.isLambda && searches list e).isSome
+    let power ← powerOf job program
+    guard (power > 1)
+    let through (index : Index) := indexedOnce job program list power index
+    (hashSet job element >>= through) <|> (bag element >>= through)
 
 end Emot.Faster

@@ -63,8 +63,11 @@ def arm (s : Scheme) (job : Job) (tag : Nat) (rows : Array Row) (hard : Bool) : 
       return (Name.mkSimple s!"{← nameOf part}'", fun _ => pure (resultType.replaceFVar subject part))
     withLocalDeclsD declarations fun results => do
       let place ← (← Place.start p).inside subject (fields ++ results)
-      let values := distinct ((← results.flatMapM (withParts ·)) ++ place.values)
-      let some body ← s.grammar.solve { place with values } rows 1 hard | return none
+      let isKept (e : Expr) := type == natType || !has e subject
+      let values := distinct ((← results.flatMapM (withParts ·)) ++ place.values.filter isKept)
+      let whole := { s.grammar with atoms := s.grammar.atoms.filter isKept }
+      let grammar ← if hard then pure whole else whole.frugal
+      let some body ← grammar.solve { place with values } rows 1 hard | return none
       some <$> (← withResults body results (← parts.mapM (callOn job subject ·))).arm type tag fields
 
 def solve (s : Scheme) (job : Job) (rows : Array Row) (hard : Bool) : SearchM (Option Body) := do
@@ -100,24 +103,28 @@ def schemes (g : Grammar) : MetaM (Array Scheme) := do
     return some (if inProject env info.name then 0 else if type == natType then 2 else 1, ⟨g, index, recursive, admits⟩)
   return (found.insertionSort (·.1 < ·.1)).map (·.2)
 
+/-- Lemmas that take a property of a list apart, which automation does not use unasked. -/
+def listLaws : List (Name × Array Name) :=
+  [(``List.Pairwise, #[``List.pairwise_append, ``List.pairwise_cons]), (``List.Nodup, #[``List.nodup_append]),
+    (``List.Perm, #[``List.perm_iff_count]), (``List.sum, #[`List.sum_append])]
+
 /-- The ways in which a proof may follow the code. -/
-def plansFor (job : Job) (isRecursive : Bool) : MetaM (Array String) := do
+def plansFor (job : Job) (isRecursive : Bool) : SearchM (Array String) := do
+  let (env, post) := (← getEnv, (← job.whole).post)
   let definitions ← (← job.definitions).filterM (not <$> isReducible ·)
-  let name ← written job.function
-  let (plain, all) := (← bracketed definitions, ← bracketed (#[job.function] ++ definitions))
+  let used := (conjoin ((← definitions.mapM (definingTerm ·)) ++ job.problem.pre.push post)).getUsedConstants
+  let laws := (listLaws.toArray.flatMap fun (topic, names) => if used.contains topic then names else #[]).filter env.contains
+  let predicates ← (used.filter (inProject env)).filterM (isInductivePredicate ·)
+  let (name, known) := (← written job.function, ← (definitions ++ laws).mapM (written ·))
   let byCases ← definitions.filterMapM fun d => do
     if (← isRecursiveDefinition d) || (← getEqnsFor? d).all (·.size ≤ 1) then return none
     return some s!"{← written d}.eq_def"
-  let opened := s!" [{commas ((← definitions.mapM written) ++ byCases)}]"
+  let inverted ← predicates.flatMapM fun p => return #[← written p, s!"cases {← written p}"]
+  let given (names : Array String) := if names.isEmpty then "" else s!" [{commas names}]"
   let start := if isRecursive then s!"fun_induction {name}" else s!"fun_cases {name}"
-  let closers := #[s!"grind{plain}"] ++ (if byCases.isEmpty then #[] else #[s!"grind{opened}"])
-    ++ #[s!"simp_all{plain} <;> grind{if byCases.isEmpty then "" else opened}", s!"grind{all}"]
-  return closers.map (s!"{start} <;> {·}")
-
-/-- The grammar without the task's recursive functions, with which a program would only repeat its spec. -/
-def Grammar.frugal (g : Grammar) : MetaM Grammar := do
-  let isPlain (e : Expr) := return (← recursiveDefinitions e).isEmpty
-  return { g with atoms := ← g.atoms.filterM isPlain, operators := ← g.operators.filterM (isPlain ·.function) }
+  let closers := #[s!"grind{given (known ++ inverted)}", s!"simp_all{given known} <;> grind{given (byCases ++ inverted)}",
+    s!"grind{given (known ++ byCases ++ inverted)}", s!"grind{given (#[name] ++ known ++ inverted)}"]
+  return (distinct closers).map (s!"{start} <;> {·}")
 
 /-- The plainest program for the examples. `complete` adds those that a recursion leads to. -/
 def fromExamples (job : Job) (g : Grammar) (rows : Array Row) (complete : Scheme → Array Row → Array Row) :

@@ -1,0 +1,77 @@
+import Emot.Synthesis.Faster.Rewriting
+import Emot.Synthesis.Optima.Templates
+/- Specs that ask for the best run or subsequence. Tests choose a dynamic program, whose theorem then proves them. -/
+namespace Emot.Optima
+open Lean Meta Faster
+
+/-- The constants of a spec whose result is a number. -/
+def vocabulary (job : Job) : MetaM (Array Name) := do
+  return if isNumber (← typeOf job.problem.result) then job.problem.post.getUsedConstants else #[]
+
+def listInputs (job : Job) : MetaM (Array Expr) := job.problem.inputs.filterMapM (asList? ·)
+
+/-- Whether tests accept `code`. They would not guess the list that a clause says there is, so that is left out. -/
+def passes (job : Job) (code : String) : SearchM Bool := Option.isSome <$> OptionT.run do
+  let p := job.problem
+  let value ← termOf s!"({code} : {← source (← inferType p.result)})"
+  let clauses ← (conjuncts p.post).filterM fun c => pure !c.isAppOf ``Exists <||> Option.isSome <$> test? c
+  guard ((← job.tester.test (← mkArrowN p.pre ((conjoin clauses).replaceFVar p.result value))) matches .holds (_ + 1))
+
+/-- Drafts for the first code that passes, each code with its theorem. `facts` are all that the proof may add. -/
+def firstPassing (job : Job) (commands : Array String) (codes : Array (String × String)) (rewrites facts : Array String) :
+    SearchM (Array Draft) := do
+  unless ← declare (commands.filter (!·.startsWith "theorem")) do return #[]
+  let some (code, fact) ← codes.findM? (passes job ·.1) | return #[]
+  let known := commas ((← (#[job.function] ++ (← job.definitions)).mapM (written ·)) ++ rewrites)
+  let members := "List.contains_iff_mem, List.all_eq_true, List.any_eq_true, List.mem_filter, List.mem_map,
+  decide_eq_true_eq, forall_exists_index, and_imp"
+  let openings := #[s!"simp only [{known},\n  {members}]", s!"simp [{known}]"]
+  let plans := openings.map fun opening => lines #[s!"have best := {fact}", opening, s!"grind only [{commas facts}]"]
+  return #[{ code, helpers := commands, plans := if facts.isEmpty then plans else plans.reverse }]
+
+/-- The greatest sum of consecutive elements, in one pass. -/
+@[emot_writer] def bestRun : Writer where
+  name := "best run"
+  priority := 50
+  leads job := do
+    let used ← vocabulary job
+    return used.contains ``List.sum && ([``List.take, ``List.drop].all used.contains || used.contains ``List.IsInfix)
+  write job := do
+    let lists ← (← listInputs job).filterM fun xs => return (← elementOf xs) == intType
+    unless (← vocabulary job).contains ``List.sum && !lists.isEmpty do return #[]
+    let (commands, fresh) ← instantiated runsTemplate #["bestRuns", "infix_iff_slice"]
+    let codes ← lists.flatMapM fun xs => do
+      let (best, fact) := (s!"({fresh[0]!} {← argument xs}).2.getD 0", s!"{fresh[0]!}_spec (xs := {← source xs}) rfl")
+      return #[(best, fact), (s!"max 0 ({best})", fact)]
+    firstPassing job commands codes #[fresh[1]!] #["List.length_nil", "List.length_cons", "List.sum_nil",
+      "Option.getD_some", "Option.getD_none", "List.take_eq_nil_iff", "List.drop_eq_nil_iff"]
+
+def asksForSubsequences (job : Job) : MetaM Bool := do
+  let used ← vocabulary job
+  let doubles (e : Expr) := (e.isAppOf ``List.foldl || e.isAppOf ``Array.foldl) && e.getUsedConstants.contains ``List.map
+  return used.contains ``List.length && (used.contains ``List.Sublist || (job.problem.post.find? doubles).isSome)
+
+/-- The longest subsequence that is in some order, or that two lists share, by a table. -/
+@[emot_writer] def longestSubsequence : Writer where
+  name := "longest subsequence"
+  priority := 50
+  leads := asksForSubsequences
+  write job := do
+    unless ← asksForSubsequences job do return #[]
+    let (p, lists) := (job.problem, ← listInputs job)
+    let isSpelled := !(← vocabulary job).contains ``List.Sublist
+    let (doubling, members) ← instantiated doublingTemplate #["mem_subsequences", "mem_doubling"]
+    let (doubling, rewrites) := if isSpelled then (doubling, #[s!"↓{members[0]!}", "← Array.foldl_toList"]) else (#[], #[])
+    if let #[xs, ys] := lists then
+      let (commands, fresh) ← instantiated commonTemplate #["commonLengths", "commonRow"]
+      let fact := s!"{fresh[0]!}_spec (xs := {← source xs}) (ys := {← source ys}) rfl"
+      let code := s!"(({fresh[0]!} {← argument xs} {← argument ys}).headD 0 : Nat)"
+      return ← firstPassing job (commands ++ doubling) #[(code, fact)] rewrites #[]
+    let (#[xs], some sorted) := (lists, p.post.find? (·.isAppOfArity ``List.Pairwise 3)) | return #[]
+    unless within p.inputs (sorted.getArg! 1) do return #[]
+    let (commands, fresh) ← instantiated chainTemplate #["longestChain", "chainLengths", "longestWhere"]
+    let order ← argument (sorted.getArg! 1)
+    let fact := s!"{fresh[0]!}_spec (before := {order}) (xs := {← source xs}) rfl (by grind)"
+    firstPassing job (commands ++ doubling) #[(s!"{fresh[0]!} {order} {← argument xs}", fact)] rewrites #[]
+
+end Emot.Optima
