@@ -11,6 +11,10 @@ structure CostLimits where
   inputs := 4
   /-- Steps in one run. -/
   steps := 150000
+  /-- The longest array that a run may read, since each read takes the evaluator through all of it. -/
+  array := 400
+  /-- How deep a run may nest. -/
+  depth := 1500
   deriving TypeName
 
 structure Cost where
@@ -23,8 +27,10 @@ structure Cost where
 def Cost.power (cost : Cost) : Option Nat := cost.degree.map fun d => (d + 0.45).floor.toUInt64.toNat
 
 /-- Arrays are lists to the evaluator. These take one step, as they do in compiled code. -/
-def arrayPrimitive? (name : Name) : Option (Array Val → Except Val Val) :=
-  let items (xs : Array Val) := (xs[0]!.fields.getD 0 .unknown).members
+def arrayPrimitive? (longest : Nat) (name : Name) : Option (Array Val → Except Val Val) :=
+  let items (xs : Array Val) : Except Val (Array Val) := do
+    let all ← (xs[0]!.fields.getD 0 .unknown).members
+    if all.size > longest then throw .unknown else pure all
   let array (items : Array Val) : Val := .con 0 #[.ofList items.toList]
   match name with
   | ``Array.size => some fun xs => return .num (← items xs).size
@@ -33,11 +39,11 @@ def arrayPrimitive? (name : Name) : Option (Array Val → Except Val Val) :=
   | ``Array.set => some fun xs => return array ((← items xs).set! (← xs[1]!.number) xs[2]!)
   | _ => none
 
-def countingMachine (tester : Tester) : MetaM Machine := do
+def countingMachine (tester : Tester) (limits : CostLimits) : MetaM Machine := do
   let machine ← tester.machine
   let load (index : Nat) : BaseIO Unit := do
     let key := (← tester.positions.get).fold (fun found key i => if i == index then some key else found) none
-    let some run := (key.bind (·.getAppFn.constName?)).bind arrayPrimitive? | machine.load index
+    let some run := (key.bind (·.getAppFn.constName?)).bind (arrayPrimitive? limits.array) | machine.load index
     machine.routines.modify (·.set! index (.primitive run))
   return { machine with load }
 
@@ -67,10 +73,10 @@ def withSmallTypes {α} (variables terms : Array Expr) (k : Array Expr → Array
 /-- The growth of `e` as all its variables grow together, from the two largest sizes that it gets through. -/
 def costOf (variables : Array Expr) (e : Expr) (limits : CostLimits := {}) : MetaM Cost :=
   orElse {} <| withSmallTypes variables #[e] fun xs terms => do
-    let tester ← Tester.new { fuel := limits.steps }
+    let tester ← Tester.new { fuel := limits.steps, depth := limits.depth }
     let shapes ← xs.mapM fun x => do tester.shapeOf (← inferType x)
     let code ← tester.translator.term xs terms[0]!
-    let (machine, all) := (← countingMachine tester, (← tester.shapes.get).all)
+    let (machine, all) := (← countingMachine tester limits, (← tester.shapes.get).all)
     if shapes.any (all[·]!.least.isNone) || (← xs.anyM fun x => return (← inferType x).hasFVar) then return {}
     let mut cost : Cost := {}
     for size in limits.sizes do
@@ -81,6 +87,7 @@ def costOf (variables : Array Expr) (e : Expr) (limits : CostLimits := {}) : Met
         if left > 0 && !result.isKnown then return cost
         most := max most (limits.steps - left + 1)
         if left == 0 then break
+      debug m!"{most} steps at size {size}"
       let degree := cost.steps.back?.map fun last => max 0 (most.toFloat / last.toFloat).log2
       if most > limits.steps then return { cost with degree := degree.map (max · (cost.degree.getD 0)) }
       cost := ⟨cost.steps.push most, degree⟩

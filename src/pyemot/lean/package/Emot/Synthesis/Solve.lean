@@ -53,6 +53,12 @@ partial def invert (x left right : Expr) : MetaM (Array Expr) := do
   | HMul.hMul _ _ _ _ a b => either a b (mkAppM ``HDiv.hDiv #[right, b]) (mkAppM ``HDiv.hDiv #[right, a])
   | HDiv.hDiv _ _ _ _ a b => if has b x then pure #[] else next a (mkMul right b)
   | HXor.hXor _ _ _ _ a b => either a b (mkAppM ``HXor.hXor #[right, b]) (mkAppM ``HXor.hXor #[right, a])
+  | HAppend.hAppend _ _ _ _ a b =>
+    let cut (name : Name) (count : Expr → Expr → MetaM Expr) (known : Expr) : MetaM Expr := do
+      let (whole, part) := (← (← asList? right).getM, ← (← asList? known).getM)
+      let kept ← mkAppM name #[← count (← mkAppM ``List.length #[whole]) (← mkAppM ``List.length #[part]), whole]
+      (← convert? (← typeOf right) kept).getM
+    either a b (cut ``List.take mkSub b) (cut ``List.drop (fun _ part => pure part) a)
   | Neg.neg _ _ a => next a (mkAppM ``Neg.neg #[right])
   | Nat.cast _ _ a => next a (toNat right)
   | Int.toNat a => next a (toInt right)

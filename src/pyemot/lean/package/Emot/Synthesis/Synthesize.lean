@@ -21,10 +21,12 @@ def branches (name : Name) : MetaM Bool := do
       if e.isAppOfArity name xs.size then modify (· + 1) : StateRefT Nat MetaM Unit).run 0
     pure (calls > 1) <&&> xs.anyM fun x => return isNumber (← typeOf x)
 
-/-- Compiled code has no fuel, so a spec with such a recursion runs on the tester's machine. -/
+/-- The tester's machine runs a spec with such a recursion, since it has fuel, and one that does not compile. -/
 def trialFor (p : Problem) : MetaM Trial := do
   let p := { p with post := ← withWitnesses p.post }
-  unless ← (← recursiveDefinitions p.post).anyM branches do return ← Trial.new p
+  unless ← (← recursiveDefinitions p.post).anyM branches do
+    let compiled ← Trial.new p
+    if !compiled.checks.isEmpty || compiled.rows.isEmpty || p.post.getUsedConstants.contains ``Exists then return compiled
   let runner : Runner := ⟨p.inputs.push p.result, ← IO.mkRef {}, some (← Testing.Tester.new)⟩
   return ⟨runner, ← generate runner p.inputs p.pre p.post, (← runner.checks (conjuncts p.post)).filterMap id⟩
 

@@ -58,7 +58,7 @@ partial def promises (value : Expr) (inside : List Name := []) : MetaM (Array Ex
   let (env, type) := (← getEnv, ← whnfR (← inferType value))
   if let some element := type.app1? ``Option then
     return ← withLocalDeclD `x element fun x => do
-      (← promises x inside).mapM fun claim => do mkForallFVars #[x] (← mkArrow (← mkEq value (← mkSome element x)) claim)
+      (← promises x inside).mapM fun claim => do mkAppM ``Option.elim #[value, mkConst ``True, ← mkLambdaFVars #[x] claim]
   let some name := type.getAppFn.constName? | return #[]
   let known := [``Subtype, ``Fin, `Vector, ``Prod].contains name || inProject env name
   unless known && isStructure env name && !inside.contains name do return #[]

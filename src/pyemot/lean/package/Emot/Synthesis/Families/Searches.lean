@@ -41,7 +41,9 @@ def scans (backwards quantified : Bool) (p : Problem) (pieces : Pieces) : Search
   let scan (lists tests : Array Expr) := do
     applyAll ``List.find? [tests, ← if backwards then applyAll ``List.reverse [lists] else pure lists]
   let mut found := #[]
-  for list in firstFew limits.searchedLists (← pieces.lists) do
+  let type ← typeOf p.result
+  let positions ← ((type.app1? ``Option).bind (·.app1? ``Fin)).bindM (app? `List.finRange #[·])
+  for list in positions.toArray ++ firstFew limits.searchedLists (← pieces.lists) do
     found := found ++ (← conclude p pieces (← scan #[list] (← testsOn (← elementOf list))))
   let tests ← testsOn natType
   let starts := firstFew limits.starts (← p.inputs.filterM fun x => return (← typeOf x) == natType)
@@ -50,7 +52,7 @@ def scans (backwards quantified : Bool) (p : Problem) (pieces : Pieces) : Search
   for limit in ← rangeEnds p pieces do
     found := found ++ (← conclude p pieces (← scan #[← mkAppM ``List.range #[limit]] (tests ++ later)) #[limit])
   let ends := firstFew limits.integerEnds (← p.inputs.filterM fun x => return (← typeOf x) == intType)
-  if (← typeOf p.result) == intType then
+  if type == intType then
     let tops := ends ++ (← ends.mapM (plusOne ·))
     let ranges ← (ends ++ #[← mkNumeral intType 0]).flatMapM fun lo =>
       (tops.filter (!·.occurs lo)).mapM (intRange lo ·)

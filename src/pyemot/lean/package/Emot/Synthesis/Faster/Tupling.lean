@@ -76,10 +76,12 @@ def tupleArms (subject : Expr) (functions : Array Expr) : SearchM (Array TupleAr
     let helper := s!"/-- `{meaning}`, in one pass. -/
 def {name} {binders} : {← productText (← functions.mapM (inferType ·))} :=\n  {indented body}"
     guard (← declare #[helper])
+    let code ← around program r.call s!"({name} {← r.arguments}).1"
+    -- Random trees are shallow, and would not show the gain.
+    if (listOf? (← typeOf subject)).isSome then guard ((← powerOf job (← termOf code)) < (← powerOf job program))
     let known := commas (#[name] ++ (← (← ownDefinitions (conjoin functions)).mapM (written ·)))
     let equation ← proved s!"theorem {name}_eq {binders} :\n    {call whole} = {meaning}"
       (#[s!"simp_all [{known}]", s!"grind [{known}]"].map (s!"induction {whole} <;> {·}"))
-    replacing job program #[helper, equation] (← around program r.call s!"({name} {← r.arguments}).1")
-      #[s!"simp only [{name}_eq]"]
+    replacing job program #[helper, equation] code #[s!"simp only [{name}_eq]"]
 
 end Emot.Faster

@@ -124,7 +124,11 @@ def plansFor (job : Job) (isRecursive : Bool) : SearchM (Array String) := do
   let start := if isRecursive then s!"fun_induction {name}" else s!"fun_cases {name}"
   let closers := #[s!"grind{given (known ++ inverted)}", s!"simp_all{given known} <;> grind{given (byCases ++ inverted)}",
     s!"grind{given (known ++ byCases ++ inverted)}", s!"grind{given (#[name] ++ known ++ inverted)}"]
-  return (distinct closers).map (s!"{start} <;> {·}")
+  let words ← job.problem.inputs.filterM fun x => return isWord (← typeOf x)
+  let bounds ← words.mapM fun x => do
+    return s!"have := {← nameOf x}.{if (← typeOf x).isAppOf ``BitVec then "isLt" else "toNat_lt"}"
+  let bounded := if words.isEmpty then #[] else #[lines (bounds.push s!"{start} <;> simp_all{given known} <;> grind")]
+  return (distinct closers).map (s!"{start} <;> {·}") ++ bounded
 
 /-- The plainest program for the examples. `complete` adds those that a recursion leads to. -/
 def fromExamples (job : Job) (g : Grammar) (rows : Array Row) (complete : Scheme → Array Row → Array Row) :

@@ -6,8 +6,10 @@ open Lean Meta
 /-- A subtype or the like, whose value the families find. That it has the property is left to proof search. -/
 @[emot_writer] def wrapped : Writer where
   name := "subtype"
-  priority := 5
-  leads _ := pure true
+  priority := 15
+  leads job := do
+    let sequences := [``List, ``Array, ``String]
+    return (← openConstructors (← typeOf job.problem.result)).any (·.holes.any fun (_, t, _) => sequences.any t.isAppOf)
   write job := do
     let type ← typeOf job.problem.result
     let #[.node _ _ #[.hole _ inner, .proof]] ← openConstructors type | return #[]
