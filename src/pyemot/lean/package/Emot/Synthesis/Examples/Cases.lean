@@ -56,7 +56,11 @@ def examples (g : Grammar) : SearchM (Array Row) := do
     if clause.isArrow && within p.inputs clause.bindingDomain! then some #[clause.bindingDomain!] else none
   let groups := (distinct premises).push #[]
   let rows ← groups.flatMapM fun more => g.tester.rows p.inputs (p.pre ++ more) (wanted / groups.size)
-  return distinct rows
+  let admits ← g.tester.program p.inputs (conjoin p.pre)
+  let characters ← (Array.range p.inputs.size).filterM fun i => return (← typeOf p.inputs[i]!).isConstOf ``Char
+  let spelled := if rows.isEmpty then #[] else characters.flatMap fun i =>
+    someChars.toArray.mapIdx fun k c => rows[k % rows.size]!.set! i (.ofChar c)
+  return distinct (rows ++ spelled.filter (admits · |>.isTrue))
 
 def bank (g : Grammar) (place : Place) (rows : Array Row) : MetaM Bank := do
   let atoms ← g.atoms.filterM fun e => return (← recursiveCalls e).isEmpty || place.matched.all (!·.occurs e)
@@ -103,7 +107,8 @@ partial def solve (g : Grammar) (place : Place) (rows : Array Row) (depth : Nat)
   let limits ← limitsOf ExampleLimits
   let flat (sizes : Array Nat) := g.learn rows (g.flat place · sizes #[1, limits.branches])
   if let some body ← flat #[limits.smallTerms] then return some body
-  for subject in if depth == 0 then #[] else place.values do
+  let stated ← g.atoms.filterM fun e => return e.hasFVar && (← recursiveCalls e).isEmpty
+  for subject in if depth == 0 then #[] else distinct (place.values ++ stated) do
     let type ← typeOf subject
     let some info := (← dataType? type).filter (·.numCtors > 1) | continue
     if place.matched.contains subject || (← outOfTime) then continue

@@ -137,9 +137,13 @@ def Grammar.new (tester : Tester) (p : Problem) (related : Expr := mkConst ``Tru
   let types ← if types.any (·.isConstOf ``String) then reachableTypes p.inputs [charsType] types else pure types
   let types ← reachableTypes p.inputs [natType] types
   let usual ← (← types.flatMapM (usualOperations ·)).filterMapM fun (name, domain) => libraryOperation? name domain
+  let given ← p.inputs.filterMapM fun f => do
+    let type ← typeOf f
+    unless type.isArrow && !type.getForallBody.isSort && !(← isProp type) do return none
+    forallTelescope type fun xs _ => do operation? (← xs.mapM (typeOf ·)) (pure <| mkAppN f ·)
   let truth ← operation? #[boolType] fun xs => mkEq xs[0]! (mkConst ``true)
   let isStated (name : Name) := (conjoin (stated.push post)).getUsedConstants.contains name
-  let operators ← (distinct (usual ++ functions ++ truth.toArray)).filterMapM fun function => attempt do
+  let operators ← (distinct (given ++ usual ++ functions ++ truth.toArray)).filterMapM fun function => attempt do
     lambdaTelescope function fun xs body => do
       let isRare := rarities.any fun (name, signs) => body.isAppOf name && !signs.any isStated
       let cost := if isRare || !(← recursiveDefinitions body).isEmpty then 2 else if truth == function then 0 else 1

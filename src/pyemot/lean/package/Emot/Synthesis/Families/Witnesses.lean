@@ -16,7 +16,7 @@ def simplified (e : Expr) : SearchM Expr := do
   nests := false
   propose p means := (conjuncts p.post).flatMapM fun clause => do
     let_expr Exists type claim := clause | return #[]
-    if isNumber type then return #[]
+    if isNumber type || (← asList? p.result).isNone then return #[]
     withLocalDeclD `witness type fun y => do
       let some c := (← casesOf p.result (claim.beta #[y])).find? (has ·.value y) | return #[]
       let post ← simplified ((subst p.post clause (claim.beta #[y])).replaceFVar p.result c.value)

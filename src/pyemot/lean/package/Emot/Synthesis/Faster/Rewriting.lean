@@ -8,7 +8,7 @@ open Lean Meta Elab
 structure FasterLimits where
   /-- For one helper, or for one try at a lemma. -/
   heartbeats := 15000
-  /-- Tables of different extent that are measured. -/
+  /-- Tables of different extent that are tested for holding every value that is needed. -/
   tables := 6
   /-- Earlier values that a recurrence may need, for a loop that keeps only those. -/
   window := 4

@@ -101,8 +101,8 @@ def stepText (r : Recursion) (name : String) : SearchM String := do
     return s!"/-- One step of `{← written r.name}`, given its other values. -/
 def {name} {← binderText (r.fixed.push f ++ r.varying)} : {← source type} :=\n  {indented (← source body)}"
 
-/-- The function by a table with these axes. -/
-def tableText (r : Recursion) (name step tabulate : String) (axes : List Axis) : SearchM String := do
+/-- The function by a table with these axes, and by `missing` for a key that is not in it. -/
+def tableText (r : Recursion) (name step tabulate missing : String) (axes : List Axis) : SearchM String := do
   let (names, primed) := (← r.varying.mapM (nameOf ·), ← r.varying.mapM fun x => return s!"{← nameOf x}'")
   let (keys, place) := match axes with
     | [a, b] => (s!"({a.keys}.flatMap fun row => {b.keys}.map (row, ·))",
@@ -111,7 +111,7 @@ def tableText (r : Recursion) (name step tabulate : String) (axes : List Axis) :
   let (key, recur) := (tupleText names, if axes.length == 1 then "recur" else "(Function.curry recur)")
   return s!"/-- `{← written r.name}`, with each value computed once. -/
 def {name} {← binderText r.variables} : {← source (← inferType r.general)} :=
-  {tabulate} (fun {key} => {← source r.general})
+  {tabulate} (fun {key} => {missing})
     (fun recur {key} => {spaces (#[step, ← argumentText r.fixed, recur].filter (· != "") ++ names)})
     (fun {tupleText primed} => {place})
     {keys} {key}"
@@ -129,12 +129,13 @@ def {name} {← binderText r.variables} : {← source (← inferType r.general)}
     let (step, name) := (← freshLemmaName s!"{r.name.getString!}Step", ← freshLemmaName s!"{r.name.getString!}ByTable")
     let helpers := general.push (← stepText r step)
     guard (← declare helpers)
-    let tables ← (firstFew (← limitsOf FasterLimits).tables choices).mapM (tableText r name step fresh[0]! ·)
-    let call := s!"{name} {← r.arguments}"
-    let isFast (table : String) : OptionT SearchM Unit := do
-      guard (← declare #[table])
-      guard ((← powerOf job (← termOf call)) ≤ cubic)
-    let table ← OptionT.mk (tables.findM? fun table => Option.isSome <$> withoutTrace (isFast table).run)
+    let (call, text) := (s!"{name} {← r.arguments}", tableText r name step fresh[0]!)
+    let isComplete (axes : List Axis) : OptionT SearchM Unit := do
+      guard (← declare #[← text "default" axes])
+      guard (← agrees { job with tester := ← Testing.Tester.new } r.call (← termOf call))
+    let axes ← OptionT.mk <| (firstFew (← limitsOf FasterLimits).tables choices).findM? fun axes =>
+      Option.isSome <$> withoutTrace (isComplete axes).run
+    let table ← text (← source r.general) axes
     guard (← declare #[table])
     let statement := s!"{name} {← argumentText r.variables} = {← source r.general}"
     let equation ← proved s!"theorem {name}_eq {← binderText r.variables} :\n    {statement}"
