@@ -35,6 +35,13 @@ def whenReadable : DelabM Unit := do
   guard (e.isAppOfArity ``Fin.val 2 || e.isAppOfArity ``Subtype.val 3)
   `($(← withAppArg delab).$(mkIdent `val):ident)
 
+/-- Source as an argument: in brackets, unless all its spaces are inside some. -/
+def parenthesised (text : String) : String :=
+  let step (state : Nat × Bool) (c : Char) : Nat × Bool :=
+    if "([{⟨".contains c then (state.1 + 1, state.2) else if ")]}⟩".contains c then (state.1 - 1, state.2)
+    else (state.1, state.2 || state.1 == 0 && (c.isWhitespace || "-!¬".contains c))
+  if (text.foldl step (0, false)).2 then s!"({text})" else text
+
 /-- `e` without the detours that reading it off a spec leaves. -/
 def tidied (e : Expr) : MetaM Expr := Core.transform e (post := fun t => pure <| .done <|
   match_expr t with

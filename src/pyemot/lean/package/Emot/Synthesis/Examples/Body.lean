@@ -22,10 +22,6 @@ partial def Sketch.toExpr : Sketch → MetaM Expr
       return .app head (← gap (← whnfD (← inferType head)).bindingDomain!)
   | _ => throwError "an unfinished sketch"
 
-def parenthesised (text : String) : String :=
-  let isClosed := !text.contains ' ' && !text.startsWith "-" || text.startsWith "⟨" || text.startsWith "{"
-  if isClosed then text else s!"({text})"
-
 /-- `e` with the instances that decide its conditions, in place of the classical ones that stood for them. -/
 def decided (e : Expr) : MetaM Expr := Meta.transform e (post := fun t => do
   let_expr Classical.propDecidable p := t | return .done t

@@ -131,7 +131,7 @@ def bisected (job : Job) (program searched : Expr) (proofs : String → SearchM 
       let rising ← OptionT.lift (rising? condition)
       let test ← rising.elim (source condition) (pure ·.test)
       unless ← inScope bisect do guard (← declare helpers)
-      let search := s!"{bisect} ({test}) 0 {← argument top}"
+      let search := s!"{bisect} ({test}) 0 {parenthesised (← source top)}"
       let code ← OptionT.mk <| #[search, s!"{search} - 1"].findM? fun code => do
         let some value ← (termOf code).run | return false
         return (← job.tester.test (← mkArrowN p.pre (p.post.replaceFVar p.result value))) matches .holds (_ + 1)

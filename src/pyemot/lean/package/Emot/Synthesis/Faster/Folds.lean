@@ -60,8 +60,8 @@ def valueOf (job : Job) (e : Expr) : OptionT SearchM String := do
       let proof := lines #[
         s!"have fold ({names[0]!} : {← source (← inferType list)}) : {names[0]!}.foldl {step} {start} = {← source value} := by",
         s!"  rw [← {names[0]!}.reverse_reverse]", s!"  induction {names[0]!}.reverse with", s!"  | nil => simp{known}",
-        s!"  | cons _ _ ih => rw [List.reverse_cons, List.foldl_append, ih, {name} {← argumentText others}]; rfl"]
-      let same := "apply List.ext_getElem <;> simp [fold]"
+        s!"  | cons _ _ ih => rw [List.reverse_cons, List.foldl_append, ih, {name} {← argumentText others}] <;> rfl"]
+      let same := "apply List.ext_getElem <;> first | (simp; done) | simp [fold]"
       let closing := if program == table then same else s!"congr 1\n{same}"
       OptionT.mk <| #[".tail", "", ".dropLast"].findSomeM? fun cut => OptionT.run do
         guard (← agrees job table (← termOf (scan ++ cut)))
@@ -142,7 +142,7 @@ partial def steps (f : Fold) (todo : List Nat) (done : Array (Nat × Body) := #[
   let olds := (#[i] ++ rest).map fun j => (f.olds[j]!, f.parts[j]!.value)
   let news ← if i == 0 then rest.mapM fun j => return (f.news[j]!, ← f.longer f.parts[j]!.value) else pure #[]
   let (likely, value) := (firstFew 1 olds ++ #[(f.x, f.x)] ++ f.others.zip f.others, f.parts[i]!.value)
-  let given := likely ++ news ++ olds.extract 1
+  let given := likely ++ olds.extract 1 ++ news
   let body ← stepFor f.job (f.job.problem.inputs.push f.x) given likely.size (← f.longer value) value
   let needed := rest.filter fun j => body.uses.contains f.olds[j]!.fvarId! || body.uses.contains f.news[j]!.fvarId!
   f.steps (todo ++ needed.toList) (done.push (i, body))
@@ -167,7 +167,7 @@ def stepLemma (f : Fold) (name : String) (i : Nat) (body : Body) : OptionT Searc
   let list ← nameOf f.list
   let answer ← source f.parts[0]!.value
   let apart := if olds.contains 0 then s!"generalize {answer} = rest\n" else ""
-  let proofs := #[s!"grind{known}", s!"simp [{spread}] <;> grind", s!"simp_all [{spread}] <;> grind",
+  let proofs := #[s!"grind{known}", s!"simp [{spread}] <;> grind", s!"split <;> simp_all [{spread}] <;> grind",
     s!"subst_vars\ncases {list} <;> grind{known}",
     s!"subst_vars\nsimp only{known}\n{apart}induction {list} <;> grind{known}"]
   let head := s!"{head} :\n    {indented statement}"

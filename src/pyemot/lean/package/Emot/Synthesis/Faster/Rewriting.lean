@@ -55,7 +55,7 @@ def around (program part : Expr) (text : String) : SearchM String := do
   if program == part then return text
   let name ← freshName "replacedPart"
   withLocalDeclD (.mkSimple name) (← inferType part) fun x =>
-    return (← source (subst program part x)).replace name s!"({text})"
+    return (← source (subst program part x)).replace name (parenthesised text)
 
 /-- A template's commands, under names that are free. Blank lines separate them. -/
 def instantiated (template : String) (names : Array String) : SearchM (Array String × Array String) := do
@@ -68,8 +68,8 @@ def replacing (job : Job) (program : Expr) (helpers : Array String) (code : Stri
     OptionT SearchM Draft := do
   let name ← freshLemmaName s!"{job.stem}_agrees"
   let (binders, old) := (← binderText job.parameters, indented (indented (← source program)))
-  let head (new : String) := s!"theorem {name} {binders} :\n    {new} = ({old})"
-  let proof ← OptionT.mk (proofOf? (head s!"({code.replace "\n" "\n     "})") proofs)
+  let head (new : String) := s!"theorem {name} {binders} :\n    {new} = {parenthesised old}"
+  let proof ← OptionT.mk (proofOf? (head (parenthesised (code.replace "\n" "\n     "))) proofs)
   let lemma_ := s!"{head (← source job.call)} := by\n  unfold {← written job.function}\n  {indented proof}"
   return { code, helpers, lemmas := #[lemma_], opening := s!"simp only [{name}]" }
 

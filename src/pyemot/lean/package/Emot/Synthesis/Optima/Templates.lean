@@ -1,4 +1,4 @@
-/- Dynamic programs for the best of a list's runs or subsequences, each with the theorem that it is the best. -/
+/- Dynamic programs for the best of a list's runs, pairs or subsequences, each with the theorem that it is the best. -/
 namespace Emot.Optima
 
 def runsTemplate : String :=
@@ -46,6 +46,49 @@ theorem bestRuns_spec {xs : List Int} {found} (h : (bestRuns xs).2 = found) :
 theorem infix_iff_slice {α : Type} {s xs : List α} : s <:+: xs ↔ ∃ i n, (xs.drop i).take n = s :=
   ⟨fun ⟨front, _, h⟩ => ⟨front.length, s.length, by simp [← h]⟩,
     fun ⟨_, _, h⟩ => h ▸ (List.take_prefix ..).isInfix.trans (List.drop_suffix ..).isInfix⟩"
+
+/-- `Score` stands for `Nat` or `Int`. -/
+def pairTemplate : String :=
+"/-- The best partner for an earlier element, and the greatest score of an element with a later one. -/
+def bestPair {α : Type} (score : α → α → Score) (pick : α → α → α) (xs : List α) : Option α × Option Score :=
+  xs.foldr (init := (none, none)) fun x (partner, best) =>
+    match partner with
+    | none => (some x, none)
+    | some y => (some (pick x y), some (max (score x y) (best.getD (score x y))))
+
+theorem bestPair_spec {α : Type} [Inhabited α] (score : α → α → Score) (pick : α → α → α) (xs : List α)
+    (picks : ∀ a b, pick a b = a ∨ pick a b = b)
+    (better : ∀ x a b, score x a ≤ score x (pick a b) ∧ score x b ≤ score x (pick a b)) :
+    (xs = [] ∧ (bestPair score pick xs).1 = none ∨ ∃ j < xs.length, (bestPair score pick xs).1 = some xs[j]! ∧
+      ∀ x, ∀ l < xs.length, score x xs[l]! ≤ score x xs[j]!) ∧
+    (xs.length < 2 ∧ (bestPair score pick xs).2 = none ∨
+      ∃ i j, i < j ∧ j < xs.length ∧ (bestPair score pick xs).2 = some (score xs[i]! xs[j]!) ∧
+        ∀ k l, k < l → l < xs.length → score xs[k]! xs[l]! ≤ score xs[i]! xs[j]!) := by
+  induction xs with
+  | nil => simp [bestPair]
+  | cons x xs ih =>
+    obtain ⟨⟨rfl, _⟩ | ⟨p, _, partner, most⟩, rest⟩ := ih
+    · simp [bestPair]
+    rw [bestPair, List.foldr_cons, ← bestPair]
+    simp only [partner]
+    refine ⟨.inr ?_, .inr ?_⟩
+    · rcases picks x xs[p]! with e | e
+      case' inl => exists 0
+      case' inr => exists p + 1
+      all_goals
+        refine ⟨by simp <;> omega, by simp only [e, List.getElem!_cons_zero, List.getElem!_cons_succ], ?_⟩
+        rintro z (_ | l) _ <;> simp only [List.getElem!_cons_zero, List.getElem!_cons_succ, List.length_cons] at *
+        · have := better z x xs[p]!; rw [e] at this; omega
+        · have := most z l (by omega); have := better z x xs[p]!; rw [e] at this; omega
+    rcases rest with ⟨_, found⟩ | ⟨i, j, _, _, found, best⟩
+    case' inr => by_cases score xs[i]! xs[j]! ≤ score x xs[p]!
+    case' inl | pos => exists 0, p + 1
+    case' neg => exists i + 1, j + 1
+    all_goals
+      simp only [found, List.getElem!_cons_zero, List.getElem!_cons_succ, List.length_cons, Option.getD, Option.some.injEq]
+      refine ⟨by omega, by omega, by omega, ?_⟩
+      rintro (_ | k) (_ | l) _ _ <;> simp only [List.getElem!_cons_zero, List.getElem!_cons_succ] <;> try omega
+      all_goals first | (have := most x l (by omega); omega) | (have := best k l (by omega) (by omega); omega)"
 
 def chainTemplate : String :=
 "/-- The greatest number that a table has for an element that passes a test. -/

@@ -1,6 +1,6 @@
 import Emot.Synthesis.Faster.Rewriting
 import Emot.Synthesis.Optima.Templates
-/- Specs that ask for the best run or subsequence. Tests choose a dynamic program, whose theorem then proves them. -/
+/- Specs that ask for the best run, pair or subsequence. Tests choose a dynamic program, whose theorem then proves them. -/
 namespace Emot.Optima
 open Lean Meta Faster
 
@@ -18,8 +18,8 @@ def passes (job : Job) (code : String) : SearchM Bool := Option.isSome <$> Optio
   guard ((← job.tester.test (← mkArrowN p.pre ((conjoin clauses).replaceFVar p.result value))) matches .holds (_ + 1))
 
 /-- Drafts for the first code that passes, each code with its theorem. `facts` are all that the proof may add. -/
-def firstPassing (job : Job) (commands : Array String) (codes : Array (String × String)) (rewrites facts : Array String) :
-    SearchM (Array Draft) := do
+def firstPassing (job : Job) (commands : Array String) (codes : Array (String × String)) (rewrites facts : Array String)
+    (simpFirst := false) : SearchM (Array Draft) := do
   unless ← declare (commands.filter (!·.startsWith "theorem")) do return #[]
   let some (code, fact) ← codes.findM? (passes job ·.1) | return #[]
   let known := commas ((← (#[job.function] ++ (← job.definitions)).mapM (written ·)) ++ rewrites)
@@ -27,7 +27,7 @@ def firstPassing (job : Job) (commands : Array String) (codes : Array (String ×
   decide_eq_true_eq, forall_exists_index, and_imp"
   let openings := #[s!"simp only [{known},\n  {members}]", s!"simp [{known}]"]
   let plans := openings.map fun opening => lines #[s!"have best := {fact}", opening, s!"grind only [{commas facts}]"]
-  return #[{ code, helpers := commands, plans := if facts.isEmpty then plans else plans.reverse }]
+  return #[{ code, helpers := commands, plans := if simpFirst then plans.reverse else plans }]
 
 /-- The greatest sum of consecutive elements, in one pass. -/
 @[emot_writer] def bestRun : Writer where
@@ -44,7 +44,37 @@ def firstPassing (job : Job) (commands : Array String) (codes : Array (String ×
       let (best, fact) := (s!"({fresh[0]!} {← argument xs}).2.getD 0", s!"{fresh[0]!}_spec (xs := {← source xs}) rfl")
       return #[(best, fact), (s!"max 0 ({best})", fact)]
     firstPassing job commands codes #[fresh[1]!] #["List.length_nil", "List.length_cons", "List.sum_nil",
-      "Option.getD_some", "Option.getD_none", "List.take_eq_nil_iff", "List.drop_eq_nil_iff"]
+      "Option.getD_some", "Option.getD_none", "List.take_eq_nil_iff", "List.drop_eq_nil_iff"] (simpFirst := true)
+
+/-- From a clause `∀ i j, … → score xs[i]! xs[j]! ≤ result`: the list, and the score with its elements in either order. -/
+def scoredPairs? (job : Job) : MetaM (Option (Expr × Array Expr)) :=
+  (conjuncts job.problem.post).findSomeM? fun clause => forallTelescope clause fun _ claim => do
+    let p := job.problem
+    let [(score, bound, false)] := comparisons claim | return none
+    let #[a, b] := (subterms score).filter (·.isAppOf ``GetElem?.getElem!) | return none
+    let xs := a.appFn!.appArg!
+    unless bound == p.result && isNumber (← typeOf bound) && b.appFn!.appArg! == xs do return none
+    let type ← inferType a
+    withLocalDeclD `early type fun x => withLocalDeclD `late type fun y => do
+      let scores ← #[(x, y), (y, x)].mapM fun (u, v) => mkLambdaFVars #[x, y] (subst (subst score a u) b v)
+      return if scores.all (within p.inputs) then (← asList? xs).map (·, scores) else none
+
+/-- The greatest score of an element with a later one, in one pass. -/
+@[emot_writer] def bestPair : Writer where
+  name := "best pair"
+  priority := 50
+  leads job := Option.isSome <$> scoredPairs? job
+  write job := do
+    let some (xs, scores) ← scoredPairs? job | return #[]
+    let template := pairTemplate.replace "Score" (← source (← typeOf job.problem.result))
+    let (commands, fresh) ← instantiated template #["bestPair"]
+    let codes ← scores.flatMapM fun score => #["max", "min"].flatMapM fun pick => do
+      let arguments := s!"{← argument score} {pick} {← argument xs}"
+      let best := s!"({fresh[0]!} {arguments}).2.getD 0"
+      let fact := s!"({fresh[0]!}_spec {arguments} (by grind) (by grind)).2\nhave first : {← argument xs}[0]! = {← argument xs}[0]! := rfl"
+      return #[(best, fact), (s!"max 0 ({best})", fact)]
+    firstPassing job commands codes #[] #["Option.getD_some", "Option.getD_none", "List.length_eq_zero_iff",
+      "List.length_nil", "Array.getElem!_toList", "Array.length_toList"]
 
 def asksForSubsequences (job : Job) : MetaM Bool := do
   let used ← vocabulary job
