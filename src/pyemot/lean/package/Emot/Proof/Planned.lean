@@ -18,7 +18,11 @@ def searchPlanned (goal : MVarId) (plans : Array String) (opening : String) : Se
   match ← runText goal opening with
   | some [] => return { proof := some { text := opening } }
   | some [rest] =>
-    let outcome ← rest.withContext (searchProof rest)
+    -- The lemmas that the opening names have done their work, and would only distract.
+    let env ← getEnv
+    let named ← (words opening).flatMapM fun word => return (← resolveGlobalName word.toName).toArray.map (·.1)
+    let spent := named.filter fun name => inProject env name && env.find? name matches some (.thmInfo _)
+    let outcome ← avoiding spent (rest.withContext (searchProof rest))
     return { outcome with proof := outcome.proof.map fun proof => { proof with text := lines #[opening, proof.text] } }
   | _ => searchProof goal
 

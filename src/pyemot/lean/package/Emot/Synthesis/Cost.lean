@@ -80,7 +80,7 @@ def costOf (variables : Array Expr) (e : Expr) (limits : CostLimits := {}) : Met
     if shapes.any (all[·]!.least.isNone) || (← xs.anyM fun x => return (← inferType x).hasFVar) then return {}
     let mut cost : Cost := {}
     for size in limits.sizes do
-      let mut most := 0
+      let mut most := cost.steps.back?.getD 0
       for variant in [0:limits.inputs] do
         let result ← machine.run tester.options code (rowOfSize all shapes size variant)
         let left ← machine.fuel.get

@@ -7,6 +7,8 @@ structure ExampleLimits where
   /-- Examples that a finished program must pass, and those that the search starts with. -/
   examples := 400
   training := 60
+  /-- A character input takes each of so many values. -/
+  characters := 128
   /-- Failed examples that join the training, and how often that may happen for one body. -/
   lessons := 12
   retries := 8
@@ -51,15 +53,15 @@ def accepts (g : Grammar) (row : Row) (result : Val) : Bool :=
 
 /-- Different inputs that meet the precondition, small ones first. Each clause gets some that meet its own premise. -/
 def examples (g : Grammar) : SearchM (Array Row) := do
-  let (p, wanted) := (g.problem, (← limitsOf ExampleLimits).examples)
+  let (p, limits) := (g.problem, ← limitsOf ExampleLimits)
   let premises := (conjuncts p.post).filterMap fun clause =>
     if clause.isArrow && within p.inputs clause.bindingDomain! then some #[clause.bindingDomain!] else none
   let groups := (distinct premises).push #[]
-  let rows ← groups.flatMapM fun more => g.tester.rows p.inputs (p.pre ++ more) (wanted / groups.size)
+  let rows ← groups.flatMapM fun more => g.tester.rows p.inputs (p.pre ++ more) (limits.examples / groups.size)
   let admits ← g.tester.program p.inputs (conjoin p.pre)
   let characters ← (Array.range p.inputs.size).filterM fun i => return (← typeOf p.inputs[i]!).isConstOf ``Char
   let spelled := if rows.isEmpty then #[] else characters.flatMap fun i =>
-    someChars.toArray.mapIdx fun k c => rows[k % rows.size]!.set! i (.ofChar c)
+    (Array.range limits.characters).map fun k => rows[k % rows.size]!.set! i (.ofChar (.ofNat k))
   return distinct (rows ++ spelled.filter (admits · |>.isTrue))
 
 def bank (g : Grammar) (place : Place) (rows : Array Row) : MetaM Bank := do

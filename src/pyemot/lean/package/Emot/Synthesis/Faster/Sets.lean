@@ -143,13 +143,14 @@ def {name} {binders} : {← productText #[type, index.type]} :=
   improve job program := withRecursions job program fun r =>
     indexed job program r (hashSet job) <|> indexed job program r bag
 
-/-- The program with one index of `list`, if that leaves no search of the list. -/
-def indexedOnce (job : Job) (program list : Expr) (index : Index) : OptionT SearchM Draft := do
+/-- The program with one index of `list`, if its work then grows more slowly than by `power`. -/
+def indexedOnce (job : Job) (program list : Expr) (power : Nat) (index : Index) : OptionT SearchM Draft := do
   let name ← freshName s!"{← nameOf list}Index"
   let code ← withLocalDeclD (.mkSimple name) index.type fun table => do
     let faster ← index.rewrite list table program
     guard (has faster table && !searchesOften list faster)
     return s!"let {name} := {index.ofList} {← nameOf list}\n{← source (← tidied faster)}"
+  guard ((← powerOf job (← termOf code)) < power)
   let known := commas index.lemmas
   replacing job program index.helpers code #[s!"simp [{known}]", s!"simp [{known}] <;> grind",
     s!"simp only [{known}]; congr <;> grind"]
@@ -161,8 +162,9 @@ def indexedOnce (job : Job) (program list : Expr) (index : Index) : OptionT Sear
   improve job program := job.problem.inputs.findSomeM? fun list => OptionT.run do
     let some element := listOf? (← typeOf list) | failure
     guard (searchesOften list program)
-    guard ((← powerOf job program) > 1)
-    let through := indexedOnce job program list
+    let power ← powerOf job program
+    guard (power > 1)
+    let through := indexedOnce job program list power
     (hashSet job element >>= through) <|> (bag element >>= through)
 
 end Emot.Faster

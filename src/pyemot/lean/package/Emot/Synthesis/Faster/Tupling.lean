@@ -56,7 +56,7 @@ def tupleArms (subject : Expr) (functions : Array Expr) : SearchM (Array TupleAr
 
 @[emot_improver] def byTupling : Improver where
   name := "tupling"
-  priority := 46
+  priority := 41
   improve job program := withRecursions job program fun r => do
     let #[subject] := r.varying | failure
     let functions ← tupled subject #[r.general]

@@ -57,7 +57,7 @@ def scoredPairs? (job : Job) : MetaM (Option (Expr × Array Expr)) :=
     let type ← inferType a
     withLocalDeclD `early type fun x => withLocalDeclD `late type fun y => do
       let scores ← #[(x, y), (y, x)].mapM fun (u, v) => mkLambdaFVars #[x, y] (subst (subst score a u) b v)
-      return if scores.all (within p.inputs) then (← asList? xs).map (·, scores) else none
+      return ((← asList? xs).map (·, scores)).filter fun _ => scores.all (within p.inputs)
 
 /-- The greatest score of an element with a later one, in one pass. -/
 @[emot_writer] def bestPair : Writer where
@@ -71,7 +71,8 @@ def scoredPairs? (job : Job) : MetaM (Option (Expr × Array Expr)) :=
     let codes ← scores.flatMapM fun score => #["max", "min"].flatMapM fun pick => do
       let arguments := s!"{← argument score} {pick} {← argument xs}"
       let best := s!"({fresh[0]!} {arguments}).2.getD 0"
-      let fact := s!"({fresh[0]!}_spec {arguments} (by grind) (by grind)).2\nhave first : {← argument xs}[0]! = {← argument xs}[0]! := rfl"
+      let fact := s!"({fresh[0]!}_spec {arguments} (by grind) (by grind)).2
+generalize alone : {← argument score} {← argument xs}[0]! {← argument xs}[0]! = first"
       return #[(best, fact), (s!"max 0 ({best})", fact)]
     firstPassing job commands codes #[] #["Option.getD_some", "Option.getD_none", "List.length_eq_zero_iff",
       "List.length_nil", "Array.getElem!_toList", "Array.length_toList"]

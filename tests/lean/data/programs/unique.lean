@@ -1,0 +1,3 @@
+variable {α : Type} [DecidableEq α]
+def unique (xs : List α) : { ys : List α // ys.Nodup ∧ ∀ y, y ∈ ys ↔ y ∈ xs } :=
+  sorry
