@@ -70,12 +70,23 @@ def withSmallTypes {α} (variables terms : Array Expr) (k : Array Expr → Array
   let (closed, _) ← specialise (← atSmallLevels (← mkForallFVars variables (mkAppN dynamic terms)))
   forallTelescope closed fun xs body => withDefault do k (← xs.filterM (not <$> isProof ·)) body.getAppArgs
 
+/-- Code that computes each leading `let` once, as compiled code does. The translator inlines one with a single use. -/
+partial def sharingCode (translator : Translator) (scope : Array Expr) (e : Expr) : MetaM Code := do
+  if let .letE name type value body _ := e then
+    unless ← isProof value <||> isTypeFormer value <||> Option.isSome <$> isClass? type do
+      return ← withLetDecl name type value fun x =>
+        return .bind (← translator.term scope value) (← sharingCode translator (scope.push x) (body.instantiate1 x))
+  let some name := e.getAppFn.constName? | translator.term scope e
+  unless ← isOwn name <&&> not <$> isRecursiveDefinition name do return ← translator.term scope e
+  let body := ((← getConstInfo name).instantiateValueLevelParams! e.getAppFn.constLevels!).beta e.getAppArgs
+  if body.isLet then sharingCode translator scope body else translator.term scope e
+
 /-- The growth of `e` as all its variables grow together, from the two largest sizes that it gets through. -/
 def costOf (variables : Array Expr) (e : Expr) (limits : CostLimits := {}) : MetaM Cost :=
   orElse {} <| withSmallTypes variables #[e] fun xs terms => do
     let tester ← Tester.new { fuel := limits.steps, depth := limits.depth }
     let shapes ← xs.mapM fun x => do tester.shapeOf (← inferType x)
-    let code ← tester.translator.term xs terms[0]!
+    let code ← sharingCode tester.translator xs terms[0]!
     let (machine, all) := (← countingMachine tester limits, (← tester.shapes.get).all)
     if shapes.any (all[·]!.least.isNone) || (← xs.anyM fun x => return (← inferType x).hasFVar) then return {}
     let mut cost : Cost := {}

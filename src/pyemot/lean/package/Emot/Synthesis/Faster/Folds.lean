@@ -61,11 +61,11 @@ def valueOf (job : Job) (e : Expr) : OptionT SearchM String := do
         s!"have fold ({names[0]!} : {← source (← inferType list)}) : {names[0]!}.foldl {step} {start} = {← source value} := by",
         s!"  rw [← {names[0]!}.reverse_reverse]", s!"  induction {names[0]!}.reverse with", s!"  | nil => simp{known}",
         s!"  | cons _ _ ih => rw [List.reverse_cons, List.foldl_append, ih, {name} {← argumentText others}] <;> rfl"]
-      let same := "apply List.ext_getElem <;> first | (simp; done) | simp [fold]"
-      let closing := if program == table then same else s!"congr 1\n{same}"
+      let bare := s!"{if program == table then "" else "congr 1\n"}apply List.ext_getElem <;> simp"
+      let closing := s!"{bare} [fold]"
       OptionT.mk <| #[".tail", "", ".dropLast"].findSomeM? fun cut => OptionT.run do
         guard (← agrees job table (← termOf (scan ++ cut)))
-        replacing job program #[stepLemma] (← around program table (scan ++ cut)) #[lines #[proof, closing]]
+        replacing job program #[stepLemma] (← around program table (scan ++ cut)) #[lines #[proof, closing], bare]
 
 /-- A part of a fold's state: its value on the list, and what the proof needs to know of it. -/
 structure Component where
@@ -160,14 +160,17 @@ def stepLemma (f : Fold) (name : String) (i : Nat) (body : Body) : OptionT Searc
     return s!"\{{← nameOf v} : {← source (← inferType v)}} (h{(← nameOf v).capitalize} : {← source claim})"
   let value := f.news[i]!
   let claim ← f.longer (f.parts[i]!.claim.beta #[value])
-  let statement := indented (← around claim value (← body.write #[]))
+  let step := (← body.write #[]).replace "match " "match (generalizing := false) "
+  let statement := indented (← around claim value step)
   let known ← bracketed (← ownDefinitions claim)
   let spread := commas ((← (← ownDefinitions claim).mapM (written ·)) ++ #["or_and_right", "exists_or", "or_imp", "forall_and"])
   let head := "\n    ".intercalate ([s!"theorem {name} {← binderText (f.others ++ #[f.x, f.list])}"] ++ facts.toList)
   let list ← nameOf f.list
   let answer ← source f.parts[0]!.value
   let apart := if olds.contains 0 then s!"generalize {answer} = rest\n" else ""
-  let proofs := #[s!"grind{known}", s!"simp [{spread}] <;> grind", s!"split <;> simp_all [{spread}] <;> grind",
+  let optional ← ((before ++ after).map (·.1)).filterM fun v => return (← typeOf v).isAppOf ``Option
+  let cases := String.join (← optional.toList.mapM fun v => return s!"cases {← nameOf v} <;> ")
+  let proofs := #[s!"{cases}grind{known}", s!"simp [{spread}] <;> grind", s!"{cases}simp_all [{spread}] <;> grind",
     s!"subst_vars\ncases {list} <;> grind{known}",
     s!"subst_vars\nsimp only{known}\n{apart}induction {list} <;> grind{known}"]
   let head := s!"{head} :\n    {indented statement}"

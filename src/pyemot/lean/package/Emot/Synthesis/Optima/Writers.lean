@@ -26,8 +26,12 @@ def firstPassing (job : Job) (commands : Array String) (codes : Array (String ×
   let members := "List.contains_iff_mem, List.all_eq_true, List.any_eq_true, List.mem_filter, List.mem_map,
   decide_eq_true_eq, forall_exists_index, and_imp"
   let openings := #[s!"simp only [{known},\n  {members}]", s!"simp [{known}]"]
-  let plans := openings.map fun opening => lines #[s!"have best := {fact}", opening, s!"grind only [{commas facts}]"]
-  return #[{ code, helpers := commands, plans := if simpFirst then plans.reverse else plans }]
+  let closer := s!"grind only [{commas facts}]"
+  -- Where nothing beats the empty choice, the theorem names no positions.
+  let closers := #[closer, s!"and_intros <;> intros <;> first\n  | {closer}\n  | exact ⟨0, 0, by {closer}⟩"]
+  let plans := closers.flatMap fun closer =>
+    (if simpFirst then openings.reverse else openings).map fun opening => lines #[s!"have best := {fact}", opening, closer]
+  return #[{ code, helpers := commands, plans }]
 
 /-- The greatest sum of consecutive elements, in one pass. -/
 @[emot_writer] def bestRun : Writer where
@@ -71,8 +75,7 @@ def scoredPairs? (job : Job) : MetaM (Option (Expr × Array Expr)) :=
     let codes ← scores.flatMapM fun score => #["max", "min"].flatMapM fun pick => do
       let arguments := s!"{← argument score} {pick} {← argument xs}"
       let best := s!"({fresh[0]!} {arguments}).2.getD 0"
-      let fact := s!"({fresh[0]!}_spec {arguments} (by grind) (by grind)).2
-generalize alone : {← argument score} {← argument xs}[0]! {← argument xs}[0]! = first"
+      let fact := s!"({fresh[0]!}_spec {arguments} (by grind) (by grind)).2"
       return #[(best, fact), (s!"max 0 ({best})", fact)]
     firstPassing job commands codes #[] #["Option.getD_some", "Option.getD_none", "List.length_eq_zero_iff",
       "List.length_nil", "Array.getElem!_toList", "Array.length_toList"]
