@@ -35,6 +35,7 @@ attribute [emot_hint] Nat.le_mul_of_pos_right Nat.div_add_mod Nat.mod_lt Nat.lt_
   Int.emod_lt_of_pos Int.emod_nonneg Int.ediv_nonneg Nat.div_lt_self
 
 attribute [emot_about List.nil] List.length_pos_iff List.take_eq_nil_iff
+attribute [emot_about List.take] List.take_add_one
 attribute [emot_about List.headD] List.headD_eq_head?_getD
 attribute [emot_about List.head?] List.head?_filter
 attribute [emot_about List.getLast!] List.getLast!_eq_getElem!

@@ -94,6 +94,14 @@ structure Rule where
 
 initialize moveRules : Registry ← Registry.new `emot_move "a source of moves for proof search" ``Rule
 
+/-- The `i` of `xs[i]`, `xs[i]!` or `xs[i]?`. -/
+def positionRead? (e : Expr) : Option Expr :=
+  match_expr e with
+  | getElem! _ _ _ _ _ _ _ i => some i
+  | getElem? _ _ _ _ _ _ i => some i
+  | getElem _ _ _ _ _ _ i _ => some i
+  | _ => none
+
 /-- `simp only` with just the rules that fire, at just the places where they do. -/
 def rewriting (view : View) (rules : Simp.Context) : SearchM (Option String) := do
   let mut used := #[]

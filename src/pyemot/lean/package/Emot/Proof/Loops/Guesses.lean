@@ -1,4 +1,5 @@
 import Emot.Proof.Loops.Loop
+import Emot.Proof.Move
 import Emot.Synthesis.Solve
 /- Candidates for an invariant: above all the goal's own clauses, said of the part that is done so far. -/
 namespace Emot.Loops
@@ -28,6 +29,10 @@ def partsOf (list part : Expr) : MetaM (Array (Expr × Expr)) := do
   let some (_, array) := list.app2? ``Array.toList | return #[(list, part)]
   return #[(list, part), (array, ← mkAppM ``List.toArray #[part])]
 
+/-- How many elements of the list `whole` come before its suffix `rest`. -/
+def consumed (whole rest : Expr) : MetaM Expr := do
+  mkSub (← mkAppM ``List.length #[whole]) (← mkAppM ``List.length #[rest])
+
 def stagesOf (loop : Loop) (variables : Array Expr) : MetaM (Array Stage) := do
   let lists := distinct (← variables.filterMapM (asList? ·))
   let counting (count start : Expr) : MetaM Stage := do
@@ -42,10 +47,10 @@ def stagesOf (loop : Loop) (variables : Array Expr) : MetaM (Array Stage) := do
     return { count, parts := (← partsOf whole seen) ++ others, fresh := ← mkEq seen start }
   | .unknown =>
     let counters ← (← pairs.filterM fun (x, _) => return (← typeOf x) == natType).mapM fun (x, s) => counting x s
-    let consumed ← pairs.filterMapM fun (x, start) => do
+    let suffixes ← pairs.filterMapM fun (x, start) => do
       unless start.hasFVar && (listOf? (← typeOf x)).isSome do return none
-      some <$> counting (← mkSub (← mkAppM ``List.length #[start]) (← mkAppM ``List.length #[x])) (mkNatLit 0)
-    return counters ++ consumed
+      some <$> counting (← consumed start x) (mkNatLit 0)
+    return counters ++ suffixes
 
 /-- Comparisons between the loop's numbers and the goal's. -/
 def Setting.numeric (s : Setting) : MetaM (Array Expr) := do
@@ -85,14 +90,6 @@ def Setting.frames (s : Setting) : MetaM (Array Expr) := do
         guesses := guesses ++ (← attempt make).toArray
   let all := (s.state.zip s.initial).filter (·.2.isFVar)
   return guesses ++ s.hypotheses.map (·.replaceFVars (all.map (·.2)) (all.map (·.1)))
-
-/-- The `i` of `xs[i]`, `xs[i]!` or `xs[i]?`. -/
-def positionRead? (e : Expr) : Option Expr :=
-  match_expr e with
-  | getElem! _ _ _ _ _ _ _ i => some i
-  | getElem? _ _ _ _ _ _ i => some i
-  | getElem _ _ _ _ _ _ i _ => some i
-  | _ => none
 
 /-- `e` with a collection cut down to its part so far, but not where it is read by position. -/
 def Stage.restrict (stage : Stage) (e : Expr) : Array Expr :=

@@ -143,7 +143,7 @@ def Evidence.choices (evidence : Evidence) (options echoes : Array Nat) : Array 
   let smallest := thinned kept fun rest _ => evidence.against rest == 0
   let implied (rest : Array Nat) (i : Nat) :=
     without evidence.excludes[i]! (rest.foldl (· ||| evidence.excludes[·]!) 0) == 0
-  if evidence.against kept != 0 then #[] else 
+  if evidence.against kept != 0 then #[] else
     #[evidence.cover kept echoes echoes, evidence.cover kept #[] #[], smallest, thinned kept implied]
       |>.map (·.qsort (· < ·))
 
@@ -154,6 +154,14 @@ def Run.constants (run : Run) (runs : Array (Array Row)) : Array (Expr × Expr) 
     let value (row : Row) := row[row.size - loop.state.size + i]!
     runs.all fun rows => rows.all (value · == value rows[0]!)
   slots.map fun i => (loop.state[i]!, loop.initial[i]!)
+
+/-- A statement without the conditions that it has already given. -/
+partial def withoutRepeats (statement : Expr) (given : List Expr := []) : Expr :=
+  match statement with
+  | .forallE name type body info =>
+    if given.contains type && !body.hasLooseBVar 0 then withoutRepeats (body.lowerLooseBVars 1 1) given
+    else .forallE name type (withoutRepeats body ((type :: given).map (·.liftLooseBVars 0 1))) info
+  | _ => statement
 
 /-- Invariants worth a proof, each as its clauses. -/
 def infer (loop : Loop) (variables hypotheses : Array Expr) : SearchM (Array (Array Expr)) := do
@@ -179,12 +187,13 @@ def infer (loop : Loop) (variables hypotheses : Array Expr) : SearchM (Array (Ar
     breaks := ← holding.mapM fun guess => bitsOf successors (·.elim (pure false) guess.fails) }
   let all := Array.range holding.size
   let plain := all.filter fun i => holding[i]?.any (!·.weak)
+  let telling := (evidence.kept all).filter (evidence.excludes[·]! != 0)
   let echoes := guesses.echoes.filterMap fun ways =>
-    ways.findSome? fun way => (evidence.kept all).find? (holding[·]?.any (·.statement == way))
+    ways.findSome? fun way => telling.find? (holding[·]?.any (·.statement == way))
   let choices := distinct (evidence.choices plain echoes ++ evidence.choices all echoes)
   debug m!"{table.rows.size} runs, choices {choices} of: {holding.map (·.statement)}"
   distinct <$> (choices.filter (·.size ≤ limits.clauses)).mapM fun chosen => do
-    let clauses := settled ++ (← (chosen.filterMap (holding[·]?)).mapM (logicView ·.statement))
+    let clauses := settled ++ (← (chosen.filterMap (holding[·]?)).mapM (withoutRepeats <$> logicView ·.statement))
     return clauses.filter fun clause => !(clause.app2? ``Or).any fun (a, b) => clauses.contains a || clauses.contains b
 
 end Emot.Loops

@@ -34,6 +34,24 @@ partial def returned (name : Name) (body : Expr) : MetaM (Array Expr) := do
 def isFixed (name : Name) (xs : Array Expr) (body : Expr) (i : Nat) : Bool :=
   (body.find? fun e => e.isAppOfArity name xs.size && e.getArg! i != xs[i]!).isNone
 
+/--
+An invariant that counts how much of a list is consumed, said of a variable for that part: the form that automation
+copes with. `k` gets the variable, the clauses, and the arguments with which the loop starts, up to that variable.
+-/
+def withSeenPart {α} (loop : Loop) (clauses : Array Expr) (k : Array Expr → Array Expr → String → SearchM α) :
+    SearchM α := do
+  for (rest, whole) in loop.state.zip loop.initial do
+    let some count ← attempt (consumed whole rest) | continue
+    unless clauses.any count.occurs do continue
+    return ← withLocalDeclD (← freshName "seen").toName (← inferType whole) fun seen => do
+      let (taken, dropped) := (← mkAppM ``List.take #[count, whole], ← mkAppM ``List.drop #[count, whole])
+      let length ← mkAppM ``List.length #[seen]
+      let restated := clauses.map fun clause => subst (subst (subst clause taken seen) dropped rest) count length
+      let split ← mkEq whole (← mkAppM ``HAppend.hAppend #[seen, rest])
+      let telling := restated.filter fun clause => !clause.eq?.any fun (_, a, b) => a == b
+      k #[seen] (#[split] ++ telling) s!" {spaces (loop.state.map fun _ => "_")} []"
+  k #[] clauses ""
+
 /-- Generalise the goal from one call of a loop to every state that satisfies an invariant. -/
 def generalisations (view : View) (call : Expr) : SearchM (Array Move) := do
   let name := call.getAppFn.constName!
@@ -60,9 +78,10 @@ def generalisations (view : View) (call : Expr) : SearchM (Array Move) := do
     let start := lines #[s!"intro {spaces (← state.mapM (nameOf ·))}",
       s!"fun_induction {indented (← source general)} <;> intros",
       if chooses then "all_goals try simp only [dite_eq_ite] at *" else ""]
-    (firstFew (← limits).invariants invariants).mapM fun clauses => do
-      let statement ← mkForallFVars state (← mkArrowN clauses loop.claim)
-      return { text := s!"apply {key} <;> clear {key}", claim := some (s!"{key} : {← source statement}", start) }
+    (firstFew (← limits).invariants invariants).mapM (withSeenPart loop · fun seen clauses first => do
+      let statement ← mkForallFVars (state ++ seen) (← mkArrowN clauses loop.claim)
+      let claim := some (s!"{key} : {← source statement}", start)
+      return { text := s!"apply {key}{first} <;> clear {key}", claim })
 
 /-- Infer the invariant of a tail-recursive function. -/
 @[emot_move] def tailInvariant : Rule where

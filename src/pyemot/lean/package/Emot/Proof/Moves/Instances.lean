@@ -7,9 +7,9 @@ open Lean Meta
 /-- Terms of a type that the goal makes worth trying: variables, positions, and the ends of ranges. -/
 def notable (view : View) (type : Expr) : SearchM (Array Expr) := do
   let limits ← moveLimits
-  let reads := view.parts.filter (·.isAppOfArity ``GetElem?.getElem! 8)
+  let reads := view.parts.filter fun e => e.isAppOfArity ``getElem! 8 || e.isAppOfArity ``getElem? 7
   let casts := view.parts.filter fun e => e.isAppOfArity ``Nat.cast 3 || e.isAppOfArity ``Int.toNat 1
-  let own ← (view.variables.reverse ++ reads.map (·.appArg!) ++ reads ++ casts).filterM fun e =>
+  let own ← (reads.map (·.appArg!) ++ view.variables.reverse ++ reads ++ casts).filterM fun e =>
     return (← typeOf e) == type
   let count := if !isNumber type then 0 else if view.variables.isEmpty then limits.numerals else 1
   let numerals ← (Array.range count).mapM (mkNumeral type ·)
@@ -64,6 +64,23 @@ def instances (view : View) : SearchM (Array String) := do
     let aids ← instances view
     if aids.isEmpty then return #[]
     return #[{ text := ← grindCall view, aids, closes := true }]
+
+/-- The same at the positions that are read, and without the hypotheses, which `grind` may instantiate without end. -/
+@[emot_move] def ground : Rule where
+  name := "ground"
+  cost := 1
+  priority := 145
+  moves view := do
+    let positions ← (view.parts.filterMap positionRead?).filterM fun e => return (← typeOf e) == natType
+    let terms ← (firstFew (← moveLimits).pairedTerms (distinct positions)).mapM (argument ·)
+    let universal := view.hypotheses.filter fun (_, h) => h.isForall && h.bindingDomain! == natType
+    if terms.isEmpty || universal.isEmpty || view.target.isForall || view.target.not?.isSome then return #[]
+    let pairs := terms.flatMap fun a => (terms.filter (· != a)).map (s!"{a} {·}")
+    let aids := universal.flatMap fun (name, h) =>
+      let rest := h.bindingBody!
+      (if rest.isForall && rest.bindingDomain! == natType then pairs else terms).map (s!"have := {name} {·}")
+    let text := lines #[s!"clear {spaces (universal.map (·.1))}", ← grindCall view]
+    return #[{ text, aids, closes := true }]
 
 /-- State a universal hypothesis about numbers at one term, so that lemmas on its arithmetic can follow. -/
 @[emot_move] def specialise : Rule where

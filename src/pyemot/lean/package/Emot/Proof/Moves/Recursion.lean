@@ -14,6 +14,18 @@ open Lean Meta
       if call.getAppArgs.all (!·.isFVar) then return none
       return some (.of s!"fun_induction {indented (← source call)}")
 
+/-- Induction on a number that a recursion counts down. Its cases have no `n - 1`, which automation handles badly. -/
+@[emot_move] def countDown : Rule where
+  name := "count-down"
+  cost := 0
+  priority := 195
+  inducts := true
+  moves view := do
+    let arguments := (← recursiveCalls view.target).flatMap (·.getAppArgs)
+    let numbers := firstFew (← moveLimits).calls ((← view.ofType natType).filter arguments.contains)
+    let grind := "grind" ++ (← bracketed (view.recursive ++ view.theorems))
+    closers <$> numbers.mapM fun n => return s!"induction {← nameOf n} <;> {grind}"
+
 /-- Induction on a variable that a recursive function takes. -/
 @[emot_move] def structural : Rule where
   name := "induction"
@@ -53,6 +65,16 @@ def concludes (target : Expr) : Expr → Bool
   | .forallE _ _ rest _ => rest == target || concludes target rest
   | _ => false
 
+/-- ` (seen ++ [x])`, where a hypothesis says that a list is `seen ++ x :: rest`. -/
+def grownPart (view : View) : SearchM String := do
+  let parts := view.hypotheses.findSome? fun (_, h) => do
+    let (_, _, joined) ← h.eq?
+    guard (joined.isAppOfArity ``HAppend.hAppend 6)
+    let (_, x, _) ← joined.appArg!.app3? ``List.cons
+    return (joined.appFn!.appArg!, x)
+  let some (seen, x) := parts | return ""
+  return s!" ({← argument seen} ++ [{← source x}])"
+
 /-- Prove the step of a loop from the induction hypothesis, one invariant at a time. -/
 @[emot_move] def useHypothesis : Rule where
   name := "hypothesis"
@@ -63,7 +85,9 @@ def concludes (target : Expr) : Expr → Bool
   moves view := do
     if (← recursiveDefinitions view.target).isEmpty then return #[]
     let fitting := view.hypotheses.findRev? (concludes view.target ·.2)
-    return fitting.toArray.map fun (name, _) => .of s!"apply {name} <;> clear {name}"
+    fitting.toArray.mapM fun (name, statement) => do
+      let longer ← if statement.isArrow then pure "" else grownPart view
+      return .of s!"apply {name}{longer} <;> clear {name}"
 
 /-- State the hypotheses about a function at each call of it in the goal. -/
 @[emot_move] def useLemmas : Rule where
