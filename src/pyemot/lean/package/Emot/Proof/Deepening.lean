@@ -114,7 +114,9 @@ partial def proveClaim (goal : MVarId) (claim start : String) (path : Path) : Pr
   let stated := s!"have {indented (indented claim)} :="
   let some [main, side] ← runOnce goal (.of s!"{stated} ?_") | return none
   let some cases ← runOnce side (.of start) | return none
-  let some proofs ← proveAll cases { path with inductions := path.inductions + 1, quiet := false } | return none
+  let fuel := max path.fuel (← moveLimits).claimFuel
+  let inside := { path with fuel, inductions := path.inductions + 1, quiet := false }
+  let some proofs ← proveAll cases inside | return none
   let proof := Proof.after start proofs
   return some ({ proof with text := s!"{stated} by\n  {indented proof.text}" }, main)
 

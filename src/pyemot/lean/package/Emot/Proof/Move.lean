@@ -8,7 +8,9 @@ structure MoveLimits where
   fuel := 4
   earlyFuel := 1
   /-- For that early search as a whole. -/
-  earlyHeartbeats := 20000
+  earlyHeartbeats := 30000
+  /-- The least for the cases of a claim. It has passed its tests, and so deserves more than other paths. -/
+  claimFuel := 1
   /-- For one move, and for one that only rewrites. -/
   heartbeats := 9000
   lightHeartbeats := 4000

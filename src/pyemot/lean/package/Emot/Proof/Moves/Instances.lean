@@ -68,8 +68,8 @@ def instances (view : View) : SearchM (Array String) := do
 /-- The same at the positions that are read, and without the hypotheses, which `grind` may instantiate without end. -/
 @[emot_move] def ground : Rule where
   name := "ground"
-  cost := 1
-  priority := 145
+  cost := 0
+  priority := 215
   moves view := do
     let positions ← (view.parts.filterMap positionRead?).filterM fun e => return (← typeOf e) == natType
     let terms ← (firstFew (← moveLimits).pairedTerms (distinct positions)).mapM (argument ·)
