@@ -22,3 +22,8 @@ example (a : Array Nat) (limit : Nat) (sorted : ∀ i j, i < j → j < a.size �
 def odds (n : Nat) : Nat := if n = 0 then 0 else odds (n - 1) + (2 * n - 1)
 
 example (n : Nat) : odds n = n * n := by search_proves
+
+def rising (a : Array Int) (i : Nat) : Bool :=
+  if i + 1 < a.size then if a[i]! ≤ a[i + 1]! then rising a (i + 1) else false else true
+
+example (a : Array Int) (h : rising a 0 = true) : ∀ k, k + 1 < a.size → a[k]! ≤ a[k + 1]! := by search_proves

@@ -95,4 +95,16 @@ def generalisations (view : View) (call : Expr) : SearchM (Array Move) := do
     (firstFew (← limits).loops calls).flatMapM fun call =>
       tryCatchRuntimeEx (generalisations view call) fun _ => pure #[]
 
+/-- Bring what a hypothesis says of a loop's result into the target, where its invariant is inferred. -/
+@[emot_move] def revertResult : Rule where
+  name := "revert"
+  cost := 0
+  priority := 179
+  limit := 1
+  place := .outsideInduction
+  moves view := do
+    unless (← recursiveCalls view.target).isEmpty do return #[]
+    let about ← view.hypotheses.filterM fun (_, h) => return (← recursiveCalls h).any (·.getAppArgs.any (!·.isFVar))
+    return if about.isEmpty then #[] else #[{ text := s!"revert {spaces (about.map (·.1))}", quiet := true }]
+
 end Emot.Loops

@@ -15,7 +15,9 @@ open Lean Meta
         let given ← x.fvarId!.getUserName
         return if ← isProof x then "h" else if given.hasMacroScopes then "x" else toString given
     if stems.isEmpty then return #[]
-    return #[{ text := s!"intro {spaces (← freshNames stems)}", commits := true, quiet := true }]
+    -- An invariant is inferred only for a call that is still in the target.
+    let commits := (← recursiveCalls view.target).all (·.occurs view.target.getForallBody)
+    return #[{ text := s!"intro {spaces (← freshNames stems)}", commits, quiet := true }]
 
 /-- Names for the parts of a conjunction or of a claim that something exists. -/
 def partNames : Expr → Array String

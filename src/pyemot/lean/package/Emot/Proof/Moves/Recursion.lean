@@ -21,7 +21,7 @@ open Lean Meta
   priority := 195
   inducts := true
   moves view := do
-    let arguments := (← recursiveCalls view.target).flatMap (·.getAppArgs)
+    let arguments := ((← recursiveCalls view.target).map (·.getAppArgs)).filter (·.all (·.isFVar)) |>.flatten
     let numbers := firstFew (← moveLimits).calls ((← view.ofType natType).filter arguments.contains)
     let grind := "grind" ++ (← bracketed (view.recursive ++ view.theorems))
     closers <$> numbers.mapM fun n => return s!"induction {← nameOf n} <;> {grind}"
