@@ -45,7 +45,8 @@ def theoremsAbout (function : Name) : MetaM (Array Name) := do
   let own := (← getEnv).constants.foldStage2 (fun found name info =>
     if info matches .thmInfo _ then found.push (name, info.type) else found) #[]
   let about ← own.filterM fun (name, type) => do
-    return (← findDeclarationRanges? name).isSome && !name.isInternalDetail && (← ownDefinitions type).contains function
+    return (← findDeclarationRanges? name).isSome && !isHidden (← getEnv) name
+      && (← ownDefinitions type).contains function
   return (about.map (·.1)).qsort Name.lt
 
 /-- Run `k` on the problem that the theorems pose, and on the call that it is about. -/

@@ -69,12 +69,16 @@ def isLibraryModule (module_ : Name) : Bool :=
 def inProject (env : Environment) (name : Name) : Bool :=
   (env.getModuleIdxFor? name).all fun index => !isLibraryModule env.header.moduleNames[index.toNat]!
 
+/-- Whether a proof could not name a constant: Lean made it for its own use, or it is private to another module. -/
+def isHidden (env : Environment) (name : Name) : Bool :=
+  (if (env.getModuleIdxFor? name).isNone then (privateToUserName? name).getD name else name).isInternalDetail
+
 /-- A definition of the task or its project, as opposed to a library's or a generated one. -/
 def isOwn (name : Name) : MetaM Bool := do
   let env ← getEnv
   let some (.defnInfo _) := env.find? name | return false
   unless inProject env name do return false
-  return !(name.isInternalDetail || isAuxRecursor env name || isNoConfusion env name || env.isProjectionFn name
+  return !(isHidden env name || isAuxRecursor env name || isNoConfusion env name || env.isProjectionFn name
     || (← isMatcher name) || (← isInstance name))
 
 /-- `∀ xs, f xs = body`, with recursive calls written as calls. -/

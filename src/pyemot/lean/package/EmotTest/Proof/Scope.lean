@@ -53,3 +53,10 @@ run_elab do
   guard (← found "∀ n, twice (twice n) = n" #[]).isSome
   guard (← found "∀ n, twice (twice n) = n" #[``twice_wrong]).isNone
   guard ((← found "∀ n, n ≤ twice n" #[]) == some "simp [twice]")
+
+-- A private definition is the file's own like any other.
+private def tally : List Nat → Nat
+  | [] => 0
+  | _ :: rest => tally rest + 1
+
+example (xs : List Nat) : tally xs ≤ xs.length := by search_proves "one-line"
