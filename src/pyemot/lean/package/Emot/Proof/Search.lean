@@ -82,7 +82,7 @@ def declarationPrefix : TermElabM Name := do
 /-- The names and whole texts of the theorems to put above the declaration, in order. -/
 def theoremsFor (proof : Proof) : TermElabM (Array (String × String)) := do
   let space ← declarationPrefix
-  let own := proof.lemmas.map fun l => (toString (space ++ l.name.toName), l.body)
+  let own := proof.lemmas.map fun l => (toString (space ++ l.name.toName), l.body.replace " \n" "\n")
   let copies := (← libraryFor proof).map fun l => (l.name, l.body)
   return (copies ++ own).map fun (name, body) => (name, s!"theorem {name}{body}")
 

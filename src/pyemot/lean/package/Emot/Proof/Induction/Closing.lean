@@ -64,19 +64,28 @@ def simplifyAll (goal : MVarId) (rules : Array Name) : TheoryM (Option Step) := 
   let (context, procedures) := (← simpContext rules { contextual := true, zetaDelta }, ← Simp.getSimprocs)
   simpStep goal (if zetaDelta then "simp_all +zetaDelta" else "simp_all") rules (simpAll · context #[procedures])
 
-/-- Whether a step closes its goal when its text is run. A failure is remembered. -/
-def Step.closes (step : Step) : TheoryM Bool := do
-  let key := (← closedGoal step.goal, step.tactic, step.rules)
-  if (← get).misses.contains key then return false
-  if ← Emot.closes step.goal (← step.text) (some (← limits).grindHeartbeats) then return true
-  modify fun t => { t with misses := t.misses.insert key }
-  return false
+/-- What comes of running the text of a step that is to close its goal. It is remembered. -/
+def Step.ending (step : Step) : TheoryM Ending := do
+  let (key, limits) := ((← closedGoal step.goal, step.tactic, step.rules), ← limits)
+  let allowed := if (← get).hasty then limits.hastyHeartbeats else limits.grindHeartbeats
+  match (← get).endings[key]? with
+  | some (.exhausted spent) => if allowed ≤ spent then return .exhausted spent
+  | some known => return known
+  | none => pure ()
+  let started ← IO.getNumHeartbeats
+  let closed ← Emot.closes step.goal (← step.text) (some allowed)
+  let spent := ((← IO.getNumHeartbeats) - started) / heartbeatUnit
+  let ending := if closed then .closed else if spent < allowed then .failed else .exhausted allowed
+  modify fun t => { t with endings := t.endings.insert key ending }
+  return ending
 
 def tryStep (step : Step) : TheoryM (Option Script) := do
-  return if ← step.closes then some (.mk step #[]) else none
+  return if (← step.ending) matches .closed then some (.mk step #[]) else none
 
 /-- The library's lemmas that restate a constant in the terms that `simp` and `grind` know. -/
-def restatements : List (Name × Name) := [(``List.isPerm, ``List.isPerm_iff), (``Nat.pow, ``Nat.pow_eq)]
+def restatements : List (Name × Name) := [
+  (``List.isPerm, ``List.isPerm_iff), (``Nat.pow, ``Nat.pow_eq), (``List.Pairwise, ``List.pairwise_append),
+  (``List.Nodup, ``List.nodup_append), (``List.replicate, ``List.replicate_succ)]
 
 /-- The library's lemmas that `grind` needs to be told of, for a goal that mentions a constant. -/
 def grindAids : List (Name × Name) := [(``List.Perm, ``List.perm_iff_count)]

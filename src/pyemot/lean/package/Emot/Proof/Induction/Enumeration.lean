@@ -118,7 +118,7 @@ partial def agrees (bank : Bank) (machine : Machine) (term : Candidate) (wanted 
 
 partial def termOf (bank : Bank) : Candidate → Expr
   | .mk none index .. => bank.variables[index]!
-  | .mk (some symbol) _ operands .. => mkAppN bank.model.symbols[symbol]!.head (operands.map (termOf bank))
+  | .mk (some symbol) _ operands .. => bank.model.symbols[symbol]!.head.beta (operands.map (termOf bank))
 
 private def atoms (bank : Bank) (type : Expr) : BaseIO (Array Candidate) := do
   let mut found := #[]
@@ -178,6 +178,12 @@ end
 def column (bank : Bank) (e : Expr) : MetaM (Array Nat) := do
   let values ← bank.table.column e
   bank.order.mapM (bank.model.number values[·]!)
+
+/-- The bank in which a term counts as one more variable. -/
+def including (bank : Bank) (e type : Expr) : MetaM Bank :=
+  return { bank with
+    variables := bank.variables.push e, types := bank.types.push type
+    rows := bank.rows.zipWith Array.push (← bank.column e), all := ← IO.mkRef {}, different := ← IO.mkRef {} }
 
 /-- The terms of a type and size that have the values of `column`. -/
 def matching (bank : Bank) (column : Array Nat) (type : Expr) (size : Nat) : MetaM (Array Expr) := do

@@ -63,7 +63,7 @@ def standardised (top : Tree) (shared : Bool) : ExploreM (Option Tree) := do
 def headsLaws (t : Tree) : TheoryM Bool := do
   let .node head operands := t | return false
   if (← setting).isOwn head then return true
-  if head.isConstOf ``Not || (← isConstructed t.toExpr) then return false
+  if head.isConstOf ``Not || head.isLambda || (← isConstructed t.toExpr) then return false
   let types ← operands.mapM (typeOf ·.toExpr)
   return !(types.size == 2 && types[0]! == types[1]!) && !types.contains boolType
 
@@ -89,29 +89,66 @@ def inversions (pattern t : Tree) : Nat :=
 def firstLaw (left : Expr) (rights : Array Tree) : TheoryM (Option Expr) := do
   let statements ← (firstFew (← limits).candidates rights).mapM fun right => do
     Clause.statement { conclusion := ← equate left right.toExpr }
-  statements.findM? passes
+  statements.findM? survives
 
-/-- A law that takes a pattern to the smallest term with its values that is nearer to a normal form. -/
-def reducingLaw (bank : Bank) (pattern : Tree) : TheoryM (Option Expr) := do
-  let (left, limits) := (pattern.toExpr, ← limits)
+/-- The tree with one constructor left out, in each way: `size (join xs ys)` for `size (join xs (x :: ys))`. -/
+partial def skeletons : Tree → MetaM (Array Tree)
+  | .leaf _ => return #[]
+  | t@(.node head operands) => do
+    let type ← typeOf t.toExpr
+    let bare ← if ← isConstructed t.toExpr then operands.filterM fun o => return (← typeOf o.toExpr) == type else pure #[]
+    let inner ← (Array.range operands.size).flatMapM fun i =>
+      return (← skeletons operands[i]!).map fun o => .node head (operands.set! i o)
+    return bare ++ inner
+
+/-- A call on variables with a constant for one of them, as where an accumulator starts, in each way. -/
+def starts (bank : Bank) : Tree → MetaM (Array Tree)
+  | .leaf _ => return #[]
+  | .node head operands => (Array.range operands.size).flatMapM fun i => do
+    let type ← typeOf operands[i]!.toExpr
+    let constants := bank.model.symbols.filter fun symbol => symbol.inputs.isEmpty && symbol.output == type
+    return constants.map fun constant => .node head (operands.set! i (.node constant.head #[]))
+
+/-- The first law from a pattern to a term of up to `largest` symbols that has its values and is `wanted`. -/
+def smallestLaw (bank : Bank) (pattern : Tree) (largest : Nat) (wanted : Tree → TheoryM Bool) :
+    TheoryM (Option Expr) := do
+  let left := pattern.toExpr
   let (type, column) := (← typeOf left, ← bank.column left)
-  let symbols := pattern.heads.size
-  let accumulates ← pattern.heads.anyM fun head => head.getAppFn.constName?.elim (pure false) fun name =>
-    return (← recursionOf name).accumulates
-  let simpler (type : Expr) (size : Nat) : TheoryM (Array Tree) := do
-    (← (← bank.matching column type size).mapM treeOf).filterM (reduces pattern)
-  let largest :=
-    if symbols == 1 && !accumulates then 1
-    else if symbols ≤ limits.smallPattern then limits.lawSize
-    else limits.lawSize - 1
-  for size in [:largest + 1] do
+  (Array.range (largest + 1)).findSomeM? fun size => do
     if ← outOfTime then return none
-    let rights ← simpler type size
-    let sorted := rights.toList.mergeSort (inversions pattern · ≤ inversions pattern ·)
-    if let some law ← firstLaw left sorted.toArray then return some law
+    let rights ← (← (← bank.matching column type size).mapM treeOf).filterM wanted
+    firstLaw left (rights.toList.mergeSort (inversions pattern · ≤ inversions pattern ·)).toArray
+
+/-- A law whose right side is built around one of the `cores`. -/
+def lawAround (bank : Bank) (pattern : Tree) (cores : Array Tree) (largest : Nat) (wanted : Tree → TheoryM Bool) :
+    TheoryM (Option Expr) :=
+  cores.findSomeM? fun core => do
+    let e := core.toExpr
+    smallestLaw (← bank.including e (← typeOf e)) pattern largest fun t => pure (e.occurs t.toExpr) <&&> wanted t
+
+/-- A law that takes a pattern nearer to a normal form, or else takes an accumulator out of a call. -/
+def reducingLaw (bank : Bank) (pattern : Tree) : TheoryM (Option Expr) := do
+  let (left, limits, heads) := (pattern.toExpr, ← limits, pattern.heads)
+  let accumulates ← heads.anyM fun head => head.getAppFn.constName?.elim (pure false) fun name =>
+    return (← recursionOf name).accumulates
+  let largest :=
+    if heads.size == 1 && !accumulates then 1
+    else if heads.size ≤ limits.smallPattern then limits.lawSize
+    else limits.lawSize - 1
+  -- To trade a constructor for a second call, as in `add (double x) y = add x (add x y)`, is no progress.
+  let ofOneCall := (heads.filter ((← setting).rank (← getEnv) · > 0)).size == 1
+  let simpler (t : Tree) := pure (!ofOneCall || (t.heads.filter (· == heads[0]!)).size ≤ 1) <&&> reduces pattern t
+  if let some law ← smallestLaw bank pattern largest simpler then return law
+  if heads.size > limits.smallPattern then
+    return ← lawAround bank pattern (← skeletons pattern) limits.contextSize simpler
+  if heads.size > 1 then return none
+  if accumulates then
+    let outside (t : Tree) := pure (t.heads[0]? != heads[0]?)
+    if let some law ← lawAround bank pattern (← starts bank pattern) 1 outside then return law
   -- A test may say what a plain relation says, as `beq x y` says `x = y`.
-  unless type == boolType && symbols == 1 do return none
-  firstLaw (← mkEq left (toExpr true)) (← simpler (.sort .zero) 1)
+  unless (← typeOf left) == boolType do return none
+  let relations ← (← bank.matching (← bank.column left) (.sort .zero) 1).mapM treeOf
+  firstLaw (← mkEq left (toExpr true)) (← relations.filterM (reduces pattern))
 
 /-- A law that swaps two of a pattern's variables. -/
 def swappingLaw (bank : Bank) (pattern : Tree) : TheoryM (Option Expr) := do
@@ -134,8 +171,8 @@ def isSwappable : Tree → Bool
   | .leaf _ => false
 
 /--
-The laws to look for, as patterns and whether to swap. Those that say what one function does with a constructor come
-first, then those that let `simp` sort the operands of a function, and then those about several functions.
+The laws to look for, as patterns and whether to swap. What an observation makes of an operation comes first, then what
+one function does with a constructor, then laws that let `simp` sort operands, and then those about several functions.
 -/
 def agenda (clause : Clause) : ExploreM (Array (Tree × Bool)) := do
   let (s, env, limits) := (← setting, ← getEnv, ← limits)
@@ -145,7 +182,12 @@ def agenda (clause : Clause) : ExploreM (Array (Tree × Bool)) := do
   let (single, several) := patterns.partition fun t => (functions t).size == 1 && t.heads.size ≤ limits.smallPattern
   let (alike, mixed) := several.partition fun t => t.heads.size ≤ limits.smallPattern && (distinct t.heads).size == 1
   let swaps (some : Array Tree) := (some.filter isSwappable).map (·, true)
-  return single.map (·, false) ++ alike.map (·, false) ++ swaps single ++ swaps alike ++ mixed.map (·, false)
+  let observed ← exploring <| mixed.filterM fun t => do
+    let #[inner, outer] := t.subtrees | return false
+    return s.isOwn inner.toExpr && (← typeOf inner.toExpr) != (← typeOf outer.toExpr)
+  let others := (mixed.filter (!observed.contains ·)).toList.mergeSort fun a b =>
+    (functions a).size ≤ (functions b).size
+  return (observed ++ single ++ alike).map (·, false) ++ swaps single ++ swaps alike ++ others.toArray.map (·, false)
 
 /-- The tested law of a pattern, as a statement. -/
 def lawFor (pattern : Tree) (swapping : Bool) : ExploreM (Option Expr) := exploring do

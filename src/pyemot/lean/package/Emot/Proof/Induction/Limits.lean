@@ -21,6 +21,9 @@ structure Limits where
   goals := 80
   simpHeartbeats := 1500
   grindHeartbeats := 2000
+  /-- The same, in rounds up to `hastyDepth`. A `grind` that succeeds seldom needs more. -/
+  hastyHeartbeats := 700
+  hastyDepth := 2
   /-- For an induction or a case split, which may have to derive its principle first. -/
   splitHeartbeats := 12000
   /-- The strategy that is asked for a case that needs a witness or the library, and its heartbeats. -/
@@ -30,6 +33,8 @@ structure Limits where
   samples := 40
   /-- Of those, how many must meet the guess's hypotheses. -/
   witnesses := 3
+  /-- Rounds of the hunt for a counterexample that a lemma must survive before its proof is sought. -/
+  hunts := 2
   /-- Inputs on which terms are compared. -/
   rows := 24
   /-- Symbols on the left of a law. -/
@@ -40,6 +45,8 @@ structure Limits where
   variables := 4
   /-- Functions on the right of a law. -/
   lawSize := 3
+  /-- Functions around a simpler form of the left side, on the right of a law. -/
+  contextSize := 2
   /-- Terms of one type and size that are enumerated. -/
   terms := 4000
   /-- Right sides tested for one left side. -/

@@ -52,7 +52,8 @@ def lemmaStem (statement : Expr) : TheoryM String := forallTelescope statement f
 
 /-- A name that means nothing here yet, and that the file does not use further down. -/
 def lemmaName (statement : Expr) : TheoryM String := do
-  let source := (← getFileMap).source
+  let file := (← getFileMap).source
+  let source := String.Pos.Raw.extract file ((← getRef).getPos?.getD 0) file.rawEndPos
   let taken (name : String) : MetaM Bool := inScope name <||> pure ((source.splitOn s!"theorem {name} ").length > 1)
   let stem ← lemmaStem statement
   if ← taken stem then firstUnused (stem ++ "'") taken else return stem
@@ -117,6 +118,8 @@ def statementSource (statement : Expr) : SearchM String := do
 def Known.lemma (known : Known) (script : Script) : SearchM Lemma := script.step.goal.withContext do
   let goal := script.step.goal
   let (binders, statement) := (← bindersOf goal, ← statementSource (← targetOf goal))
-  return { name := known.name.getString!, binders, statement, proof := ← script.text }
+  let stated : Lemma := { name := known.name.getString!, binders, statement, proof := "" }
+  let fits := !statement.contains '\n' && stated.text.length ≤ (← read).config.width
+  return { stated with statement := if fits then statement else "\n" ++ statement, proof := ← script.text }
 
 end Emot.Induction

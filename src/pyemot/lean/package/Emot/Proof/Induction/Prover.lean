@@ -49,27 +49,36 @@ def isBareEquation (goal : MVarId) : TheoryM Bool := do
   let clause ← clauseOf goal
   let some (type, _) := clause.conclusion.eq? | return false
   let some info ← inductiveOf? type | return false
+  let relevant ← relevantTo clause.whole
+  if (← get).lemmas.any fun known => !known.rewrites && known.triggers && relevant.contains known.name then return false
   let isPlain (h : Expr) := h.getForallBody.eq?.any (·.1 == type)
   return inProject (← getEnv) info.name && clause.hypotheses.all isPlain && clause.hypotheses.size ≤ 1 &&
     !(subterms clause.whole).any (·.isIte)
 
+/-- `grind` can lose itself in the library's lemmas about lists, so where it runs out it is tried without them. -/
 def byGrind (goal : MVarId) (path : Path) : TheoryM (Option Script) := do
   if ← isBareEquation goal then return none
-  let (rules, used) := (← grindRules path.opened, (← targetOf goal).getUsedConstants)
+  let (whole, used) := ((← clauseOf goal).whole, (← targetOf goal).getUsedConstants)
+  let rules := (← grindRules path.opened).filter (← relevantTo whole).contains
   let aids := (grindAids.filter (used.contains ·.1)).toArray.map (·.2)
-  (distinct #[rules, rules ++ aids]).findSomeM? fun rules => tryStep { goal, tactic := "grind", rules }
+  let plain : Step := { goal, tactic := "grind", rules }
+  let lost := (← plain.ending) matches .exhausted _ && whole.getUsedConstants.contains ``List
+  let others := [(!aids.isEmpty, { plain with rules := rules ++ aids }), (lost, { plain with tactic := "grind only" })]
+  (plain :: (others.filter (·.1)).map (·.2)).findSomeM? tryStep
 
 /-- Ask the assistant, a strategy that knows the library and finds witnesses, to prove one case. -/
 def byAssistant (goal : MVarId) : TheoryM (Option Script) := do
   let limits ← limits
   let key := (← closedGoal goal, limits.assistant, #[])
   let some (_, strategy) := (← strategies.values Strategy).find? (·.2.name == limits.assistant) | return none
-  if (← get).misses.contains key || (← isBareEquation goal) then return none
-  modify fun t => { t with misses := t.misses.insert key }
+  if (← get).endings.contains key || (← isBareEquation goal) then return none
+  modify fun t => { t with endings := t.endings.insert key .failed }
   let unheard ← IO.mkRef #[]
   let proof ← monadLift (m := SearchM) <| withReader ({ · with openGoals := unheard }) <|
     withHeartbeats limits.assistantHeartbeats (withoutTrace (strategy.run goal))
-  return (proof.filter (·.lemmas.isEmpty)).map fun proof => .mk { goal, tactic := proof.text } #[]
+  let some proof := proof.filter (·.lemmas.isEmpty) | return none
+  modify fun t => { t with endings := t.endings.erase key }
+  return some (.mk { goal, tactic := proof.text } #[])
 
 /-- The folded definitions that a goal calls, and whether some call has a constructor to work on. -/
 def foldedCalls (goal : MVarId) (path : Path) : TheoryM (Array Name × Bool) := do
@@ -189,7 +198,7 @@ partial def proveLemma (path : Path) (statement : Expr) (deepest : Nat) : Explor
   if path.pending.size > (← limits).nesting || (← path.pending.anyM (isInstanceOf statement ·)) then return none
   let allowance := (← getThe Theory).allowance
   for depth in distinct #[0, deepest] do
-    let count := (← getThe Theory).lemmas.size
+    let count := (← relevantTo statement).size
     let futile := fun (tried, known) => depth < tried || depth == tried && known == count
     if (← getThe Theory).failures[statement]?.any futile then continue
     debug m!"LEMMA at depth {depth}: {statement}"
@@ -197,7 +206,8 @@ partial def proveLemma (path : Path) (statement : Expr) (deepest : Nat) : Explor
     debug m!"{if script.isSome then "PROVED" else "FAILED"} at depth {depth}: {statement}"
     modifyThe Theory ({ · with allowance })
     if let some script := script then return some (← register statement script)
-    modifyThe Theory fun t => { t with failures := t.failures.insert statement (depth, t.lemmas.size) }
+    let count := (← relevantTo statement).size
+    modifyThe Theory fun t => { t with failures := t.failures.insert statement (depth, count) }
   return none
 
 /-- Prove a goal outright or by induction, after unfolding the definitions that hide its recursive calls. -/

@@ -19,7 +19,7 @@ def narrowed (step : Step) : TheoryM (Option Script) := do
   if rules.size == step.rules.size then return some (.mk step #[])
   return some ((← tryStep { step with rules }).getD (.mk step #[]))
 
-def Step.isGrind (step : Step) : Bool := step.tactic.endsWith "grind"
+def Step.isGrind (step : Step) : Bool := ["grind", "grind only"].any (step.tactic.endsWith ·)
 
 /-- One closing tactic after `before`, in place of a whole script. -/
 def inOneLine (script : Script) (before : String) : TheoryM (Option Script) := do

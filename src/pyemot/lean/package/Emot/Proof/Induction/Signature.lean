@@ -34,7 +34,8 @@ def customaryTerms (type : Expr) : MetaM (Array Expr) := withLocalDeclD `x type 
   let general (e : Expr) := mkLambdaFVars #[x] e
   let apply (calls : List (Name × Nat)) := calls.toArray.filterMapM fun (name, arity) => do
     (← app? name (Array.replicate arity x)).mapM general
-  if type == boolType then return #[toExpr true, toExpr false] ++ (← apply [(``or, 2), (``and, 2), (``not, 1)])
+  if type == boolType then
+    return #[toExpr true, toExpr false] ++ (← apply [(``or, 2), (``and, 2), (``not, 1), (``BEq.beq, 2)])
   if type.isProp then return #[mkConst ``True, mkConst ``False] ++ (← apply [(``Or, 2), (``And, 2)])
   if isNumber type then return #[← mkNumeral type 0, ← mkNumeral type 1] ++ (← apply [(``HAdd.hAdd, 2), (``Eq, 2)])
   let mut terms ← apply [(``Eq, 2)]
@@ -68,8 +69,9 @@ def signatureOf (s : Setting) (statement : Expr) : MetaM (Array Symbol) := do
   let heads ← customary.mapM fun term => lambdaTelescope term fun _ body => do
     let (head, operands) ← splitOperands body
     return (head, operands.size)
+  let heads := heads.filter (within s.parameters ·.1) ++ (types.filter (·.isArrow)).map (applier ·, 2)
   let rank := s.rank (← getEnv)
-  let all := (own ++ (← symbols (heads.filter (within s.parameters ·.1)))).toList.mergeSort (rank ·.head ≤ rank ·.head)
+  let all := (own ++ (← symbols heads)).toList.mergeSort (rank ·.head ≤ rank ·.head)
   return all.foldl (init := #[]) fun kept symbol => if kept.contains symbol then kept else kept.push symbol
 
 end Emot.Induction

@@ -58,13 +58,17 @@ def Setting.of (goal : MVarId) (theorems : Array Name) : SearchM Setting := do
   let described (name : Name) := statements.any (·.getForallBody.getUsedConstants.contains name)
   let folded ← definitions.filterM fun name =>
     choosesValue name <||> pure (described name) <&&> (not <$> isRecursiveDefinition name)
+  let reaches ← definitions.foldlM (init := ({} : NameMap (Array Name))) fun all name =>
+    return all.insert name (← ownDefinitions (mkConst name))
   return {
+    reaches
     limits := ← limitsOf Limits, tester := ← Testing.Tester.new, parameters, definitions, predicates, folded
     base := context.foldl (fun base d => if parameters.contains d.toExpr then base else base.erase d.fvarId) context
     instances := (← getLocalInstances).filter (parameters.contains ·.fvar), ranks := ← ranksOf definitions }
 
 /-- The proof, shortened, with the lemmas that it rests on. -/
 def writeOut (script : Script) : TheoryM Proof := do
+  modify ({ · with hasty := false })
   let script ← explicit (← shortened script)
   let mut needed := script.uses
   let mut lemmas := #[]
@@ -81,6 +85,8 @@ def deepen (goal : MVarId) (depths : List Nat) : ExploreM (Option Script) := goa
   for depth in depths do
     let before := (← getThe Theory).failures.size + (← getThe Theory).lemmas.size
     debug m!"ROUND {depth}"
+    let hasty := depth ≤ (← limits).hastyDepth
+    modifyThe Theory ({ · with hasty })
     if let some script ← proveClaim goal depth pending then return some script
     let after := (← getThe Theory).failures.size + (← getThe Theory).lemmas.size
     if (← outOfTime) || depth > Path.fullDepth && after == before then break
@@ -89,9 +95,11 @@ def deepen (goal : MVarId) (depths : List Nat) : ExploreM (Option Script) := goa
 
 def prove (goal : MVarId) (depths : Limits → List Nat) : SearchM (Option Proof) := do
   modifyEnv (·.unlockAsync)
-  let theorems ← relevantTheorems (← wholeGoal goal)
+  let whole ← wholeGoal goal
+  let (definitions, _) ← vocabularyOf whole
+  let theorems ← relevantTheorems (conjoin (#[whole] ++ definitions.map mkConst))
   let setting ← Setting.of goal theorems
-  let mentioned := (← inline (← wholeGoal goal)).getUsedConstants
+  let mentioned := (conjoin (#[whole] ++ (← definitions.mapM (unfolding ·)))).getUsedConstants
   let theorems := theorems ++ (restatements.filter (mentioned.contains ·.1)).toArray.map (·.2)
   let search : TheoryM (Option Proof) := do
     for name in theorems do

@@ -1,7 +1,7 @@
 import Emot.Proof.Induction.Limits
 import Emot.Proof.Induction.Script
 import Emot.Proof.Induction.Trees
-import Emot.Testing.Tester
+import Emot.Testing.Hunt
 /- What one search knows: the goal's definitions, the lemmas proved so far, and what has failed. -/
 namespace Emot.Induction
 open Lean Meta Elab
@@ -28,19 +28,26 @@ structure Setting where
   definitions : Array Name
   /-- Those that are unfolded only when nothing else helps, since laws and theorems speak of them as a whole. -/
   folded : Array Name
+  /-- The definitions that each of them rests on, itself included. -/
+  reaches : NameMap (Array Name)
   /-- A law rewrites a function to those of lower rank. -/
   ranks : NameMap Nat
   /-- The project's inductive predicates that the goal rests on. -/
   predicates : Array Name
 
+/-- What came of a tactic that was to close a goal. -/
+inductive Ending | closed | failed | exhausted (heartbeats : Nat)
+
 structure Theory where
   lemmas : Array Known := #[]
   /-- The names of proved statements. -/
   proved : Std.HashMap Expr Name := {}
-  /-- The depth and the number of lemmas with which a statement last failed. -/
+  /-- The depth and the number of relevant lemmas with which a statement last failed. -/
   failures : Std.HashMap Expr (Nat × Nat) := {}
-  /-- Goals on which a tactic has failed. -/
-  misses : Std.HashSet (Expr × String × Array Name) := {}
+  /-- By goal, tactic and rules. -/
+  endings : Std.HashMap (Expr × String × Array Name) Ending := {}
+  /-- Whether the present round gives `grind` less. -/
+  hasty := false
   outcomes : Std.HashMap Expr Testing.Outcome := {}
   recursions : NameMap Recursion := {}
   /-- Lean's `simp` set with further rules. -/
@@ -86,6 +93,30 @@ def outcomeOf (statement : Expr) : TheoryM Testing.Outcome := do
 def passes (statement : Expr) : TheoryM Bool := do
   let .holds count ← outcomeOf statement | return false
   return count ≥ (← limits).witnesses
+
+/-- Whether a statement passes, and also survives the longer hunt that begins with the smallest inputs. -/
+def survives (statement : Expr) : TheoryM Bool := do
+  unless ← passes statement do return false
+  let s ← setting
+  let some found ← s.tester.hunt (← Testing.generalise statement) none s.limits.hunts | return true
+  modify fun t => { t with outcomes := t.outcomes.insert statement (.fails found) }
+  return false
+
+/-- The definitions and lemmas that can take part in a proof of `e`. With inductive predicates about, all can. -/
+partial def relevantTo (e : Expr) : TheoryM (Array Name) := do
+  let (s, lemmas) := (← setting, (← get).lemmas.map (·.name))
+  unless s.predicates.isEmpty do return s.definitions ++ s.predicates ++ lemmas
+  let own (e : Expr) := e.getUsedConstants.filter s.definitions.contains
+  let reached (e : Expr) := (own e).flatMap fun name => (s.reaches.find? name).getD #[]
+  let mut found := distinct (reached e)
+  repeat
+    let before := found.size
+    for name in lemmas.filter (!found.contains ·) do
+      let statement := (← getConstInfo name).type
+      let left := (sides? statement.getForallBody).elim statement.getForallBody (·.1)
+      if (own left).all found.contains then found := distinct (found.push name ++ reached statement)
+    if found.size == before then break
+  return found
 
 /-- A goal's variables and hypotheses, but for the parameters. -/
 def locals : TheoryM (Array Expr × Array Expr) := do

@@ -19,17 +19,25 @@ def splitOperands (e : Expr) : MetaM (Expr × Array Expr) := do
   let start := arguments.size - count
   return (mkAppN e.getAppFn (firstFew start arguments), arguments.extract start arguments.size)
 
+/-- The head that applies a variable of a function type to one operand. -/
+def applier (type : Expr) : Expr :=
+  .lam `f type (.lam `x type.bindingDomain! (.app (.bvar 1) (.bvar 0)) .default) .default
+
 namespace Tree
 
 /-- Heads may mention the `parameters` and no other variable. -/
 partial def of (parameters : Array Expr) (e : Expr) : MetaM Tree := do
+  if let .app f@(.fvar _) operand := e.consumeMData then
+    let type ← typeOf f
+    if type.isArrow && within parameters type && !parameters.contains f then
+      return .node (applier type) #[.leaf f, ← of parameters operand]
   let (head, operands) ← splitOperands e.consumeMData
   if head.isFVar || !within parameters head then return .leaf e
   return .node head (← operands.mapM (of parameters))
 
 partial def toExpr : Tree → Expr
   | .leaf e => e
-  | .node head operands => mkAppN head (operands.map toExpr)
+  | .node head operands => head.beta (operands.map toExpr)
 
 /-- From left to right, with repeats. -/
 partial def leaves : Tree → Array Expr
