@@ -37,6 +37,10 @@ def simpContext (rules : Array Name) (config : Simp.Config := {}) : TheoryM Simp
 def usedRules (rules used : Array Name) : Array Name :=
   rules.filter fun rule => used.any fun name => name == rule || name.getPrefix == rule
 
+/-- Those of the rules that can matter to a goal. -/
+def rulesFor (goal : MVarId) (rules : Array Name) : TheoryM (Array Name) :=
+  return rules.filter (← relevantTo (← closedGoal goal)).contains
+
 private def simpStep (goal : MVarId) (tactic : String) (rules : Array Name)
     (run : MVarId → MetaM (Option MVarId × Simp.Stats)) : TheoryM (Option Step) := do
   (← readThe Context).tried.modify (· + 1)
@@ -50,7 +54,7 @@ private def simpStep (goal : MVarId) (tactic : String) (rules : Array Name)
 
 /-- `simp`, which rewrites the target with the `hypotheses` as they stand. -/
 def simplifyTarget (goal : MVarId) (rules : Array Name) (hypotheses : Array Expr := #[]) : TheoryM (Option Step) :=
-  goal.withContext do
+  goal.withContext do onceOnly goal s!"simp {hypotheses.size}" (← rulesFor goal rules) do
     let mut set ← simpSet rules
     for h in hypotheses do set := (← attempt (set.add (.fvar h.fvarId!) #[] h)).getD set
     let (context, procedures) := (← Simp.mkContext {} #[set] (← getSimpCongrTheorems), ← Simp.getSimprocs)
@@ -59,10 +63,11 @@ def simplifyTarget (goal : MVarId) (rules : Array Name) (hypotheses : Array Expr
     return some { step with hypotheses := ← hypotheses.mapM (nameOf ·) }
 
 /-- `simp_all`, or `none` if it changes nothing or does not stop. -/
-def simplifyAll (goal : MVarId) (rules : Array Name) : TheoryM (Option Step) := goal.withContext do
-  let zetaDelta := (← getLCtx).any (·.isLet)
-  let (context, procedures) := (← simpContext rules { contextual := true, zetaDelta }, ← Simp.getSimprocs)
-  simpStep goal (if zetaDelta then "simp_all +zetaDelta" else "simp_all") rules (simpAll · context #[procedures])
+def simplifyAll (goal : MVarId) (rules : Array Name) : TheoryM (Option Step) :=
+  goal.withContext do onceOnly goal "simp_all" (← rulesFor goal rules) do
+    let zetaDelta := (← getLCtx).any (·.isLet)
+    let (context, procedures) := (← simpContext rules { contextual := true, zetaDelta }, ← Simp.getSimprocs)
+    simpStep goal (if zetaDelta then "simp_all +zetaDelta" else "simp_all") rules (simpAll · context #[procedures])
 
 /-- What comes of running the text of a step that is to close its goal. It is remembered. -/
 def Step.ending (step : Step) : TheoryM Ending := do
@@ -76,7 +81,7 @@ def Step.ending (step : Step) : TheoryM Ending := do
   let closed ← Emot.closes step.goal (← step.text) (some allowed)
   let spent := ((← IO.getNumHeartbeats) - started) / heartbeatUnit
   let ending := if closed then .closed else if spent < allowed then .failed else .exhausted allowed
-  modify fun t => { t with endings := t.endings.insert key ending }
+  unless ← outOfTime do modify fun t => { t with endings := t.endings.insert key ending }
   return ending
 
 def tryStep (step : Step) : TheoryM (Option Script) := do
@@ -89,6 +94,18 @@ def restatements : List (Name × Name) := [
 
 /-- The library's lemmas that `grind` needs to be told of, for a goal that mentions a constant. -/
 def grindAids : List (Name × Name) := [(``List.Perm, ``List.perm_iff_count)]
+
+/-- `grind` does not know that powers grow. This says so of each exponent in `e` that is a part of another. -/
+def growthFacts (e : Expr) : TheoryM (Array String) := do
+  let powers ← (subterms e).filterMapM fun t => do
+    let_expr HPow.hPow _ _ _ _ base exponent := t | return none
+    unless base.nat?.isSome && (← typeOf t) == natType && exponent.hasFVar do return none
+    return some (base, ((← fields? exponent).bind (·[0]?)).getD exponent)
+  (distinct powers).flatMapM fun (base, low) => (distinct powers).filterMapM fun (other, high) => do
+    unless base == other && low != high && low.occurs high do return none
+    let power (exponent : Expr) := mkAppM ``HPow.hPow #[base, exponent]
+    let fact ← source (← mkAppM ``LE.le #[← power low, ← power high])
+    return some s!"have : {indented fact} := Nat.pow_le_pow_right (by decide) (by omega)"
 
 /-- The constants in the proof that a closing step finds, those of the auxiliary theorems that it makes included. -/
 def Step.constants (step : Step) : TheoryM (Option (Array Name)) := do

@@ -121,7 +121,7 @@ def guess? (draft : Draft) : TheoryM (Option Guess) := draft.inside do
   let draft := draft.concluded
   if draft.hypotheses.contains draft.conclusion then return none
   let (statement, variables) ← draft.close
-  unless draft.whole.getUsedConstants.any (← setting).definitions.contains && (← survives statement) do return none
+  unless draft.whole.getUsedConstants.any (← setting).definitions.contains && (← passes statement) do return none
   let general := !draft.hypotheses.isEmpty || variables.any fun x => draft.origins.any (·.1 == x)
   return some ⟨statement, variables.map draft.original, draft.hypotheses.map draft.original, general⟩
 

@@ -89,7 +89,7 @@ def inversions (pattern t : Tree) : Nat :=
 def firstLaw (left : Expr) (rights : Array Tree) : TheoryM (Option Expr) := do
   let statements ← (firstFew (← limits).candidates rights).mapM fun right => do
     Clause.statement { conclusion := ← equate left right.toExpr }
-  statements.findM? survives
+  statements.findM? passes
 
 /-- The tree with one constructor left out, in each way: `size (join xs ys)` for `size (join xs (x :: ys))`. -/
 partial def skeletons : Tree → MetaM (Array Tree)

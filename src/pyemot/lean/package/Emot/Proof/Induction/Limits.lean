@@ -9,6 +9,8 @@ structure Limits where
   depths := [0, 2, 3, 4, 6]
   /-- The same, in the quick phase. -/
   quickDepths := [0, 2]
+  /-- For a claim's proof with no new lemma, when one with lemmas will be tried next. -/
+  plainHeartbeats := 2500
   /-- Lemmas whose proofs are under way at once. -/
   nesting := 7
   /-- Induction schemes tried on a claim. -/
@@ -33,8 +35,8 @@ structure Limits where
   samples := 40
   /-- Of those, how many must meet the guess's hypotheses. -/
   witnesses := 3
-  /-- Rounds of the hunt for a counterexample that a lemma must survive before its proof is sought. -/
-  hunts := 2
+  /-- Runs on the smallest inputs that a lemma must survive before other lemmas are sought for it. -/
+  narrowings := 300
   /-- Inputs on which terms are compared. -/
   rows := 24
   /-- Symbols on the left of a law. -/
@@ -55,6 +57,9 @@ structure Limits where
   fuel := 400
   /-- Nodes in the largest value that enumeration keeps. -/
   valueSize := 120
+  /-- For shortening a proof, however little the search has left. -/
+  writingHeartbeats := 12000
+  writingMilliseconds := 3000
   /-- Functions and constructors in the name of a lemma. -/
   nameParts := 3
   deriving TypeName

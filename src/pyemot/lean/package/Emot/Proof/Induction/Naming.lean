@@ -68,6 +68,7 @@ def neededParameters (statement : Expr) : TheoryM (Array Expr) := do
 
 /-- A goal for a statement, with its variables and hypotheses introduced and named. -/
 def goalFor (statement : Expr) : TheoryM MVarId := do
+  if let some known := (← get).goals[statement]? then return known
   let s ← setting
   withLCtx s.base s.instances do
     let needed ← neededParameters statement
@@ -75,7 +76,9 @@ def goalFor (statement : Expr) : TheoryM MVarId := do
     let goal ← mkFreshExprMVarAt context (s.instances.filter (needed.contains ·.fvar)) statement .syntheticOpaque
     let count := statement.getForallBinderNames.length
     let hidden ← (List.range count).mapM fun _ => mkFreshUserName `x
-    return (← Branch.of (← goal.mvarId!.introN count hidden).2).goal
+    let named := (← Branch.of (← goal.mvarId!.introN count hidden).2).goal
+    modify fun t => { t with goals := t.goals.insert statement named }
+    return named
 
 /-- The goal's context as binders: types are implicit, and neighbours of one type share their brackets. -/
 def bindersOf (goal : MVarId) : SearchM String := goal.withContext do

@@ -55,16 +55,19 @@ def isBareEquation (goal : MVarId) : TheoryM Bool := do
   return inProject (← getEnv) info.name && clause.hypotheses.all isPlain && clause.hypotheses.size ≤ 1 &&
     !(subterms clause.whole).any (·.isIte)
 
-/-- `grind` can lose itself in the library's lemmas about lists, so where it runs out it is tried without them. -/
 def byGrind (goal : MVarId) (path : Path) : TheoryM (Option Script) := do
   if ← isBareEquation goal then return none
-  let (whole, used) := ((← clauseOf goal).whole, (← targetOf goal).getUsedConstants)
-  let rules := (← grindRules path.opened).filter (← relevantTo whole).contains
+  let (rules, used) := (← rulesFor goal (← grindRules path.opened), (← targetOf goal).getUsedConstants)
   let aids := (grindAids.filter (used.contains ·.1)).toArray.map (·.2)
-  let plain : Step := { goal, tactic := "grind", rules }
-  let lost := (← plain.ending) matches .exhausted _ && whole.getUsedConstants.contains ``List
-  let others := [(!aids.isEmpty, { plain with rules := rules ++ aids }), (lost, { plain with tactic := "grind only" })]
-  (plain :: (others.filter (·.1)).map (·.2)).findSomeM? tryStep
+  let facts ← growthFacts (← clauseOf goal).whole
+  (distinct #[("grind", rules), (lines (facts.push "grind"), rules ++ aids)]).findSomeM? fun (tactic, rules) =>
+    tryStep { goal, tactic, rules }
+
+/-- Cut an attempt without new lemmas short, if one with them is to follow. -/
+def briefly {α} (wanted : Bool) (x : ExploreM α) : ExploreM α := do
+  unless wanted do return ← x
+  let context ← monadLift (m := SearchM) (withHeartbeats (← limits).plainHeartbeats read)
+  withTheReader Context (fun _ => context) x
 
 /-- Ask the assistant, a strategy that knows the library and finds witnesses, to prove one case. -/
 def byAssistant (goal : MVarId) : TheoryM (Option Script) := do
@@ -158,6 +161,8 @@ partial def proveLaw (path : Path) (clause : Clause) : ExploreM Bool := do
     if !small && path.depth < Path.fullDepth || (← failed.anyM (isCovered pattern)) then continue
     let some law ← lawFor pattern swapping | continue
     if (← getThe Theory).proved.contains law then continue
+    -- A claim that is a law itself needs induction, and no laws about its parts yet.
+    if !path.inducting && !swapping && (← path.pending.back?.toArray.anyM (isInstanceOf law ·)) then return false
     if (← proveLemma path law (if small then path.depth else path.depth - 1)).isSome then return true
     unless swapping || path.pending.contains law do failed := failed.push law
   return false
@@ -195,14 +200,17 @@ partial def byInstance (path : Path) (goal : MVarId) (name : Name) (guess : Gues
 /-- The name of a tested statement, once it is proved. -/
 partial def proveLemma (path : Path) (statement : Expr) (deepest : Nat) : ExploreM (Option Name) := do
   if let some name := (← getThe Theory).proved[statement]? then return some name
+  if (← outcomeOf statement).refuted then return none
   if path.pending.size > (← limits).nesting || (← path.pending.anyM (isInstanceOf statement ·)) then return none
   let allowance := (← getThe Theory).allowance
   for depth in distinct #[0, deepest] do
     let count := (← relevantTo statement).size
     let futile := fun (tried, known) => depth < tried || depth == tried && known == count
     if (← getThe Theory).failures[statement]?.any futile then continue
+    if depth > 0 && (← getThe Theory).failures[statement]?.any (·.1 == 0) then
+      unless ← survives statement do return none
     debug m!"LEMMA at depth {depth}: {statement}"
-    let script ← proveClaim (← goalFor statement) depth (path.pending.push statement)
+    let script ← briefly (depth < deepest) (proveClaim (← goalFor statement) depth (path.pending.push statement))
     debug m!"{if script.isSome then "PROVED" else "FAILED"} at depth {depth}: {statement}"
     modifyThe Theory ({ · with allowance })
     if let some script := script then return some (← register statement script)

@@ -44,12 +44,17 @@ def suitability (calls : Array Call) (x : Expr) : Int := calls.foldl (init := 0)
 /-- Whether a type recurses through another, which `induction` alone cannot follow. -/
 def isNested (info : InductiveVal) : Bool := info.numNested > 0 || info.all.length > 1
 
+/-- Whether `x` stands in `e` elsewhere than in an argument that a recursive call never takes apart. -/
+partial def decides (calls : Array Call) (x e : Expr) : Bool :=
+  (calls.find? (·.term == e)).elim (has e x) fun call => (call.at call.recursion.matched).any (decides calls x)
+
 /-- Variables of a recursive type that a function of the goal may take apart, the most suitable first. -/
 def structuralSchemes (whole : Expr) (calls : Array Call) : TheoryM (Array Split) := do
   let matched := calls.flatMap fun call => call.at call.recursion.matched
   let candidates ← (← locals).1.filterM fun x => do
     let some info ← inductiveOf? (← inferType x) | return false
-    return info.isRec && !isNested info && has whole x && (matched.any (has · x) || info.name == ``List)
+    let matters (e : Expr) := if info.name == ``Nat then decides calls x e else has e x
+    return info.isRec && !isNested info && has whole x && (matched.any matters || info.name == ``List)
   let sorted := candidates.toList.mergeSort fun x y => suitability calls x ≥ suitability calls y
   sorted.toArray.mapM fun x =>
     return ⟨s!"induction {← nameOf x}{← generalized calls #[x]}", ← hasPlainConstructors x, false⟩

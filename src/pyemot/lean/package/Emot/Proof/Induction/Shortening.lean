@@ -19,7 +19,7 @@ def narrowed (step : Step) : TheoryM (Option Script) := do
   if rules.size == step.rules.size then return some (.mk step #[])
   return some ((← tryStep { step with rules }).getD (.mk step #[]))
 
-def Step.isGrind (step : Step) : Bool := ["grind", "grind only"].any (step.tactic.endsWith ·)
+def Step.isGrind (step : Step) : Bool := step.tactic.endsWith "grind"
 
 /-- One closing tactic after `before`, in place of a whole script. -/
 def inOneLine (script : Script) (before : String) : TheoryM (Option Script) := do
@@ -30,21 +30,6 @@ def inOneLine (script : Script) (before : String) : TheoryM (Option Script) := d
 
 /-- What separates tactics that run on all the goals of the one before. -/
 def chain := " <;> "
-
-partial def shortened (script : Script) : TheoryM Script := do
-  let step := script.step
-  if script.rest.isEmpty then
-    return ← if step.isGrind then (·.getD script) <$> narrowed step else pure script
-  let script := Script.mk step (← script.rest.mapM shortened)
-  if script.steps.any (!·.cites.isEmpty) || script.rest.any fun s => !s.rest.isEmpty || s.step.inducts then return script
-  -- The splits that stand before the closing tactic of some case may suit all cases.
-  let splits := script.rest.foldl (init := []) fun longest s =>
-    let own := (s.step.tactic.splitOn chain).dropLast
-    if own.length > longest.length then own else longest
-  let mut openings := if step.inducts || !script.steps.any (·.isGrind) && script.rest.size > 1 then [] else [[]]
-  if script.rest.size > 1 && step.rules.isEmpty then openings := openings ++ [step.tactic :: splits]
-  let short ← openings.findSomeM? fun opening => inOneLine script (String.join (opening.map (· ++ chain)))
-  return short.elim script fun short => .mk { short.step with inducts := step.inducts } #[]
 
 /-- Whether the text of a step leaves the goals that search saw. -/
 def Step.replays (step : Step) : TheoryM Bool := do
@@ -60,5 +45,38 @@ partial def explicit (script : Script) : TheoryM Script := do
   let rules ← step.rules.flatMapM fun rule => do
     if ← isRecursiveDefinition rule then return (← getEqnsFor? rule).getD #[rule] else return #[rule]
   return .mk { step with rules } rest
+
+/-- A lemma that was found in one case of a split often settles the whole goal. -/
+def byLemmasAlone (script : Script) : TheoryM (Option Script) := do
+  let (steps, uses) := (script.steps, script.uses)
+  let found := (← get).lemmas.any fun known => known.script.isSome && uses.contains known.name
+  if !found || steps.any (·.inducts) || steps.all (·.branches.size ≤ 1) then return none
+  tryStep { goal := script.step.goal, tactic := "simp_all", rules := ← inOrder uses false }
+
+/-- The script without its first step, if that only tidies hypotheses and the rest can do without. -/
+def withoutTidying (script : Script) : TheoryM Script := do
+  let .mk step #[.mk next rest] := script | return script
+  unless step.tactic.startsWith "simp" && !next.tactic.startsWith "simp" do return script
+  unless (← targetOf step.goal) == (← targetOf next.goal) do return script
+  let shorter := Script.mk { next with goal := step.goal } rest
+  return if ← closes step.goal (← (← explicit shorter).text) then shorter else script
+
+partial def shortened (script : Script) : TheoryM Script := do
+  let step := script.step
+  if script.rest.isEmpty then
+    return ← if step.isGrind then (·.getD script) <$> narrowed step else pure script
+  if let some short ← byLemmasAlone script then return short
+  let script := Script.mk step (← script.rest.mapM shortened)
+  if script.steps.any (!·.cites.isEmpty) || script.rest.any fun s => !s.rest.isEmpty || s.step.inducts then
+    return ← withoutTidying script
+  -- The splits that stand before the closing tactic of some case may suit all cases.
+  let splits := script.rest.foldl (init := []) fun longest s =>
+    let own := (s.step.tactic.splitOn chain).dropLast
+    if own.length > longest.length then own else longest
+  let mut openings := if step.inducts || !script.steps.any (·.isGrind) && script.rest.size > 1 then [] else [[]]
+  if script.rest.size > 1 && step.rules.isEmpty then openings := openings ++ [step.tactic :: splits]
+  let some short ← openings.findSomeM? fun opening => inOneLine script (String.join (opening.map (· ++ chain)))
+    | withoutTidying script
+  return .mk { short.step with inducts := step.inducts } #[]
 
 end Emot.Induction

@@ -11,8 +11,8 @@ structure Split where
   early := false
   deriving BEq, Hashable, Inhabited
 
-def Split.run (split : Split) (goal : MVarId) : TheoryM (Option Step) := do
-  Step.run goal split.tactic (← limits).splitHeartbeats split.alternatives
+def Split.run (split : Split) (goal : MVarId) : TheoryM (Option Step) :=
+  onceOnly goal split.tactic #[] do Step.run goal split.tactic (← limits).splitHeartbeats split.alternatives
 
 def casesOn (x : Expr) : MetaM Split := return ⟨s!"cases {← nameOf x}", ← hasPlainConstructors x, true⟩
 
@@ -99,7 +99,17 @@ def secondArguments (p : Expr) : TheoryM (Array Expr) := (subterms p).filterMapM
   let recursion ← recursionOf e.getAppFn.constName!
   let first :: others := (recursion.matched.filterMap (e.getAppArgs[·]?)).toList | return none
   unless recursion.recursive && (← isConstructed first) do return none
+  -- A flag is never used up, so the splits would not end.
+  unless (← inductiveOf? (← inferType first)).any (·.isRec) do return none
   others.findM? fun x => pure x.isFVar <&&> return !(← blockers x).isEmpty
+
+/-- The variables for records, such as `p` in `lookup k (p :: ps)`, whose fields a call waits for. -/
+def waitingRecords (p : Expr) : TheoryM (Array Expr) := (subterms p).flatMapM fun e => do
+  unless (← setting).isOwn e do return #[]
+  let arguments := (← recursionOf e.getAppFn.constName!).matched.filterMap (e.getAppArgs[·]?)
+  let parts ← arguments.flatMapM fun argument => return (← fields? argument).getD #[]
+  (parts.filter (·.isFVar)).filterM fun x =>
+    return (← inductiveOf? (← inferType x)).any fun info => info.numCtors == 1 && !info.isRec
 
 /-- Splits that the goal plainly asks for. Only the first that runs is needed. -/
 def evidentSplits (goal : MVarId) : TheoryM (Array Split) := do
@@ -108,7 +118,7 @@ def evidentSplits (goal : MVarId) : TheoryM (Array Split) := do
   for h in (← locals).2 do
     if ← isInvertible (← statementOf h) then found := found.push { tactic := s!"cases {← nameOf h}" }
   found := found ++ (← branchingIn target "")
-  found := found ++ (← (← secondArguments target).mapM (casesOn ·))
+  found := found ++ (← ((← secondArguments target) ++ (← waitingRecords target)).mapM (casesOn ·))
   if target.and?.isSome then found := found.push { tactic := "constructor" }
   for h in (← locals).2 do
     let (p, name) := (← statementOf h, ← nameOf h)

@@ -66,9 +66,17 @@ def Setting.of (goal : MVarId) (theorems : Array Name) : SearchM Setting := do
     base := context.foldl (fun base d => if parameters.contains d.toExpr then base else base.erase d.fvarId) context
     instances := (← getLocalInstances).filter (parameters.contains ·.fvar), ranks := ← ranksOf definitions }
 
-/-- The proof, shortened, with the lemmas that it rests on. -/
-def writeOut (script : Script) : TheoryM Proof := do
+/-- Run with the budget for writing, so that a proof which is found late is shortened too. -/
+def whileWriting {α} (x : TheoryM α) : TheoryM α := do
+  let (limits, now, spent) := (← limits, ← IO.monoMsNow, ← IO.getNumHeartbeats)
   modify ({ · with hasty := false })
+  let extended (c : Context) := { c with
+    deadline := c.deadline.map (max · (now + limits.writingMilliseconds))
+    lastHeartbeat := some (spent + limits.writingHeartbeats * heartbeatUnit) }
+  withTheReader Context extended x
+
+/-- The proof, shortened, with the lemmas that it rests on. -/
+def writeOut (script : Script) : TheoryM Proof := whileWriting do
   let script ← explicit (← shortened script)
   let mut needed := script.uses
   let mut lemmas := #[]
@@ -87,7 +95,7 @@ def deepen (goal : MVarId) (depths : List Nat) : ExploreM (Option Script) := goa
     debug m!"ROUND {depth}"
     let hasty := depth ≤ (← limits).hastyDepth
     modifyThe Theory ({ · with hasty })
-    if let some script ← proveClaim goal depth pending then return some script
+    if let some script ← briefly (depth == 0) (proveClaim goal depth pending) then return some script
     let after := (← getThe Theory).failures.size + (← getThe Theory).lemmas.size
     if (← outOfTime) || depth > Path.fullDepth && after == before then break
     if depth == 0 then if (← outcomeOf pending[0]!) matches .fails { certain := true, .. } then break
@@ -100,11 +108,12 @@ def prove (goal : MVarId) (depths : Limits → List Nat) : SearchM (Option Proof
   let theorems ← relevantTheorems (conjoin (#[whole] ++ definitions.map mkConst))
   let setting ← Setting.of goal theorems
   let mentioned := (conjoin (#[whole] ++ (← definitions.mapM (unfolding ·)))).getUsedConstants
-  let theorems := theorems ++ (restatements.filter (mentioned.contains ·.1)).toArray.map (·.2)
+  let restating := (restatements.filter (mentioned.contains ·.1)).toArray.map (·.2)
   let search : TheoryM (Option Proof) := do
-    for name in theorems do
+    for name in theorems ++ restating do
       if ← isOpen name <&&> (·.refuted) <$> outcomeOf (← getConstInfo name).type then continue
-      let known : Known := ⟨name, ← isRewrite (← getConstInfo name).type (given := true), ← grindAccepts name, none⟩
+      let triggers ← pure (theorems.contains name) <&&> grindAccepts name
+      let known : Known := ⟨name, ← isRewrite (← getConstInfo name).type (given := true), triggers, none⟩
       modify fun t => { t with lemmas := t.lemmas.push known }
     let named ← Branch.of goal
     let exploration : Exploration := { statement := ← closedGoal goal, context := setting.base }

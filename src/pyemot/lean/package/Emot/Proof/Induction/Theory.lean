@@ -1,7 +1,7 @@
 import Emot.Proof.Induction.Limits
 import Emot.Proof.Induction.Script
 import Emot.Proof.Induction.Trees
-import Emot.Testing.Hunt
+import Emot.Testing.Tester
 /- What one search knows: the goal's definitions, the lemmas proved so far, and what has failed. -/
 namespace Emot.Induction
 open Lean Meta Elab
@@ -46,6 +46,10 @@ structure Theory where
   failures : Std.HashMap Expr (Nat × Nat) := {}
   /-- By goal, tactic and rules. -/
   endings : Std.HashMap (Expr × String × Array Name) Ending := {}
+  /-- The steps taken so far. Each round meets the same goals again, so long as its lemmas don't change them. -/
+  steps : Std.HashMap (MVarId × String × Array Name) (Option Step) := {}
+  /-- The goal of each lemma. -/
+  goals : Std.HashMap Expr MVarId := {}
   /-- Whether the present round gives `grind` less. -/
   hasty := false
   outcomes : Std.HashMap Expr Testing.Outcome := {}
@@ -65,6 +69,14 @@ def recursionOf (name : Name) : TheoryM Recursion := do
   let recursion := (← attempt (Recursion.read name)).getD {}
   modify fun t => { t with recursions := t.recursions.insert name recursion }
   return recursion
+
+/-- The step that `run` takes, which depends on nothing but the goal, the tactic and the rules. -/
+def onceOnly (goal : MVarId) (tactic : String) (rules : Array Name) (run : TheoryM (Option Step)) :
+    TheoryM (Option Step) := do
+  if let some known := (← get).steps[(goal, tactic, rules)]? then return known
+  let step ← run
+  unless ← outOfTime do modify fun t => { t with steps := t.steps.insert (goal, tactic, rules) step }
+  return step
 
 def treeOf (e : Expr) : TheoryM Tree := do Tree.of (← setting).parameters e
 
@@ -94,12 +106,15 @@ def passes (statement : Expr) : TheoryM Bool := do
   let .holds count ← outcomeOf statement | return false
   return count ≥ (← limits).witnesses
 
-/-- Whether a statement passes, and also survives the longer hunt that begins with the smallest inputs. -/
+/-- Whether a statement also holds on the smallest inputs, where random ones miss coincidences such as a swap. -/
 def survives (statement : Expr) : TheoryM Bool := do
-  unless ← passes statement do return false
   let s ← setting
-  let some found ← s.tester.hunt (← Testing.generalise statement) none s.limits.hunts | return true
-  modify fun t => { t with outcomes := t.outcomes.insert statement (.fails found) }
+  let found ← attempt do
+    let probe ← s.tester.probe (← Testing.Claim.new s.tester.toStore (← Testing.generalise statement))
+    let search := Testing.Probe.repeatedly s.limits.narrowings none fun _ => Testing.Probe.narrow
+    return (← (search.run probe).run {}).2.failure
+  let some (some failure) := found | return true
+  modify fun t => { t with outcomes := t.outcomes.insert statement (.fails failure) }
   return false
 
 /-- The definitions and lemmas that can take part in a proof of `e`. With inductive predicates about, all can. -/
