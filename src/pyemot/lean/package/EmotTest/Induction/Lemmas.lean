@@ -18,7 +18,14 @@ def flipped : Stack α → Stack α
   | .push a s => onto (flipped s) (.push a .empty)
 
 -- A law from enumeration.
-example (s : Stack α) : depth (flipped s) = depth s := by search_proves "induction-with-lemmas"
+/--
+info: theorem depth_onto {α : Type _} (xs ys : Stack α) :
+    depth (onto xs ys) = depth xs + depth ys := by
+  induction xs <;> grind [depth, onto]
+induction s <;> simp_all [depth, flipped, depth_onto]
+-/
+#guard_msgs in
+example (s : Stack α) : depth (flipped s) = depth s := by search_proves? "induction-with-lemmas"
 
 -- A lemma in scope is used, and not proved again.
 theorem stacked (s t : Stack α) : depth (onto s t) = depth s + depth t := by
@@ -39,6 +46,13 @@ def productFrom (acc : Nat) : List Nat → Nat
 
 example (xs : List Nat) : productFrom 1 xs = product xs := by search_proves "induction-with-lemmas"
 
+-- An accumulator with no plain function beside it is taken out of the call.
+def oddsFrom : Nat → Nat → Nat
+  | 0, acc => acc
+  | n + 1, acc => oddsFrom n (acc + (2 * n + 1))
+
+example (n : Nat) : oddsFrom n 0 = n * n := by search_proves "induction-with-lemmas"
+
 -- Commutativity, by ordered rewriting.
 inductive Tally | none | more (t : Tally)
 
@@ -47,6 +61,13 @@ def plus : Tally → Tally → Tally
   | .more a, b => .more (plus a b)
 
 example (a b c : Tally) : plus a (plus b c) = plus c (plus b a) := by search_proves "induction-with-lemmas"
+
+-- With no addition to state a law in, a constructor is moved outwards.
+def tally : Stack α → Tally
+  | .empty => .none
+  | .push _ s => .more (tally s)
+
+example (s t : Stack α) : tally (onto s t) = tally (onto t s) := by search_proves "induction-with-lemmas"
 
 -- A conditional lemma, by generalising the stuck case.
 def enqueue (p : Nat) : List Nat → List Nat

@@ -46,6 +46,29 @@ end
 
 example (f : Folder) : f.sizes.sum = f.total := by search_proves "plain-induction"
 
+mutual
+def ours : Nat → Bool
+  | 0 => true
+  | n + 1 => theirs n
+def theirs : Nat → Bool
+  | 0 => false
+  | n + 1 => ours n
+end
+
+example (n : Nat) (h : ours n = true) : n % 2 = 0 := by search_proves "induction-with-lemmas"
+
+inductive Bracket | team | game (left right : Bracket)
+
+def Bracket.teams : Bracket → Nat
+  | .team => 1
+  | .game l r => l.teams + r.teams
+
+def Bracket.rounds : Bracket → Nat
+  | .team => 0
+  | .game l r => max l.rounds r.rounds + 1
+
+example (b : Bracket) : b.teams ≤ 2 ^ b.rounds := by search_proves "induction-with-lemmas"
+
 #guard_msgs (drop warning) in
 example (n : Nat) (xs : List Nat) : (skip n xs).length + n = xs.length := by
   search_fails "induction-with-lemmas"

@@ -1,3 +1,4 @@
+import Emot.Core.Terms
 import Emot.Proof.Induction.Limits
 import Emot.Testing.Tester
 /-
@@ -5,7 +6,7 @@ Small terms over a few variables, found by their values on samples.
 
 Values are numbered, and each call of a symbol on numbered values is run once for the whole search. A term is run on
 the first row when it is made, and on the others only while it agrees with the term that it is compared with.
-This module rests on the tester alone, so that it can be compiled to native code along with it.
+This module rests on little but the tester, so that it can be compiled to native code along with it.
 -/
 namespace Emot.Induction
 open Lean Meta Testing
@@ -38,6 +39,8 @@ structure Model where
   values : IO.Ref (Array Val)
   numbers : IO.Ref (Std.HashMap Val Nat)
   calls : IO.Ref (Std.HashMap UInt64 Nat)
+  /-- The count of heartbeats after which no new call is run. -/
+  stop : IO.Ref Nat
 
 namespace Model
 
@@ -47,7 +50,13 @@ def new (limits : Limits) (tester : Tester) (parameters : Array Expr) (symbols :
     let function ← forallBoundedTelescope (← inferType symbol.head) symbol.inputs.size fun xs _ =>
       mkLambdaFVars xs (mkAppN symbol.head xs)
     table.elim (pure .unknown) fun table => return (← table.column function)[0]!
-  return ⟨limits, tester, symbols, functions, ← IO.mkRef #[.unknown], ← IO.mkRef {}, ← IO.mkRef {}⟩
+  return ⟨limits, tester, symbols, functions, ← IO.mkRef #[.unknown], ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef 0⟩
+
+/-- Allow the calls for one more law. -/
+def renew (model : Model) : BaseIO Unit := do
+  model.stop.set ((← IO.getNumHeartbeats) + model.limits.lawHeartbeats * heartbeatUnit)
+
+def spent (model : Model) : BaseIO Bool := return (← IO.getNumHeartbeats) > (← model.stop.get)
 
 def number (model : Model) (value : Val) : BaseIO Nat := do
   if value.fit model.limits.valueSize == 0 then return unknownValue
@@ -60,6 +69,7 @@ def number (model : Model) (value : Val) : BaseIO Nat := do
 def call (model : Model) (machine : Machine) (symbol : Nat) (operands : Array Nat) : BaseIO Nat := do
   let key := operands.foldl (fun key operand => mixHash key (hash operand)) (hash symbol)
   if let some known := (← model.calls.get)[key]? then return known
+  if ← model.spent then return unknownValue
   let result ← if operands.contains unknownValue then pure unknownValue else do
     let values ← model.values.get
     let code := Code.apply (.value model.functions[symbol]!) (operands.map (.value values[·]!))
@@ -145,6 +155,7 @@ partial def tuples (bank : Bank) (machine : Machine) (size : Nat) : List Expr �
 partial def allOf (bank : Bank) (machine : Machine) (type : Expr) (size : Nat) : BaseIO (Array Candidate) := do
   if let some known := (← bank.all.get)[(type, size)]? then return known
   let model := bank.model
+  if ← model.spent then return #[]
   let mut found ← if size == 0 then atoms bank type else pure #[]
   let every := (1 <<< bank.variables.size) - 1
   for i in [:model.symbols.size] do
@@ -155,11 +166,12 @@ partial def allOf (bank : Bank) (machine : Machine) (type : Expr) (size : Nat) :
       if size ≥ model.limits.lawSize && variables != every || size > 1 && variables == 0 then continue
       let operands := operands.toArray
       found := found.push (.mk (some i) 0 operands variables (← model.call machine i (operands.map (·.first))))
-  bank.all.modify (·.insert (type, size) found)
+  unless ← model.spent do bank.all.modify (·.insert (type, size) found)
   return found
 
 partial def differentOf (bank : Bank) (machine : Machine) (type : Expr) (size : Nat) : BaseIO (Array Candidate) := do
   if let some known := (← bank.different.get)[(type, size)]? then return known
+  if ← bank.model.spent then return #[]
   let mut seen : Std.HashMap Nat (Array Candidate) := {}
   for term in ← (Array.range size).flatMapM (differentOf bank machine type) do
     seen := seen.insert term.first ((seen.getD term.first #[]).push term)
@@ -170,7 +182,7 @@ partial def differentOf (bank : Bank) (machine : Machine) (type : Expr) (size : 
     if size > 0 then if ← rivals.anyM fun rival => bank.agrees machine term (bank.valueAt machine · rival) then continue
     seen := seen.insert term.first (rivals.push term)
     kept := kept.push term
-  bank.different.modify (·.insert (type, size) kept)
+  unless ← bank.model.spent do bank.different.modify (·.insert (type, size) kept)
   return kept
 end
 
@@ -191,7 +203,8 @@ def matching (bank : Bank) (column : Array Nat) (type : Expr) (size : Nat) : Met
   let first := column[0]!
   if first == unknownValue then return #[]
   let close := (← bank.allOf machine type size).filter (·.first == first)
-  return (← close.filterM (bank.agrees machine · (pure column[·]!))).map bank.termOf
+  let found ← close.filterM (bank.agrees machine · (pure column[·]!))
+  return if ← bank.model.spent then #[] else found.map bank.termOf
 
 end Bank
 end Emot.Induction

@@ -15,6 +15,8 @@ structure Recursion where
   descending : Array Nat := #[]
   /-- Whether a recursive call builds up an argument. -/
   accumulates := false
+  /-- Whether it is defined along with others, which call it in turn. -/
+  takesTurns := false
   /-- Whether an equation recurses without a pattern, so that rewriting with it never ends. -/
   endless := false
   deriving Inhabited
@@ -40,7 +42,7 @@ def isConstructed (e : Expr) : MetaM Bool := return (← fields? e).isSome
 
 def Recursion.read (name : Name) : MetaM Recursion := do
   let recursive ← isRecursiveDefinition name
-  let mut result : Recursion := { recursive }
+  let mut result : Recursion := { recursive, takesTurns := (← getConstInfo name).all.length > 1 }
   let mut irregular : Array Nat := #[]
   for equation in (← getEqnsFor? name).getD #[] do
     (result, irregular) ← forallTelescope (← getConstInfo equation).type fun _ body => do

@@ -195,6 +195,7 @@ def lawFor (pattern : Tree) (swapping : Bool) : ExploreM (Option Expr) := explor
   if let some known := (← get).laws[key]? then return known
   let started ← IO.getNumHeartbeats
   let some bank ← bankFor (distinct pattern.leaves) | return none
+  bank.model.renew
   let law ← profileitM Exception "induction: laws" (← getOptions) do
     if swapping then swappingLaw bank pattern else reducingLaw bank pattern
   debug m!"{((← IO.getNumHeartbeats) - started) / heartbeatUnit} heartbeats, law for {pattern.toExpr}: {law.isSome}"

@@ -49,6 +49,8 @@ structure Limits where
   lawSize := 3
   /-- Functions around a simpler form of the left side, on the right of a law. -/
   contextSize := 2
+  /-- For finding the right side of one law. -/
+  lawHeartbeats := 2500
   /-- Terms of one type and size that are enumerated. -/
   terms := 4000
   /-- Right sides tested for one left side. -/

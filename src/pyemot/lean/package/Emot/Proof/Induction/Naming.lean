@@ -17,6 +17,7 @@ def wordFor (e : Expr) : MetaM (Option String) := do
   if [``Eq, ``Iff, ``And, ``Or, ``ite, ``Bool.true, ``Bool.false].contains name || (← isMatcher name) then return none
   if let .ctorInfo info ← getConstInfo name then
     let fields ← (← getConstInfoInduct info.induct).ctors.mapM fun c => return (← getConstInfoCtor c).numFields
+    if fields.length == 1 then return none
     let counts := fields.mergeSort == [0, 1] && (← getConstInfoInduct info.induct).isRec
     if counts then return some (if info.numFields == 0 then "zero" else "succ")
   let .str _ last := name | return none

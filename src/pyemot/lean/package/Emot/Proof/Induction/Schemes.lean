@@ -78,6 +78,12 @@ def derivationSchemes (calls : Array Call) (own : Bool) : TheoryM (Array Split) 
     if inProject (← getEnv) info.name != own || info.name == ``Nat.le then return none
     return some { tactic := s!"induction {← nameOf h}{← generalized calls #[h]}" }
 
+/-- Functions that take turns on a number come back to the claim only some steps further down. -/
+def strongSchemes (calls : Array Call) : TheoryM (Array Split) := do
+  let subjects := (calls.filter (·.recursion.takesTurns)).flatMap fun call => call.at call.recursion.matched
+  (← (distinct subjects).filterM fun x => return x.isFVar && (← typeOf x) == natType).mapM fun x =>
+    return ⟨s!"induction {← nameOf x} using Nat.strongRecOn{← generalized calls #[x]}", true, false⟩
+
 /-- `claim` about `y` in place of `x`, with each function on `x` replaced by the one defined along with it for `y`. -/
 def partnerClaim (claim x y : Expr) : MetaM Expr := do
   let wanted ← typeOf y
@@ -132,7 +138,7 @@ def schemesFor (goal : MVarId) : TheoryM (Array Split) := goal.withContext do
   let single ← single.filterM fun call => do
     pure ((← setting).isOwn call.term) <&&> return (applications (← unfolding call.term.getAppFn.constName!)).any (·.isIte)
   let schemes := (← derivationSchemes calls true) ++ (← nestedSchemes goal calls) ++
-    firstFew 1 (← functional irregular) ++ first ++
+    firstFew 1 (← functional irregular) ++ first ++ (← strongSchemes calls) ++
     firstFew 1 (← functional several) ++ others ++ (← functional (irregular ++ single)) ++
     (← derivationSchemes calls false)
   return firstFew (← limits).schemes (distinct schemes)

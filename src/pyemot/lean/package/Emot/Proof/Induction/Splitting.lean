@@ -132,7 +132,7 @@ def ruleSplits (goal : MVarId) : TheoryM (Array Split) := do
   let some info ← ownPredicate? (← targetOf goal) | return #[]
   info.ctors.toArray.mapM fun rule => return { tactic := s!"apply {← written rule}" }
 
-/-- Calls that lack one more constructor to take a step, or that are said to equal a constructor. -/
+/-- Calls that lack one more constructor to take a step, wait for their turn, or are said to equal a constructor. -/
 def waitingCalls (p : Expr) : TheoryM (Array Expr) := do
   let mut calls := #[]
   if let some (type, a, b) := p.eq? then
@@ -142,8 +142,9 @@ def waitingCalls (p : Expr) : TheoryM (Array Expr) := do
   for e in subterms p do
     let some name := e.getAppFn.constName? | continue
     unless (← setting).isOwn e || (← isRecursiveDefinition name) do continue
-    let matched := (← recursionOf name).matched.filterMap (e.getAppArgs[·]?)
-    if ← matched.anyM (isConstructed ·) then calls := calls.push e
+    let recursion ← recursionOf name
+    let matched := recursion.matched.filterMap (e.getAppArgs[·]?)
+    if ← pure recursion.takesTurns <||> matched.anyM (isConstructed ·) then calls := calls.push e
   calls.filterM (not <$> isConstructed ·)
 
 /-- Splits that may or may not help, the likeliest first. -/
