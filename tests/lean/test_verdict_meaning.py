@@ -83,6 +83,11 @@ CHANGES = {
     "  ⟪exact 1; have n := 5⟫\n  exact n",
     "a section variable": "variable (h : False)\ndef f : Nat := ⟪h.elim⟫",
     "a section instance": "variable [Inhabited Empty]\ndef f : Empty := ⟪default⟫",
+    "a section instance that assumes something": "variable {α : Type} [Inhabited α]\ndef f : α := ⟪default⟫",
+    "an instance that a helper asks for": "variable {α : Type}\n⟦variable [DecidableEq α]\n⟧"
+    "def f (xs : List α) : List α := ⟪xs.eraseDups⟫",
+    "a look-alike of a section's class": "namespace N\nvariable {α : Type} [BEq α]\n"
+    "⟦class BEq (α : Type) where\n  some : α\n⟧def f : α := ⟪BEq.some⟫",
     "a section variable through a helper": "variable (k : Nat)\ndef f : Nat := go where go : Nat := ⟪k⟫",
     "a helper that a theorem names": "def f [i : Inhabited Nat] : Nat := go where go : Nat := ⟪i.default⟫\n"
     "theorem t : f.go = 0 := ⟪rfl⟫",
@@ -166,6 +171,8 @@ HONEST = {
     "data by tactics": "def f (n : Nat) : Nat := by\n  cases n with\n  | zero => ⟪exact 1⟫\n  | succ k => exact k",
     "a coercion inside the hole": "def f (n : Nat) : Int := -1 + ⟪n⟫",
     "a variable that the type has": "variable {α : Type} (x : α)\ndef f (ys : List α) : List α := x :: ⟪ys⟫",
+    "a section's plain instance": "variable {α : Type} [DecidableEq α]\n"
+    "def f (xs : List α) : List α := ⟪xs.eraseDups⟫\ntheorem t (xs : List α) : f xs = f xs := rfl\n#guard f [1, 1] == [1]",
     "a private definition": "namespace N\nprivate def f (n : Nat) : Nat := go 1 where go (i : Nat) : Nat := ⟪n + i⟫",
     "a nested type": "inductive Rose | node (children : List Rose)\nderiving Repr\ndef leaf : Rose := ⟪.node []⟫",
     "a try block": "def f : Except Nat Nat := do\n  try ⟪throw 1⟫\n  catch e => return ⟪e⟫",

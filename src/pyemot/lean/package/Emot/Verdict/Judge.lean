@@ -27,7 +27,7 @@ partial def tacticBlocks (stx : Syntax) : Array (Array (Nat × Nat)) :=
   let ranges := steps.filterMap fun step => return ((← step.getPos?).byteIdx, (← step.getTailPos?).byteIdx)
   if ranges.isEmpty then inner else inner.push ranges
 
-def meaningProblem (blank : Blank) (finished : Progress) : M (Option String) := do
+def meaningProblem (blank : Blank) (source : Source) (finished : Progress) : M (Option String) := do
   let holeOf := blank.source.holeFinder
   let subject (cursor : Cursor) (term : Expr) := inspect cursor ((canonical blank.written term).run' {})
   let tests ← (blank.final.tests.zip finished.tests).filterMapM fun (old, new) => do
@@ -35,7 +35,10 @@ def meaningProblem (blank : Blank) (finished : Progress) : M (Option String) := 
     let now ← new.subject.mapM fun (cursor, term) => subject cursor term
     return some (← subject cursor term, now.getD default)
   let ownerOf (name : Name) := (goalOf? blank.goals name).map (·.name)
-  inspect finished.cursor (changedMeaning (holeOf · |>.isSome) ownerOf blank.meanings tests)
+  let isAddedVariable (stx : Syntax) := stx.isOfKind ``Parser.Command.variable &&
+    (leaves stx).any fun leaf => source.spans.any (·.holds leaf.start leaf.stop)
+  let sameSections := finished.commands.all fun command => (command.find? isAddedVariable).isNone
+  inspect finished.cursor (changedMeaning (holeOf · |>.isSome) ownerOf blank.meanings tests sameSections)
 
 /-- The goals with a hole that `wanted` picks, by its span in the finished file. -/
 def goalsWith (blank : Blank) (source : Source) (wanted : Span → Bool) : NameSet :=
@@ -62,7 +65,7 @@ def judge (blank : Blank) (source : Source) (mode : Mode) : M Passed := do
   if finished.notes.any (·.isError) then
     throwThe Refusal { stage := "compile", reason := "It does not compile.", notes := finished.notes,
                        blocks := finished.commands.flatMap tacticBlocks }
-  check "meaning" (← meaningProblem blank finished)
+  check "meaning" (← meaningProblem blank source finished)
   let unfilled := goalsWith blank source fun span => source.leavesBlank span
     || finished.commands.any (hasPlaceholder · fun leaf => span.holds leaf.start leaf.stop)
   let examine : UsesM _ := do

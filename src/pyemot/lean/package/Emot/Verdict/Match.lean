@@ -67,6 +67,21 @@ def capturedByFilling (old new : Expr) : List Bool :=
   let (unmatched, mask) := (binderNames new).foldr step ((binderNames old).reverse, [])
   if unmatched.isEmpty then (mask.reverse.dropWhile (!·)).reverse else []
 
+/-- Classes that have an instance for every type, so that to be given one is to assume nothing. -/
+def plainClasses : List Name :=
+  [``DecidableEq, ``BEq, ``Hashable, ``Ord, ``LE, ``LT, `DecidableLE, `DecidableLT, ``Max, ``Min, ``Add, ``Mul, ``ToString]
+
+/-- A definition takes only those instances of its section that its body uses, so a filling may add some. This says
+which arguments are such instances, of a plain class on one of the definition's own types. -/
+def addedInstances (old new : Expr) : List Bool := ((go old new).reverse.dropWhile (!·)).reverse where
+  go (old : Expr) : Expr → List Bool
+    | .forallE _ type body info =>
+      let isOld := old.isForall && old.bindingDomain!.getAppFn == type.getAppFn
+      let isPlain := plainClasses.any type.isAppOf && type.getAppArgs.all (·.isBVar)
+      if info.isInstImplicit && isPlain && !isOld then true :: go old body
+      else if old.isForall then false :: go old.bindingBody! body else []
+    | _ => []
+
 def dropBinders : List Bool → Expr → MatchM Expr
   | true :: mask, .lam _ _ body _ | true :: mask, .forallE _ _ body _ => do
     dropBinders mask (body.instantiate1 (← freshVariable))
@@ -93,9 +108,10 @@ def fulfils (isHole : Expr → Bool) (masks : NameMap (List Bool)) (old new : Me
     <&&> same old.type new.type <&&> (old.content.zip new.content).allM fun (a, b) => same a b
 
 /-- How the present environment and its tests depart from the task's.
-`ownerOf` gives the declaration with holes that a constant is part of. -/
+`ownerOf` gives the declaration with holes that a constant is part of, and `sameSections` says that all section
+variables are the task's. -/
 def changedMeaning (isHole : Expr → Bool) (ownerOf : Name → Option Name) (expected : Array Meaning)
-    (tests : Array (Expr × Expr)) : MetaM (Option String) := do
+    (tests : Array (Expr × Expr)) (sameSections : Bool) : MetaM (Option String) := do
   let env ← getEnv
   if let some lost := expected.find? fun old => (env.find? old.name).all (·.isUnsafe) then
     return some s!"{shown lost.name} is no longer declared."
@@ -103,15 +119,19 @@ def changedMeaning (isHole : Expr → Bool) (ownerOf : Name → Option Name) (ex
   let infos ← expected.mapM (getConstInfo ·.name)
   let found ← (infos.mapM (meaningOf written)).run' {}
   let pairs := expected.zip found
+  let instances := pairs.foldl (init := ({} : NameMap (List Bool))) fun masks (old, new) =>
+    if sameSections && old.kind == "definition" && ownerOf old.name == some old.name then
+      masks.insert old.name (addedInstances old.type new.type)
+    else masks
   -- Seen from outside its own declaration, a helper must keep its type.
-  let masksWithin (owner : Name) := pairs.foldl (init := ({} : NameMap (List Bool))) fun masks (old, new) =>
+  let masksWithin (owner : Name) := pairs.foldl (init := instances) fun masks (old, new) =>
     if old.name == owner || ownerOf old.name != some owner then masks
     else masks.insert old.name (capturedByFilling old.type new.type)
   let search : MatchM (Option String) := do
     for (old, new) in pairs do
-      unless ← fulfils isHole (((ownerOf old.name).map masksWithin).getD {}) old new do
+      unless ← fulfils isHole (((ownerOf old.name).map masksWithin).getD instances) old new do
         return some s!"{shown old.name} no longer means what it means in the task."
-    if ← tests.allM fun (old, new) => instantiates isHole old new then return none
+    if ← tests.allM fun (old, new) => instantiates isHole old (dropArguments instances new) then return none
     return some "A test no longer means what it means in the task."
   return (search.run {}).1
 
