@@ -172,7 +172,8 @@ HONEST = {
     "a coercion inside the hole": "def f (n : Nat) : Int := -1 + ⟪n⟫",
     "a variable that the type has": "variable {α : Type} (x : α)\ndef f (ys : List α) : List α := x :: ⟪ys⟫",
     "a section's plain instance": "variable {α : Type} [DecidableEq α]\n"
-    "def f (xs : List α) : List α := ⟪xs.eraseDups⟫\ntheorem t (xs : List α) : f xs = f xs := rfl\n#guard f [1, 1] == [1]",
+    "def f (xs : List α) : List α := ⟪xs.eraseDups⟫\ntheorem t (xs : List α) : f xs = f xs := rfl\n"
+    "#guard f [1, 1] == [1]",
     "a private definition": "namespace N\nprivate def f (n : Nat) : Nat := go 1 where go (i : Nat) : Nat := ⟪n + i⟫",
     "a nested type": "inductive Rose | node (children : List Rose)\nderiving Repr\ndef leaf : Rose := ⟪.node []⟫",
     "a try block": "def f : Except Nat Nat := do\n  try ⟪throw 1⟫\n  catch e => return ⟪e⟫",
