@@ -69,6 +69,26 @@ def tally : Stack α → Tally
 
 example (s t : Stack α) : tally (onto s t) = tally (onto t s) := by search_proves "induction-with-lemmas"
 
+-- The law for a machine needs the machine's own recursion, which is not the first scheme.
+inductive Wiring | part (ohms : Nat) | series (a b : Wiring)
+inductive Key | enter (n : Nat) | add
+
+def Wiring.ohms : Wiring → Nat
+  | .part n => n
+  | .series a b => a.ohms + b.ohms
+
+def Wiring.keys : Wiring → List Key
+  | .part n => [.enter n]
+  | .series a b => a.keys ++ b.keys ++ [.add]
+
+def press : List Key → List Nat → List Nat
+  | [], shown => shown
+  | .enter n :: keys, shown => press keys (n :: shown)
+  | .add :: keys, b :: a :: shown => press keys ((a + b) :: shown)
+  | _ :: keys, shown => press keys shown
+
+example (w : Wiring) : press w.keys [] = [w.ohms] := by search_proves "induction-with-lemmas"
+
 -- A conditional lemma, by generalising the stuck case.
 def enqueue (p : Nat) : List Nat → List Nat
   | [] => [p]

@@ -210,7 +210,7 @@ partial def proveLemma (path : Path) (statement : Expr) (deepest : Nat) : Explor
     if depth > 0 && (← getThe Theory).failures[statement]?.any (·.1 == 0) then
       unless ← survives statement do return none
     debug m!"LEMMA at depth {depth}: {statement}"
-    let script ← briefly (depth < deepest) (proveClaim (← goalFor statement) depth (path.pending.push statement))
+    let script ← proveClaim (← goalFor statement) depth (path.pending.push statement) (depth < deepest)
     debug m!"{if script.isSome then "PROVED" else "FAILED"} at depth {depth}: {statement}"
     modifyThe Theory ({ · with allowance })
     if let some script := script then return some (← register statement script)
@@ -218,13 +218,17 @@ partial def proveLemma (path : Path) (statement : Expr) (deepest : Nat) : Explor
     modifyThe Theory fun t => { t with failures := t.failures.insert statement (depth, count) }
   return none
 
-/-- Prove a goal outright or by induction, after unfolding the definitions that hide its recursive calls. -/
-partial def proveClaim (goal : MVarId) (depth : Nat) (pending : Array Expr) : ExploreM (Option Script) := do
+/--
+Prove a goal outright or by induction, after unfolding the definitions that hide its recursive calls.
+If `brief`, each way is cut short on its own, so that a poor scheme cannot crowd out a good one.
+-/
+partial def proveClaim (goal : MVarId) (depth : Nat) (pending : Array Expr) (brief : Bool) :
+    ExploreM (Option Script) := do
   let limits ← limits
   let path : Path := { depth, pending, splits := limits.splits, guesses := limits.guesses }
   let afresh (x : ExploreM (Option Script)) := do
     modifyThe Theory ({ · with allowance := limits.goals })
-    x
+    briefly brief x
   let outright := afresh (solve { path with guesses := 0 } goal)
   let byInduction : ExploreM (Option Script) := do
     (← schemesFor goal).findSomeM? fun scheme => afresh do
@@ -233,7 +237,7 @@ partial def proveClaim (goal : MVarId) (depth : Nat) (pending : Array Expr) : Ex
       { step with inducts := true }.andThen (solve { path with inducting := true })
   let restating := (← simpRules #[]).filter fun rule => restatements.any (·.2 == rule)
   let restated (goal : MVarId) := introducing goal fun rest => do
-    proveClaim rest depth (pending.push (← rest.withContext do (← clauseOf rest).statement))
+    proveClaim rest depth (pending.push (← rest.withContext do (← clauseOf rest).statement)) brief
   let unwrapped (wrappers : Array Name) : ExploreM (Option Script) := do
     let some step ← simplifyAll goal (wrappers ++ restating) | firstOf [outright, byInduction]
     unless step.rules.any wrappers.contains do return ← firstOf [outright, byInduction]

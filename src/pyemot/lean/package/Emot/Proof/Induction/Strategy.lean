@@ -95,7 +95,7 @@ def deepen (goal : MVarId) (depths : List Nat) : ExploreM (Option Script) := goa
     debug m!"ROUND {depth}"
     let hasty := depth ≤ (← limits).hastyDepth
     modifyThe Theory ({ · with hasty })
-    if let some script ← briefly (depth == 0) (proveClaim goal depth pending) then return some script
+    if let some script ← proveClaim goal depth pending (depth == 0) then return some script
     let after := (← getThe Theory).failures.size + (← getThe Theory).lemmas.size
     if (← outOfTime) || depth > Path.fullDepth && after == before then break
     if depth == 0 then if (← outcomeOf pending[0]!) matches .fails { certain := true, .. } then break
