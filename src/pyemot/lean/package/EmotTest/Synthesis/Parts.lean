@@ -1,5 +1,5 @@
 import Emot.Synthesis.Faster.Formulas
-import Emot.Synthesis.Optima.Writers
+import Emot.Synthesis.Optima.Templates
 /- Templates that are written out unchecked, printing, interpolation and the measure of growth. -/
 open Lean Meta Elab Emot Faster Optima
 
