@@ -62,7 +62,7 @@ def test_a_model_s_spec_is_guarded_tested_and_mended_and_the_result_is_a_task(en
         (conditions(RIGHT, pre="True"), "doubtful", "No output was found that meets it for xs = []"),
         (conditions(RIGHT, pre="xs.length > 1"), "rejected", "excludes the example `largest [7] == 7`"),
         (conditions("xs.head? = some result"), "rejected", "rejects the example `largest [1, 3, 2] = 3`"),
-        (conditions(f"xs.length = 2 ∨ {RIGHT}"), "needs_review", "It leaves the result open for xs = [0, 0]"),
+        (conditions(f"xs.length = 2 ∨ {RIGHT}"), "doubtful", "It leaves the result open for xs = [0, 0]"),
         (conditions("nonsense"), "invalid", "nonsense"),
         ("theorem t (xs : List Nat) : largest (xs ++ xs) = largest xs := sorry", "invalid", "`t` is not about one"),
         ("#eval 1\n" + conditions(RIGHT), "invalid", "A task sent as text may not"),
@@ -73,6 +73,20 @@ def test_the_user_s_own_spec_is_tested_with_no_model(spec, status, remark, engin
     assert (result.status, result.model_calls) == (status, 0), result.remarks
     assert remark in " ".join(result.remarks) and bool(remark) == bool(result.remarks)
     assert bool(result.text) == (status in ("needs_review", "doubtful"))
+
+
+@pytest.mark.parametrize(
+    ("post", "status", "remark"),
+    [
+        ("result.1 * 3600 + result.2 = n", "doubtful", "it also accepts (0, 9000)"),
+        ("result.1 * 3600 + result.2 = n ∧ result.2 < 3600", "needs_review", ""),
+    ],
+)
+def test_two_parts_of_an_output_are_also_changed_at_once(post, status, remark, engine):
+    text = "def hours (n : Nat) : Nat × Nat\n#guard hours 9000 = (2, 1800)\n"
+    result = engine.spec(wish.parse(f"{text}def hours_post (n : Nat) (result : Nat × Nat) : Prop := {post}"))
+    assert result.status == status, result.remarks
+    assert remark in " ".join(result.remarks)
 
 
 def test_a_task_folder_and_finished_code_in_a_namespace(engine, larger):

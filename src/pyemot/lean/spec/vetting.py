@@ -65,8 +65,8 @@ def _read(wish: Wish, report: dict[str, Any]) -> SpecResult:
     mutants = sum(each["mutants"] for _, each in examples)
     if not mutants and not faults and not doubts:
         doubts.append("No changed output could be tested.")
-    status: Status = "rejected" if faults else "doubtful" if doubts or unread else "needs_review"
     values = report["open"] or []
+    status: Status = "rejected" if faults else "doubtful" if doubts or unread or values else "needs_review"
     return SpecResult(
         wish.task.id,
         status,

@@ -1,6 +1,7 @@
 import Emot.Core.Source
 import Emot.Testing.Ambiguity
 import Emot.Testing.Contract
+import Emot.Testing.Hunt
 import Emot.Testing.Programs
 /- Tests a specification against examples, against changes to their outputs, and for inputs that it cannot meet. -/
 namespace Emot.Testing
@@ -12,6 +13,8 @@ structure VettingLimits where
   /-- About how large the numbers in a changed output are. -/
   spread : Nat := 4
   samples : Nat := 400
+  /-- Outputs that are tried with two numbers changed at once. -/
+  trades : Nat := 2000
 
 /-- How a specification fares on one example. -/
 structure Vetted where
@@ -32,6 +35,30 @@ def mutantsOf (tester : Tester) (limits : VettingLimits) (type : Expr) (value : 
   let near := firstFew (limits.mutants / 3) (shrinks all shape value)
   return firstFew limits.mutants ((distinct (near ++ drawn)).filter (· != value))
 
+/-- `value` with two of its numbers changed at once, as when one makes up for the other. Each moves a step, or
+becomes zero or one of the `known` numbers. -/
+def tradesOf (tester : Tester) (limits : VettingLimits) (type : Expr) (value : Val) (known : Array Val) :
+    MetaM (Array Val) := do
+  let shape ← tester.shapeOf type
+  let all := (← tester.shapes.get).all
+  let parts := partsOf all shape value
+  if parts.any (all[·.1]!.constrained) then return #[]
+  let known := known.filterMap fun | .num n => some n | _ => none
+  let places := parts.filterMap fun (id, old, path) => do
+    let .num n := old | none
+    let fits (m : Int) := match all[id]!.form with
+      | .int => true
+      | .nat bound => 0 ≤ m && bound.all (m < ·)
+      | _ => false
+    some (path, (#[n - 1, n + 1, 0] ++ known).filter fun m => m != n && fits m)
+  let mut found := #[]
+  for (here, firsts) in places, i in Array.range places.size do
+    for (there, seconds) in places.extract (i + 1) do
+      for first in firsts do
+        if found.size ≥ limits.trades then return found
+        found := found ++ seconds.map fun second => (value.replace here (.num first)).replace there (.num second)
+  return found
+
 /-- `covered` is a closed proposition, and `accepts` a closed predicate on results. -/
 def vetExample (tester : Tester) (limits : VettingLimits) (covered accepts expected : Expr) : MetaM Vetted :=
   orElse { outcome := "untestable" } do
@@ -43,7 +70,11 @@ def vetExample (tester : Tester) (limits : VettingLimits) (covered accepts expec
     let type ← inferType expected
     let value := (← tester.program #[] expected) #[]
     let judge ← withLocalDeclD `result type fun result => tester.program #[result] (accepts.beta #[result])
-    let answers := ((← mutantsOf tester limits type value).map fun v => (v, judge #[v])).filter (·.2.isKnown)
+    let judged (outputs : Array Val) := (outputs.map fun v => (v, judge #[v])).filter (·.2.isKnown)
+    let mut answers := judged (← mutantsOf tester limits type value)
+    unless answers.any (·.2.isTrue) do
+      let trades ← tradesOf tester limits type value (← literalsOf accepts)
+      answers := answers ++ ((judged trades).find? (·.2.isTrue)).toArray
     let survivors ← (answers.filter (·.2.isTrue)).mapM fun (v, _) => do
       return (← quote (fun _ => pure shownProof) type v).text
     return { outcome := "accepted", mutants := answers.size, survivors }
