@@ -135,6 +135,12 @@ def test_a_task_at_fault_is_invalid(source, reason, task_file, judge):
     assert reason in result.reason
 
 
+def test_a_missing_bracket_is_not_blamed_on_mathlib(task_file, judge):
+    result = judge(task_file("import Mathlib\ntheorem t (n : ℕ) : (n + 1 > n := sorry"), proof="omega")
+    assert result.status == "invalid"
+    assert "expected ')'" in result.reason and "Mathlib" not in result.reason
+
+
 def test_mathlib_s_naturals_keep_their_meaning_without_it(task_file, judge):
     result = judge(task_file("import Mathlib\ntheorem t (a b : ℕ) : a - b ≤ a := sorry"), proof="omega")
     assert result.verified

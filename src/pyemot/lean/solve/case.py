@@ -53,7 +53,8 @@ def opened(given: Task, checker: Checker, *, hide_tests: bool) -> Case | ProofRe
         return ProofResult(task.id, "invalid", reason=f"The task's imports do not build.\n{problem}")
     blank, added = checker.validate(), reporting.added_lines(given, task)
     if not blank.passed:
-        advice = f"\nIt may need {task.dropped_imports[0]}. {imports.GET_MATHLIB}" if task.dropped_imports else ""
+        may_need = imports.may_need_mathlib(task)
+        advice = f"\nIt may need {task.dropped_imports[0]}. {imports.GET_MATHLIB}" if may_need else ""
         return ProofResult(
             task.id, "invalid", reason=f"The task is at fault. {reporting.explain(blank, added)}{advice}"
         )

@@ -75,3 +75,10 @@ def needs_mathlib(task: Task) -> str:
     """A number system of Mathlib's that an adapted task mentions, if any."""
     found = lexer.words(task.source) & {"ℚ", "ℝ", "ℂ"} if task.dropped_imports else set()
     return min(found, default="")
+
+
+def may_need_mathlib(task: Task) -> bool:
+    """Whether a dropped import could be why a task does not compile. No import would close a bracket."""
+    marks = [token.text for token in lexer.tokens(task.source)]
+    depth = sum((mark in lexer.OPENERS) - (mark in lexer.CLOSERS) for mark in marks)
+    return bool(task.dropped_imports) and not depth
