@@ -63,6 +63,13 @@ def prove(task, **options):
         return engine.prove(task, **{"use_model": False, "budget": 240} | options)
 
 
+def test_a_witness_that_the_tests_missed_casts_no_doubt(finds, monkeypatch, task_file):
+    finds(lambda *_: None)
+    monkeypatch.setattr(prover_module.Symbolic, "refute_theorem", Symbolic.refute_theorem)
+    result = prove(task_file("theorem far (n : Nat) : ∃ k : Nat, n + 100000 < k * k := sorry"), budget=30)
+    assert (statuses(result), result.notes) == ({"far": "unproved"}, ())
+
+
 def test_a_proof_that_rests_on_an_open_goal_is_blocked_and_not_written(finds, task_file, tmp_path):
     finds(lambda name, *_: {"even": "rw [hard]\nomega", "grows": DIRECT}.get(name))
     task = task_file(CHAIN)

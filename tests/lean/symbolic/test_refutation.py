@@ -42,7 +42,8 @@ def test_right_code_is_not_refuted(symbolic, specified):
 
 def test_a_test_that_only_samples_a_quantifier_confirms_nothing(symbolic, specified):
     task = specified("(n : Nat)", "Nat", "∃ k : Nat, r < k", code="n + 100")
-    assert not refute(symbolic.host, task, Submission(), Budget(120)).confirmed
+    found = refute(symbolic.host, task, Submission(), Budget(120))
+    assert (found.confirmed, found.sampled) == (False, True)
 
 
 def test_code_that_never_returns_is_not_refuted(symbolic, specified):

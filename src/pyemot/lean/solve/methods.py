@@ -72,7 +72,7 @@ class Methods:
             if found and found.confirmed:
                 _condemn(goal, found)
                 self.trace.add("refute", goal.reason, proof=found.lean)
-            elif found:
+            elif found and not found.sampled:
                 self.notes.append(f"A test suggests that {goal.label} fails{_at(found)}. Lean did not confirm it.")
 
     def searched(self, unit: Unit, budget: Budget, request: Request) -> Iterator[Candidate]:

@@ -119,7 +119,9 @@ class Review:
             found = self.symbolic.refute_theorem(text, goal.name, share, thorough=False)
         if found and found.confirmed:
             return replace(goal, status="false", problem=f"It fails{at(found)}.")
-        return replace(goal, problem=f"A test suggests that it fails{at(found)}.") if found else goal
+        if found and not found.sampled:
+            return replace(goal, problem=f"A test suggests that it fails{at(found)}.")
+        return goal
 
     def _worked_on(self, goal: Finding, *, is_new: bool) -> Finding:
         """Cut out what fails, and search at the gaps. Failing that, search with none of the author's steps."""

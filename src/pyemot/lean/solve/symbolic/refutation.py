@@ -48,7 +48,7 @@ def refute_theorem(host: Host, text: str, name: str, budget: Budget, thorough: b
     if not reports:
         return None
     report = reports[-1]
-    found = Counterexample(dict(report["inputs"]), report["output"] or "", theorem=name)
+    found = Counterexample(dict(report["inputs"]), report["output"] or "", theorem=name, sampled=report["sampled"])
     if report["disproof"] and _holds(host, text, *report["disproof"], budget=budget):
         return replace(found, confirmed=True, lean=report["disproof"][1])
     return found

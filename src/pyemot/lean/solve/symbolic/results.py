@@ -36,3 +36,5 @@ class Counterexample:
     confirmed: bool = False
     lean: str = ""
     theorem: str = ""
+    sampled: bool = False
+    """Whether the test sampled a quantifier, and so may only have missed a witness."""

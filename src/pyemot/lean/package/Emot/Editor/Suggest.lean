@@ -54,7 +54,7 @@ elab token:"emot?" : tactic => withMainContext do
     let some proof := result.proof
       | let why := if result.exhausted then "No proof was found." else "No proof was found within `maxHeartbeats`."
         let goals := if left.isEmpty then "" else s!"Left to prove:\n{"\n\n".intercalate left.toList}"
-        throwError lines #[why, refutation.elim "" (·.message), goals]
+        throwError lines #[why, (refutation.filter (!·.sampled)).elim "" (·.message), goals]
     match ← withEnableInfoTree false <| (← inlinings proof).findM? (compilesHere goal · config.proofHeartbeats) with
     | some block =>
       suggest token block

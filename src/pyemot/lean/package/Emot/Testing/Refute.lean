@@ -10,6 +10,8 @@ structure Refutation where
   output : Option String
   /-- Tactics that prove the negation. Without them this is only a test's finding, which can be wrong. -/
   proof : Option String
+  /-- Whether the test had to sample a quantifier, and so may only have missed a witness. -/
+  sampled : Bool
 
 def Refutation.message (r : Refutation) : String :=
   let values := commas (r.inputs.map fun (name, value) => s!"{name} = {value}")
@@ -49,7 +51,7 @@ def refute (statement : Expr) (options : TestOptions := {}) (shownIn : Option Na
     let proof ← tryCatchRuntimeEx (tester.disprove statement found (← after time)) fun _ => pure none
     withTheReader Core.Context (fun here => { here with currNamespace := shownIn.getD here.currNamespace }) do
       let some (values, _) ← orElse none (some <$> found.instantiate) | return none
-      return some ⟨named values, ← outputOf tester found (values.map (·.2.term)), proof⟩
+      return some ⟨named values, ← outputOf tester found (values.map (·.2.term)), proof, !found.certain⟩
 
 structure RefutationRequest where
   theorem_ : String
@@ -74,6 +76,6 @@ elab "#emot_refute " text:str : command => Command.liftTermElabM do
     doubtMilliseconds := min asked.milliseconds asked.proofMilliseconds }
   let some found ← refute info.type options (privateToUserName? info.name |>.getD info.name).getPrefix | return
   report [("theorem", toJson asked.theorem_), ("inputs", toJson found.inputs), ("output", toJson found.output),
-    ("disproof", toJson (← found.proof.mapM (disproof info ·)))]
+    ("sampled", toJson found.sampled), ("disproof", toJson (← found.proof.mapM (disproof info ·)))]
 
 end Emot.Testing
