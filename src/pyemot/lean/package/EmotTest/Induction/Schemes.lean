@@ -26,6 +26,22 @@ inductive Balanced : List Bool → Prop
 
 example (xs : List Bool) (h : Balanced xs) : xs.count true = xs.count false := by search_proves "plain-induction"
 
+inductive Heap | empty | node (top : Nat) (left right : Heap)
+
+def Heap.items : Heap → List Nat
+  | .empty => []
+  | .node top l r => top :: (l.items ++ r.items)
+
+def Heap.swapped : Heap → Heap
+  | .empty => .empty
+  | .node top l r => if top % 2 = 0 then .node top r l else .node top l r
+
+inductive Ordered : Heap → Prop
+  | empty : Ordered .empty
+  | node {top l r} : Ordered l → Ordered r → (∀ x ∈ l.items ++ r.items, top ≤ x) → Ordered (.node top l r)
+
+example (heap : Heap) (h : Ordered heap) : Ordered heap.swapped := by search_proves "plain-induction"
+
 inductive Folder | mk (size : Nat) (inside : List Folder)
 
 mutual

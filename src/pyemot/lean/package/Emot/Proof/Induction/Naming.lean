@@ -51,11 +51,13 @@ def lemmaStem (statement : Expr) : TheoryM String := forallTelescope statement f
     else words.push (if conclusion.iff?.isSome then "iff" else "eq")
   return "_".intercalate parts.toList
 
-/-- A name that means nothing here yet, and that the file does not use further down. -/
+/-- A name that means nothing here yet, and that the file does not use from this declaration on. -/
 def lemmaName (statement : Expr) : TheoryM String := do
   let file := (← getFileMap).source
   let source := String.Pos.Raw.extract file ((← getRef).getPos?.getD 0) file.rawEndPos
-  let taken (name : String) : MetaM Bool := inScope name <||> pure ((source.splitOn s!"theorem {name} ").length > 1)
+  let own := (← Elab.Term.getDeclName?).bind (·.components.getLast?)
+  let taken (name : String) : MetaM Bool :=
+    inScope name <||> pure (own == some (.mkSimple name) || (source.splitOn s!"theorem {name} ").length > 1)
   let stem ← lemmaStem statement
   if ← taken stem then firstUnused (stem ++ "'") taken else return stem
 

@@ -83,6 +83,12 @@ def byAssistant (goal : MVarId) : TheoryM (Option Script) := do
   modify fun t => { t with endings := t.endings.erase key }
   return some (.mk { goal, tactic := proof.text } #[])
 
+/-- Whether the file states this itself, in a theorem that the search is to do without. A copy would only repeat it. -/
+def isWithheld (statement : Expr) : TheoryM Bool := do
+  (← readThe Context).config.avoid.anyM fun name => do
+    let some info := (← getEnv).find? name | return false
+    isInstanceOf statement info.type <&&> isInstanceOf info.type statement
+
 /-- The folded definitions that a goal calls, and whether some call has a constructor to work on. -/
 def foldedCalls (goal : MVarId) (path : Path) : TheoryM (Array Name × Bool) := do
   let folded := (← setting).folded.filter (!path.opened.contains ·)
@@ -130,11 +136,17 @@ partial def advance (path : Path) (stuck : Stuck) : ExploreM (Option Script) := 
   let unfold := solve { path with opened := path.opened ++ folded, ground := false } stuck.origin
   if ready then return ← unfold
   let evident ← if path.splits > 0 then evidentSplits goal else pure #[]
-  if evident.isEmpty || !path.ground && !evident[0]!.early then
+  -- A predicate's own rules get further than `grind`, which also takes each hypothesis about it apart.
+  let target ← targetOf goal
+  let derives ← pure (path.splits != 0) <&&>
+    if evident.isEmpty then isInvertible target else (·.isSome) <$> ownPredicate? target
+  let below := { path with splits := path.splits - 1, ground := path.ground || !derives && !evident[0]?.any (·.early) }
+  let byRules := do if path.splits > 0 then bySplitting below stuck (← ruleSplits goal) else pure none
+  if derives && evident.isEmpty then if let some result ← byRules then return result
+  if evident.isEmpty || !derives && !path.ground && !evident[0]!.early then
     if let some script ← byGrind goal path then return stuck.complete (some script)
-  let below := { path with splits := path.splits - 1, ground := path.ground || !evident[0]?.any (·.early) }
   if let some result ← bySplitting below stuck evident true then return result
-  if path.splits > 0 then if let some result ← bySplitting below stuck (← ruleSplits goal) then return result
+  unless derives && evident.isEmpty do if let some result ← byRules then return result
   let guessed (depth : Nat) : ExploreM (Option Script) := do
     if path.guesses == 0 then return none
     let splits := firstFew path.guesses (← guessedSplits goal)
@@ -200,7 +212,7 @@ partial def byInstance (path : Path) (goal : MVarId) (name : Name) (guess : Gues
 /-- The name of a tested statement, once it is proved. -/
 partial def proveLemma (path : Path) (statement : Expr) (deepest : Nat) : ExploreM (Option Name) := do
   if let some name := (← getThe Theory).proved[statement]? then return some name
-  if (← outcomeOf statement).refuted then return none
+  if (← outcomeOf statement).refuted || (← isWithheld statement) then return none
   if path.pending.size > (← limits).nesting || (← path.pending.anyM (isInstanceOf statement ·)) then return none
   let allowance := (← getThe Theory).allowance
   for depth in distinct #[0, deepest] do
