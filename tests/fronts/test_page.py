@@ -92,6 +92,7 @@ def test_a_question_is_answered_as_it_is_written_and_marked(page, model):
     expect(result.locator(".draft", has_text="That")).to_have_text("That")
     assert "download" not in result.inner_text()
     expect(page.locator("#ask-view .steps b")).to_contain_text(["Read the question", "Looked in the memory"])
+    expect(page.locator("#ask-view .steps summary", has_text="Looked in the memory")).to_contain_text("How many")
     page.get_by_role("button", name="Stop").press("Enter")
     expect(result.locator(".badge")).to_have_text("stopped")
     expect(page.get_by_role("button", name="Solve")).to_be_focused()

@@ -57,7 +57,8 @@ def _recall(proposer: Proposer, memory: Memory) -> list[Schema]:
         f"{entry.schema.description}"
         for entry in entries
     )
-    proposer.trace.add("recall", ", ".join(entry.schema.id for entry in entries) or "Nothing.", schemas=listing)
+    summary = " ".join(entry.schema.description for entry in entries)
+    proposer.trace.add("recall", summary or "Nothing.", schemas=listing)
     return [entry.schema for entry in entries]
 
 
