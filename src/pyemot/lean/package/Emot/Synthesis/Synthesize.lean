@@ -81,7 +81,8 @@ def byFamilies (job : Job) (all : Array Family) (skip : Array String) : SearchM 
   let some (family, programs) ← solve all skip 0 job.problem | return { spent := names }
   let programs ← programs.mapM (tidied ·)
   let ways := ((← improvers.values Improver).map (·.2)).insertionSort (·.priority > ·.priority)
-  let faster ← ways.findSomeM? fun way => withShare 2 3 (safely way.name none (way.improve job programs[0]!))
+  let faster ← withShare 2 3 <| ways.findSomeM? fun way =>
+    withShare 2 3 (safely way.name none (way.improve job programs[0]!))
   let drafts ← programs.mapIdxM fun rank program => do
     let (code, helpers) ← programSource job.function program
     return { code, helpers, rank : Draft }
