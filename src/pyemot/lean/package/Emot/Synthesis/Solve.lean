@@ -31,7 +31,7 @@ def asList? (e : Expr) : MetaM (Option Expr) := do
 def convert? (type e : Expr) : MetaM (Option Expr) := do
   let given ← typeOf e
   if given == type then return e
-  if isNumber given && isNumber type then return some (← if type == intType then toInt e else toNat e)
+  if isNumber given && isNumber type then return some (← (if type == intType then toInt e else toNat e))
   let some list ← asList? e | return none
   let given ← typeOf list
   if given == type then return list

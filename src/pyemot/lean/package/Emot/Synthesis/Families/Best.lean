@@ -8,7 +8,7 @@ def bestBy (list key : Expr) (greatest : Bool) : MetaM Expr := do
   let type ← elementOf list
   let step ← lambda `best type fun best => lambda `x type fun x => do
     let (a, b) := (key.beta #[best], key.beta #[x])
-    mkAppM ``ite #[← if greatest then mkLt a b else mkLt b a, x, best]
+    mkAppM ``ite #[← (if greatest then mkLt a b else mkLt b a), x, best]
   let start ← if list.isAppOf ``List.range then blank type else mkAppM ``List.headD #[list, ← blank type]
   mkAppM ``List.foldl #[step, start, list]
 

@@ -20,7 +20,7 @@ def solutions (p : Problem) : SearchM (Array Expr) := do
   let cases := distinct (← casesOf p.result p.post)
   let (plain, guarded) := cases.partition (·.guards.isEmpty)
   let fallbacks := #[none] ++ plain.map (some ·.value) ++ #[← attempt (blank (← typeOf p.result))]
-  return plain.map (·.value) ++ (← if guarded.isEmpty then pure #[] else fallbacks.filterMapM (chain? guarded ·))
+  return plain.map (·.value) ++ (← (if guarded.isEmpty then pure #[] else fallbacks.filterMapM (chain? guarded ·)))
 
 /-- An equation or linear constraints on the result, perhaps by cases. -/
 @[emot_family] def equation : Family where

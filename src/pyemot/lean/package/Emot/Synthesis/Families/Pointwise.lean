@@ -17,7 +17,7 @@ partial def elementSpec (xs k element p : Expr) : MetaM Expr := do
   let again := elementSpec xs k element
   let readAt (index q : Expr) := Meta.transform q (pre := fun e => do
     unless indexInto? xs e == some index do return .continue
-    return .done (← if e.isAppOf ``GetElem?.getElem? then mkAppM ``some #[element] else pure element))
+    return .done (← (if e.isAppOf ``GetElem?.getElem? then mkAppM ``some #[element] else pure element)))
   unless has p xs do return if has p element then p else mkConst ``True
   if let some (a, b) := p.and? then return mkAnd (← again a) (← again b)
   let pinned (q : Expr) := do
@@ -42,7 +42,7 @@ def tabulate (isArray : Bool) (size k body : Expr) : MetaM Expr := do
   if size.isAppOfArity (if isArray then ``Array.size else ``List.length) 2 then
     let xs := size.appArg!
     let f ← lambda `x (← elementOf xs) fun x => return subst body (← mkAppM ``GetElem?.getElem! #[xs, k]) x
-    unless has f k do return ← if f.bindingBody! == .bvar 0 then pure xs else mkAppM map #[f, xs]
+    unless has f k do return ← (if f.bindingBody! == .bvar 0 then pure xs else mkAppM map #[f, xs])
   mkAppM map #[← mkLambdaFVars #[k] body, ← mkAppM (if isArray then ``Array.range else ``List.range) #[size]]
 
 /-- Tables whose length and entries are problems of their own. -/

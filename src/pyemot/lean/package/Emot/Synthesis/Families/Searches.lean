@@ -39,7 +39,7 @@ def scans (backwards quantified : Bool) (p : Problem) (pieces : Pieces) : Search
   let limits ← synthesisLimits
   let testsOn (type : Expr) := pieces.tests type limits.searchTests quantified
   let scan (lists tests : Array Expr) := do
-    applyAll ``List.find? [tests, ← if backwards then applyAll ``List.reverse [lists] else pure lists]
+    applyAll ``List.find? [tests, ← (if backwards then applyAll ``List.reverse [lists] else pure lists)]
   let mut found := #[]
   let type ← typeOf p.result
   let positions ← ((type.app1? ``Option).bind (·.app1? ``Fin)).bindM (app? `List.finRange #[·])

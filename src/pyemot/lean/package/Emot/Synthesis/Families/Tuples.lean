@@ -13,8 +13,8 @@ def pairs (solve : Solver) (p : Problem) : SearchM (Array Expr) := do
     for (x, y) in [(a, b), (b, a)] do
       let alone ← logicView (← forget y post)
       let jointly ← mkAppM ``Exists #[← mkLambdaFVars #[y] post]
-      let mut firsts ← if has alone x then solve { p with result := x, post := mkAnd alone jointly } else pure #[]
-      if firsts.isEmpty && y == b then firsts ← solve { p with result := x, post := jointly }
+      let direct ← if has alone x then solve { p with result := x, post := mkAnd alone jointly } else pure #[]
+      let firsts ← if direct.isEmpty && y == b then solve { p with result := x, post := jointly } else pure direct
       for first in firstFew (← synthesisLimits).partSolutions firsts do
         for second in ← solve { p with result := y, post := post.replaceFVar x first } do
           found := found.push (pair.replaceFVars #[x, y] #[first, second])
@@ -32,7 +32,7 @@ def records (solve : Solver) (p : Problem) : SearchM (Array Expr) := do
     let mut (fields, rest) := (#[], tuple)
     for _ in types.pop do
       let known := rest.isAppOf ``Prod.mk
-      fields := fields.push (← if known then pure (rest.getArg! 2) else mkAppM ``Prod.fst #[rest])
+      fields := fields.push (← (if known then pure (rest.getArg! 2) else mkAppM ``Prod.fst #[rest]))
       rest ← if known then pure (rest.getArg! 3) else mkAppM ``Prod.snd #[rest]
     return mkAppN (mkConst (getStructureCtor env name).name) (fields.push rest)
   p.through (← types.pop.foldrM (fun a b => mkAppM ``Prod #[a, b]) last) build fun tuple => do

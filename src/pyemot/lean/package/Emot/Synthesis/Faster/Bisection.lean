@@ -54,7 +54,7 @@ def rising? (condition : Expr) : SearchM (Option Rising) := do
     if has a k == has b k || (← typeOf a) != natType || condition.bindingBody!.isAppOf ``Dvd.dvd then return none
     let (bound, growing, strict) := if has b k then (a, b, strict) else (b, a, !strict)
     let some proof := monotone? k growing | return none
-    let test ← source (← mkLambdaFVars #[k] (← if strict then mkLt bound growing else mkLe bound growing))
+    let test ← source (← mkLambdaFVars #[k] (← (if strict then mkLt bound growing else mkLe bound growing)))
     let rule := if strict then "Nat.lt_of_lt_of_le" else "Nat.le_trans"
     return some ⟨test, s!"decide_eq_true ({rule} (of_decide_eq_true h) {proof})"⟩
 

@@ -83,7 +83,7 @@ def extreme? (name : String) (function : Name) (list : Expr) : MetaM (Option Com
   let (value, type) := (← mkAppM function #[list], ← elementOf list)
   let claim ← lambda `v (← inferType value) fun v => withLocalDeclD `m type fun m => withLocalDeclD `y type fun y => do
     let member (x : Expr) := mkAppM ``Membership.mem #[list, x]
-    let bound ← mkForallFVars #[y] (← mkArrow (← member y) (← if function == ``List.max? then mkLe y m else mkLe m y))
+    let bound ← mkForallFVars #[y] (← mkArrow (← member y) (← (if function == ``List.max? then mkLe y m else mkLe m y)))
     let found ← mkForallFVars #[m] (← mkArrow (← mkEq v (← mkSome type m)) (mkAnd (← member m) bound))
     return mkAnd (← mkArrow (← mkEq v (← mkNone type)) (← mkEq list (← mkListLit type []))) found
   return ⟨name, value, claim⟩

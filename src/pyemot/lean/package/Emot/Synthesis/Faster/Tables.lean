@@ -18,7 +18,7 @@ def windowOf (job : Job) (program : Expr) (r : Recursion) (n : Expr) (width : Na
       let place ← (List.range width).findM? fun i => withReducible (isDefEq e (shifted i))
       return .done (place.elim e (values[·]!)))
     if next.getUsedConstants.contains r.name then return none
-    return some (← source next, ← if has next n then nameOf n else pure "_")
+    return some (← source next, ← (if has next n then nameOf n else pure "_"))
   let (name, binders) := (← freshLemmaName s!"{r.name.getString!}Window", ← binderText r.variables)
   let window (call : Nat → Expr) := tupleText <$> (Array.range width).mapM fun i => source (call i)
   let helper := s!"/-- `{← written r.name}` at `{← nameOf n}` and just after it, each value computed once. -/
