@@ -27,11 +27,16 @@ def firstPassing (job : Job) (commands : Array String) (codes : Array (String ×
   decide_eq_true_eq, forall_exists_index, and_imp"
   let openings := #[s!"simp only [{known},\n  {members}]", s!"simp [{known}]"]
   let closer := s!"grind only [{commas facts}]"
-  -- Where nothing beats the empty choice, the theorem names no positions.
-  let closers := #[closer, s!"and_intros <;> intros <;> first\n  | {closer}\n  | exact ⟨0, 0, by {closer}⟩"]
-  let plans := closers.flatMap fun closer =>
-    (if simpFirst then openings.reverse else openings).map fun opening => lines #[s!"have best := {fact}", opening, closer]
-  return #[{ code, helpers := commands, plans }]
+  let plans := (if simpFirst then openings.reverse else openings).map (lines #[s!"have best := {fact}", ·, closer])
+  -- For a theorem that gives two numbers, unless the list is too short: those are the witnesses, or else zeros.
+  let witnessed := s!"obtain ⟨_, _⟩ | ⟨early, late, _, _, _, most⟩ := {fact}
+all_goals simp only [{known}]
+all_goals and_intros <;> first
+  | (intro i j; have := most i j; clear most; {closer})
+  | (intros; refine ⟨early, late, ?_⟩; {closer})
+  | (intros; refine ⟨0, 0, ?_⟩; {closer})
+  | (intro i j; by_cases i = j <;> {closer})"
+  return #[{ code, helpers := commands, plans := plans.push witnessed }]
 
 /-- The greatest sum of consecutive elements, in one pass. -/
 @[emot_writer] def bestRun : Writer where
