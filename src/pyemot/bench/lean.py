@@ -113,7 +113,7 @@ def _measure_task(task: Task, conditions: Conditions, engine: Engine, budget: Bu
         task, use_model=use_model, hide_tests=hidden, budget=budget, on_step=steps.append, remember=False
     )
     record = result.record() | {"solved": result.verified}
-    if result.verified and hidden and task.tests:
+    if result.verified and hidden and (task.tests or "#guard" in task.source):
         tested = engine.check(task, record, budget=conditions.budget)
         record |= {"solved": tested.verified, "hidden_tests": "passed" if tested.verified else tested.reason}
     record |= timing.times_of_tests(engine.toolchain(task.path), task, result)

@@ -70,16 +70,25 @@ def withSmallTypes {α} (variables terms : Array Expr) (k : Array Expr → Array
   let (closed, _) ← specialise (← atSmallLevels (← mkForallFVars variables (mkAppN dynamic terms)))
   forallTelescope closed fun xs body => withDefault do k (← xs.filterM (not <$> isProof ·)) body.getAppArgs
 
+/-- Lean decides a quantifier over a range in one pass, but by a definition that takes more. The evaluator's own does not. -/
+def withPlainRanges (e : Expr) : MetaM Expr := Meta.transform e (pre := fun t => do
+  let deciders := [``Nat.decidableBallLT, ``Nat.decidableBallLE, `Nat.decidableExistsLT, `Nat.decidableExistsLE,
+    `Nat.decidableExistsLT', `Nat.decidableExistsLE']
+  unless deciders.any t.isAppOf do return .continue
+  let some claim := (← whnfR (← inferType t)).app1? ``Decidable | return .continue
+  return .done (.app (mkConst ``Classical.propDecidable) claim))
+
 /-- Code that computes each leading `let` once, as compiled code does. The translator inlines one with a single use. -/
 partial def sharingCode (translator : Translator) (scope : Array Expr) (e : Expr) : MetaM Code := do
+  let plain (e : Expr) := do translator.term scope (← withPlainRanges e)
   if let .letE name type value body _ := e then
     unless ← isProof value <||> isTypeFormer value <||> Option.isSome <$> isClass? type do
       return ← withLetDecl name type value fun x =>
-        return .bind (← translator.term scope value) (← sharingCode translator (scope.push x) (body.instantiate1 x))
-  let some name := e.getAppFn.constName? | translator.term scope e
-  unless ← isOwn name <&&> not <$> isRecursiveDefinition name do return ← translator.term scope e
+        return .bind (← plain value) (← sharingCode translator (scope.push x) (body.instantiate1 x))
+  let some name := e.getAppFn.constName? | plain e
+  unless ← isOwn name <&&> not <$> isRecursiveDefinition name do return ← plain e
   let body := ((← getConstInfo name).instantiateValueLevelParams! e.getAppFn.constLevels!).beta e.getAppArgs
-  if body.isLet then sharingCode translator scope body else translator.term scope e
+  if body.isLet then sharingCode translator scope body else plain body
 
 /-- The growth of `e` as all its variables grow together, from the two largest sizes that it gets through. -/
 def costOf (variables : Array Expr) (e : Expr) (limits : CostLimits := {}) : MetaM Cost :=

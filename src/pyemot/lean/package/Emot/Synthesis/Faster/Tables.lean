@@ -132,7 +132,8 @@ def {name} {← binderText r.variables} : {← source (← inferType r.general)}
     let (call, text) := (s!"{name} {← r.arguments}", tableText r name step fresh[0]!)
     let isComplete (axes : List Axis) : OptionT SearchM Unit := do
       guard (← declare #[← text "default" axes])
-      guard (← agrees { job with tester := ← Testing.Tester.new } r.call (← termOf call))
+      let tester ← Testing.Tester.new { fuel := ({} : CostLimits).steps, depth := ({} : CostLimits).depth }
+      guard !(← tester.test (← mkEq (← termOf call) r.call)).refuted
     let axes ← OptionT.mk <| (firstFew (← limitsOf FasterLimits).tables choices).findM? fun axes =>
       Option.isSome <$> withoutTrace (isComplete axes).run
     let table ← text (← source r.general) axes
