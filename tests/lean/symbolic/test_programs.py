@@ -23,6 +23,8 @@ PROGRAMS = Path(__file__).parents[1] / "data/programs"
         ("strip_prefix", "s.toList.drop"),
         ("unique", "xs.eraseDups"),
         ("decode", "| [1, value] =>"),
+        ("padding", "16 - len % 16"),
+        ("seats", ".ok ⟨free - wanted"),
     ],
 )
 def test_a_users_type_or_a_spec_in_a_type_gets_a_readable_program(solved, name, fragment):

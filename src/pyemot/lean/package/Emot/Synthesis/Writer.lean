@@ -59,6 +59,11 @@ partial def promises (value : Expr) (inside : List Name := []) : MetaM (Array Ex
   if let some element := type.app1? ``Option then
     return ← withLocalDeclD `x element fun x => do
       (← promises x inside).mapM fun claim => do mkAppM ``Option.elim #[value, mkConst ``True, ← mkLambdaFVars #[x] claim]
+  if let some (_, success) := type.app2? ``Except then
+    return ← withLocalDeclD `x success fun x => do
+      (← promises x inside).mapM fun claim => do
+        let held ← mkAppM ``Except.toOption #[value]
+        mkAppM ``Option.elim #[held, mkConst ``True, ← mkLambdaFVars #[x] claim]
   let some name := type.getAppFn.constName? | return #[]
   let known := [``Subtype, ``Fin, `Vector, ``Prod].contains name || inProject env name
   unless known && isStructure env name && !inside.contains name do return #[]
@@ -85,7 +90,12 @@ def wholeProblem (p : Problem) (theorems : Array Name) (call : Expr) : SearchM P
   let further ← theorems.filterMapM (conditionalClaim call.getAppFn.constName! · call.getAppArgs p.result)
   let claims ← (further ++ (← promises p.result)).mapM fun claim => do logicView (← inline claim)
   if claims.isEmpty then return p
-  return { p with post := conjoin ((conjuncts p.post ++ claims).filter (!·.isConstOf ``True)) }
+  -- These claims hold also where a theorem's own hypotheses do not.
+  let required ← (← call.getAppArgs.filterM (isProof ·)).flatMapM fun h => do
+    conjuncts <$> logicView (← inline (← inferType h))
+  let (pre, given) := p.pre.partition required.contains
+  let stated ← (conjuncts p.post).mapM (mkArrowN given ·)
+  return { p with pre, post := conjoin ((stated ++ claims).filter (!·.isConstOf ``True)) }
 
 namespace Job
 
