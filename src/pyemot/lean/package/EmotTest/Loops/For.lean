@@ -108,3 +108,17 @@ def stats (xs : List Nat) : Nat × Nat := xs.foldl (fun (n, s) x => (n + 1, s + 
 example (xs : List Nat) : stats xs = (xs.length, xs.sum) := by
   search_proves "folds"
 end Folds
+
+/-- One variable of the state sums up another. -/
+def fillBatch (sizes : Array Nat) (limit : Nat) : Array Nat := Id.run do
+  let mut batch := #[]
+  let mut used := 0
+  for s in sizes do
+    if used + s > limit then break
+    batch := batch.push s
+    used := used + s
+  return batch
+
+example (sizes : Array Nat) (limit : Nat) :
+    (fillBatch sizes limit).toList.sum ≤ limit := by
+  search_proves

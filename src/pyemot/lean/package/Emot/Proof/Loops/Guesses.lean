@@ -168,8 +168,8 @@ def Setting.clauses (s : Setting) : SearchM (Array Expr) := do
       if part.and?.isSome then continue
       found := found.push part ++ (← s.increments part)
       unless s.state.any (has part) do found := found.push (negate part)
-    else if !s.state.any (has part) && (part.isApp || (← asList? part).isSome) then
-      for x in s.state.extract s.offset s.state.size do
+    else if part.isApp || !s.state.contains part && (← asList? part).isSome then
+      for x in (s.state.extract s.offset s.state.size).filter (!has part ·) do
         for side in #[x] ++ (← asList? x).toArray do
           if (← typeOf side) != (← typeOf part) then continue
           let equation ← mkEq side part

@@ -187,9 +187,10 @@ def infer (loop : Loop) (variables hypotheses : Array Expr) : SearchM (Array (Ar
     breaks := ← holding.mapM fun guess => bitsOf successors (·.elim (pure false) guess.fails) }
   let all := Array.range holding.size
   let plain := all.filter fun i => holding[i]?.any (!·.weak)
-  let telling := (evidence.kept all).filter (evidence.excludes[·]! != 0)
-  let echoes := guesses.echoes.filterMap fun ways =>
-    ways.findSome? fun way => telling.find? (holding[·]?.any (·.statement == way))
+  let kept := evidence.kept all
+  -- A variant of a clause that rules out no state may well be vacuous. The clause itself stands in any case.
+  let echoes := guesses.echoes.filterMap fun ways => ways.findSome? fun way =>
+    kept.find? fun i => holding[i]?.any (·.statement == way) && (ways[0]? == some way || evidence.excludes[i]! != 0)
   let choices := distinct (evidence.choices plain echoes ++ evidence.choices all echoes)
   debug m!"{table.rows.size} runs, choices {choices} of: {holding.map (·.statement)}"
   distinct <$> (choices.filter (·.size ≤ limits.clauses)).mapM fun chosen => do
