@@ -136,11 +136,14 @@ class Transport:
         import openai
 
         loopback = urlsplit(self._url).hostname in ("127.0.0.1", "localhost", "::1")
+        azure = {"api-key": key} if key and "api-version" in self._query else {}
+        # The local runtime closes a connection after a stream, which the next request may already have taken.
+        unshared = {"Connection": "close"} if self._own_key else {}
         return openai.AsyncOpenAI(
             base_url=self._url,
             api_key=key or "none",
             default_query=self._query,
-            default_headers={"api-key": key} if key and "api-version" in self._query else None,  # Azure's way
+            default_headers=azure | unshared,
             max_retries=0 if self._own_key else _RETRIES,
             timeout=openai.Timeout(None if self._own_key else _timeout(), connect=10),
             http_client=openai.DefaultAsyncHttpxClient(trust_env=not loopback),

@@ -34,7 +34,7 @@ def rank : List Nat → List Nat
     ("rule", "before", "binders", "type_", "code", "spec"),
     [
         ("invariant", LOOP, "(a : Array Nat)", "Nat", "walk a 0 0", "∀ k, k < a.size → a[k]! ≤ r"),
-        ("conjecture", ACCUMULATOR, "(l : List Nat)", "Nat", "onto l 0", "r = l.sum"),
+        ("plain-induction", ACCUMULATOR, "(l : List Nat)", "Nat", "onto l 0", "r = l.sum"),
         ("conjecture", INSERTION, "(l : List Nat)", "List Nat", "rank l", "r.Pairwise (· ≥ ·) ∧ r.Perm l"),
     ],
     ids=["loop", "accumulator", "insertion"],
@@ -80,11 +80,11 @@ def test_a_stored_script_that_would_run_a_program_is_not_run(lean, symbolic, spe
 def test_a_lemma_of_one_file_serves_in_another_under_other_names(symbolic, compiles, tmp_path):
     memory = Memory(tmp_path / "memory.db")
     search = Symbolic(symbolic.host.workers, memory)
-    first = parse_task(f"{ACCUMULATOR}theorem onto_eq (l : List Nat) (n : Nat) : onto l n = n + l.sum := sorry")
+    weighted, lemma = ACCUMULATOR.replace("acc + x", "acc + 3 * x + 5"), "onto l n = n + 3 * l.sum + 5 * l.length"
+    first = parse_task(f"{weighted}theorem onto_eq (l : List Nat) (n : Nat) : {lemma} := sorry")
     memory.apply(search.lesson(search.prove(first, Submission(), Budget(120))))
     second = parse_task(
-        ACCUMULATOR.replace("onto", "tally")
-        + "theorem any_order (l : List Nat) : tally l.reverse 0 = tally l 0 := sorry"
+        weighted.replace("onto", "tally") + "theorem any_order (l : List Nat) : tally l.reverse 0 = tally l 0 := sorry"
     )
     found = search.prove(second, Submission(), Budget(120))
     assert "recalled-lemmas" in found.schemas

@@ -69,9 +69,8 @@ set_option maxHeartbeats 500 in
 example (n : Nat) : unknown n = unknown (n + 1) := by emot?
 
 run_elab do
-  let goal ← Meta.mkFreshExprMVar (mkConst ``False)
-  let search : CoreM SearchResult :=
-    (SearchM.startWith { milliseconds := some 600000 } (searchProof goal.mvarId!)).run'.run'
+  let hopeless : SearchM SearchResult := do searchProof (← Meta.mkFreshExprMVar (mkConst ``False)).mvarId!
+  let search : CoreM SearchResult := (SearchM.startWith { milliseconds := some 600000 } hopeless).run'.run'
   let context := { ← readThe Core.Context with cancelTk? := some (← IO.CancelToken.new) }
   let ending ← (search.run' context (← getThe Core.State)).toBaseIO
   let .error error := ending | throwError "the search went on"

@@ -156,7 +156,8 @@ partial def allOf (bank : Bank) (machine : Machine) (type : Expr) (size : Nat) :
   if let some known := (← bank.all.get)[(type, size)]? then return known
   let model := bank.model
   if ← model.spent then return #[]
-  let mut found ← if size == 0 then atoms bank type else pure #[]
+  let mut found : Array Candidate := #[]
+  if size == 0 then found ← atoms bank type
   let every := (1 <<< bank.variables.size) - 1
   for i in [:model.symbols.size] do
     let symbol := model.symbols[i]!

@@ -64,7 +64,8 @@ def withoutTidying (script : Script) : TheoryM Script := do
 partial def shortened (script : Script) : TheoryM Script := do
   let step := script.step
   if script.rest.isEmpty then
-    return ← if step.isGrind then (·.getD script) <$> narrowed step else pure script
+    unless step.isGrind do return script
+    return (← narrowed step).getD script
   if let some short ← byLemmasAlone script then return short
   let script := Script.mk step (← script.rest.mapM shortened)
   if script.steps.any (!·.cites.isEmpty) || script.rest.any fun s => !s.rest.isEmpty || s.step.inducts then
