@@ -28,3 +28,6 @@ example (l : List Nat) (m : Nat) (h : l.max? = some m) : ∀ i, i < l.length →
 #guard !(Deepening.Path.within { fuel := 1 } { fuel := 2, rules := ["split"] })
 #guard !(Deepening.Path.within { fuel := 1 } { fuel := 2, quiet := true })
 #guard !(Deepening.Path.within { fuel := 1 } { fuel := 2, inductions := 1 })
+
+/-- The pigeons of a range, and one more. -/
+example (seats : List Nat) (taken : ∀ i, i < seats.length → i ∈ seats) : seats.length ∉ seats := by search_proves

@@ -20,17 +20,19 @@ def hintsAt (terms : Array Expr) : SearchM (Array (String × Expr)) := do
       return (text, ← instantiateForall info.type arguments)
 
 /-- Where a hypothesis puts all of a range or of a list without repeats into another list, that list is as long. -/
-def pigeonholes (view : View) : SearchM (Array String) := view.hypotheses.filterMapM fun (_, statement) => do
-  let .forallE _ _ (.forallE _ given claim _) _ := statement | return none
-  unless claim.isAppOfArity ``Membership.mem 5 && !claim.appFn!.appArg!.hasLooseBVars do return none
+def pigeonholes (view : View) : SearchM (Array String) := view.hypotheses.flatMapM fun (_, statement) => do
+  let .forallE _ _ (.forallE _ given claim _) _ := statement | return #[]
+  unless claim.isAppOfArity ``Membership.mem 5 && !claim.appFn!.appArg!.hasLooseBVars do return #[]
   let holes ← argument claim.appFn!.appArg!
-  let use (pigeons proof : String) := some s!"have := @pigeonhole _ {pigeons} {holes} {proof} (by grind)"
+  let use (pigeons proof : String) := s!"have := @pigeonhole _ {pigeons} {holes} {proof} (by grind)"
   if given.isAppOfArity ``LT.lt 4 && given.getArg! 0 == natType && !given.appArg!.hasLooseBVars then
-    return use s!"(List.range {← argument given.appArg!})" "List.nodup_range"
-  unless given.isAppOfArity ``Membership.mem 5 do return none
+    let bound ← argument given.appArg!
+    -- Another hypothesis may put the bound itself there too.
+    return #[s!"({bound} + 1)", bound].map fun stop => use s!"(List.range {stop})" "List.nodup_range"
+  unless given.isAppOfArity ``Membership.mem 5 do return #[]
   let some (name, _) := view.hypotheses.find? fun (_, h) => h.isAppOf ``List.Nodup && h.appArg! == given.appFn!.appArg!
-    | return none
-  return use "_" name
+    | return #[]
+  return #[use "_" name]
 
 /-- Give `grind` the library's lemmas on the goal's functions. -/
 @[emot_move] def withLemmas : Rule where

@@ -100,6 +100,16 @@ def branching? (e : Expr) : MetaM (Option Expr) :=
   moves view :=
     return if view.target.isAppOfArity ``Or 2 then #["right", "left"].map ({ text := ·, guesses := true }) else #[]
 
+/-- The same at no cost where a side is universal, since its variable must be introduced before anything helps. -/
+@[emot_move] def universalSide : Rule where
+  name := "side"
+  cost := 0
+  priority := 145
+  limit := 1
+  moves view := do
+    unless view.target.isAppOfArity ``Or 2 && (view.target.find? (·.isForall)).isSome do return #[]
+    return #["right", "left"].map ({ text := ·, guesses := true, quiet := true })
+
 /-- Suppose that nothing of the kind exists. -/
 @[emot_move] def contradict : Rule where
   name := "contradict"

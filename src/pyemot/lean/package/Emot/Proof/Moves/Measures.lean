@@ -36,7 +36,7 @@ def boundGuesses (measures : Array Expr) : MetaM (Array Expr) := do
 @[emot_move] def boundMeasures : Rule where
   name := "measures"
   cost := 1
-  priority := 85
+  priority := 135
   limit := 1
   moves view := do
     let limits ← limitsOf MeasureLimits
