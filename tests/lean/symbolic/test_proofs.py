@@ -80,11 +80,12 @@ def test_a_stored_script_that_would_run_a_program_is_not_run(lean, symbolic, spe
 def test_a_lemma_of_one_file_serves_in_another_under_other_names(symbolic, compiles, tmp_path):
     memory = Memory(tmp_path / "memory.db")
     search = Symbolic(symbolic.host.workers, memory)
-    weighted, lemma = ACCUMULATOR.replace("acc + x", "acc + 3 * x + 5"), "onto l n = n + 3 * l.sum + 5 * l.length"
-    first = parse_task(f"{weighted}theorem onto_eq (l : List Nat) (n : Nat) : {lemma} := sorry")
+    claim = "(rank l).Pairwise (· ≥ ·) ∧ (rank l).Perm l"
+    first = parse_task(f"{INSERTION}theorem ranked (l : List Nat) : {claim} := sorry")
     memory.apply(search.lesson(search.prove(first, Submission(), Budget(120))))
     second = parse_task(
-        weighted.replace("onto", "tally") + "theorem any_order (l : List Nat) : tally l.reverse 0 = tally l 0 := sorry"
+        INSERTION.replace("rank", "order").replace("place", "put")
+        + "theorem joined (l m : List Nat) : (order (l ++ m)).Pairwise (· ≥ ·) := sorry"
     )
     found = search.prove(second, Submission(), Budget(120))
     assert "recalled-lemmas" in found.schemas
