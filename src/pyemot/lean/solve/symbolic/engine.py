@@ -14,7 +14,7 @@ from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Lesson, Memory
 
 _SYNTHESIS_SECONDS = 20.0
-_CANDIDATE_SECONDS = (14.0, 5.0, 4.0)
+_CANDIDATE_SECONDS = (24.0, 5.0, 4.0)
 """For the proofs of a family's first, second and third program."""
 _MOST_FAMILIES = 4
 _LONGEST_SECONDS = 3600.0
