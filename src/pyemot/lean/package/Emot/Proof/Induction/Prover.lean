@@ -152,7 +152,7 @@ partial def advance (path : Path) (stuck : Stuck) : ExploreM (Option Script) := 
     let splits := firstFew path.guesses (← guessedSplits goal)
     return (← bySplitting { below with guesses := path.guesses - 1, depth } stuck splits).join
   if path.depth == 0 then
-    return ← if folded.isEmpty then guessed 0 else unfold
+    return ← (if folded.isEmpty then guessed 0 else unfold)
   let clause ← clauseOf goal
   let general (wanted : Bool) := stuck.complete <$> byGeneralising path goal wanted
   let isEquation := clause.conclusion.eq?.any (·.1 != boolType)
