@@ -12,6 +12,7 @@ from pyemot.redaction import redact
 
 _COMMANDS: tuple[str, ...] = (
     "cli.solve",
+    "cli.correct",
     "cli.prove",
     "cli.check",
     "cli.spec",

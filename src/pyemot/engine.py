@@ -15,6 +15,7 @@ from pyemot.memory import Corrosion, Embedder, Lesson, Memory, open_embedder
 from pyemot.models import Model, Reply, Request, ask, open_model
 from pyemot.models.cache import CachedModel
 from pyemot.trace import Listener, Trace
+from pyemot.wordmath.lessons import Correction
 from pyemot.wordmath.marking import given_answer, mark
 from pyemot.wordmath.settings import Settings
 from pyemot.wordmath.solution import Solution
@@ -109,13 +110,29 @@ class Engine:
             raise InputError(f"A question is text, not {type(question).__name__}.")
         expected = None if expect is None else given_answer(expect)
         with self._task(budget, on_step) as (limit, trace):
-            solution = self._solver.solve(question, method, limit, trace, earlier)
+            solution = self._solver.solve(question, method, limit, trace, earlier, expected or "")
             if expected:
                 marked = mark(expected, question, solution.answer, solution.unit, solution.status)
                 solution = replace(solution, expected=expected, mark=marked.mark, remark=marked.remark)
                 trace.add("mark", f"{expected}: {marked.mark}. {marked.remark}")
             self._remember(solution.lesson if remember else None, trace)
         return replace(solution, id=id, seconds=round(limit.elapsed(), 3), trace=str(trace.path))
+
+    def correct(
+        self,
+        question: str,
+        answer: str | float,
+        *,
+        because: str = "",
+        budget: float | Budget | None = None,
+        on_step: Listener | None = None,
+    ) -> Correction:
+        """Teach the memory a question's right answer, and why. It is taken on trust."""
+        if not (isinstance(question, str) and isinstance(because, str)):
+            raise InputError("The question and the reason are text.")
+        with self._task(budget, on_step) as (limit, trace):
+            correction = self._solver.correct(question, given_answer(answer), because, limit, trace)
+        return replace(correction, trace=str(trace.path))
 
     def prove(
         self,

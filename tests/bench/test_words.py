@@ -14,7 +14,7 @@ from wordscript import multiplier, question_of
 from pyemot import UnavailableError
 from pyemot.__main__ import main
 from pyemot.bench import sources, suites
-from pyemot.bench.arms import ARMS, TAUGHT
+from pyemot.bench.arms import ARMS, PAPER, TAUGHT
 from pyemot.bench.report.plots import Plot
 from pyemot.bench.runs import Run
 from pyemot.bench.statistics import sign_test, wilson
@@ -48,7 +48,7 @@ def bench(tmp_path, capsys):
 def test_every_method_and_ablation_is_compared(bench, endpoint, tmp_path, home):
     server = endpoint(script)
     rows = bench(server, "--ablations", "--seeds", 2, "--jobs", 3)
-    assert rows.keys() == ARMS.keys() - {TAUGHT}
+    assert rows.keys() == ARMS.keys() - {TAUGHT, PAPER}
     assert (rows["emot"]["accuracy"], rows["emot"]["statuses"]) == (1, {"agreed": [12, 12]})
     assert (rows["cot"]["accuracy"], rows["cot"]["consistency"]) == (0.5, 1)
     assert rows["cot"]["against_emot"] == {"wins": 3, "losses": 0, "p": 0.25}

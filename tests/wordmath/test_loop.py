@@ -60,27 +60,26 @@ def test_a_slip_in_a_sum_is_mended_without_another_call(solve):
     assert (solution.value, solution.status, solution.model_calls, solve.learned) == (60000, "refined", 2, [])
 
 
-@pytest.mark.parametrize(("model", "reviews"), [("strong", True), ("tiny-1.5b", False)])
-def test_a_dispute_is_reconciled(solve, model, reviews):
+@pytest.mark.parametrize(("model", "reviews", "calls"), [("strong", True, 4), ("tiny-1.5b", False, 3)])
+def test_a_dispute_is_reconciled(solve, model, reviews, calls):
     solution = solve([WRONG, RIGHT], [PROGRAM], model)
-    assert (solution.value, solution.status, solution.model_calls) == (60000, "refined", 4)
+    assert (solution.value, solution.status, solution.model_calls) == (60000, "refined", calls)
     assert ("gave 1298" in prompt_of(solve.server.requests[-1])) is reviews
 
 
-def test_a_small_model_tries_again_without_the_example_which_then_gets_no_credit(solve):
-    solution = solve([WRONG, RIGHT], [PROGRAM], "tiny-1.5b")
-    recalled = solve.entries[solution.schemas[0]]
-    asked = [body for body in solve.server.requests if not wants_program(body)]
-    assert [(recalled.schema.example in prompt_of(body), body["temperature"]) for body in asked] == [
-        (True, 0),
-        (False, 0),
-    ]
-    assert (solution.status, recalled.successes) == ("refined", 0)
-
-
-def test_an_example_gets_credit_when_it_was_the_program_that_erred(solve):
+def test_a_small_model_reasons_freely_and_only_then_writes_another_program(solve):
     solution = solve([RIGHT], ["print(1250 + 48)", PROGRAM], "tiny-1.5b")
-    assert (solution.value, solution.status, solve.entries[solution.schemas[0]].successes) == (60000, "refined", 1)
+    free, program = solve.server.requests[2:]
+    assert (solution.value, solution.status) == (60000, "refined")
+    assert (len(free["messages"]), free["temperature"], wants_program(program)) == (1, 0, True)
+
+
+def test_a_small_model_is_shown_only_an_example_that_is_close(endpoint):
+    server = endpoint(multiplier)
+    with Engine("tiny-1.5b", base_url=server.url) as engine:
+        assert engine.solve(CRATES).schemas == ()
+        (name,) = engine.solve("One crate takes 300 bolts. How many bolts do 7 crates take?").schemas
+        assert engine.memory.get(name).schema.example == CRATES
 
 
 def test_a_small_model_gets_a_second_attempt_after_a_cut_reply(solve):
@@ -102,20 +101,9 @@ def test_the_guess_on_a_tie(solve, model, reasoning, guess):
     assert (solution.value, solution.status) == (guess, "unchecked")
 
 
-def test_in_a_lasting_dispute_a_small_models_attempt_without_the_example_is_the_guess(solve):
+def test_in_a_lasting_dispute_a_small_models_free_reasoning_is_the_guess(solve):
     solution = solve([WRONG, RIGHT], ["print(1250 - 48)", "print(1250 * 84)"], "tiny-1.5b")
     assert (solution.value, solution.status) == (60000, "unchecked")
-
-
-def test_only_emot_gives_up_early_and_only_on_smollm2(endpoint):
-    def limits(model, method):
-        server = endpoint(multiplier)
-        pyemot.solve(CRATES, model=model, base_url=server.url, method=method)
-        return sorted(body["max_tokens"] for body in server.requests)
-
-    assert limits("smollm2:1.7b", "emot") == [103, 157]
-    assert limits("tiny-1.5b", "emot") == [400, 400]
-    assert [limits("smollm2:1.7b", method) for method in ("fewshot", "program", "cot")] == [[400], [400], [1024]]
 
 
 def test_a_lasting_dispute_is_not_called_checked(solve):

@@ -12,7 +12,7 @@ BOLTS = "A crate holds 7,654,321 bolts. How many are in 13 crates?"
 
 
 def chosen(question):
-    return stand_ins(SimpleNamespace(problem=distil(question), small=True))
+    return stand_ins(SimpleNamespace(problem=distil(question), small=True, brief=""))
 
 
 @pytest.mark.parametrize(("model", "shown"), [("tiny-1.5b", "240"), ("strong", "7,654,321")])

@@ -1,6 +1,7 @@
 """A batch of word problems: one row's work, and the record that it becomes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from pyemot.batch.table import Row, plain
@@ -41,6 +42,12 @@ class Columns:
                 self._renamed[name] = new
         self.names = ["id", "question", *self._renamed.values(), *_TABLE_FIELDS, *marking]
 
+    def expected(self, row: Row) -> str | None:
+        try:
+            return None if self._expect is None else given_answer(row.cells.get(self._expect))
+        except InputError:
+            return None
+
     def record(self, number: int, row: Row, result: Record) -> Record:
         """A row without an id gets its number among the questions."""
         given = row.cells.get(self._id) if self._id else None
@@ -68,21 +75,26 @@ def _marking(cell: object, record: Record) -> dict[str, str]:
         return Marking(text, "undecided", str(error)).record()
 
 
-def tickets(rows: Iterable[Row], method: str, journal: Journal) -> Iterator[Ticket[Row]]:
+def tickets(rows: Iterable[Row], method: str, journal: Journal, columns: Columns) -> Iterator[Ticket[Row]]:
     for row in rows:
         if fault := row.fault or _refusal(row.question):
             yield Ticket(row, record=failure(row.question, method, fault))
         else:
-            yield Ticket(row, journal.key(row.question), partial(answer, row.question, method))
+            yield Ticket(
+                row, journal.key(row.question), partial(answer, row.question, method, expect=columns.expected(row))
+            )
 
 
-def answer(question: str, method: str, engine: Engine, budget: Budget) -> Done:
-    """A fault of this question's own gives a failed record. One that every question would meet is raised."""
+def answer(question: str, method: str, engine: Engine, budget: Budget, expect: str | None = None) -> Done:
+    """A fault of this question's own gives a failed record. One that every question would meet is raised.
+
+    The record has no mark, so that a resumed batch can be marked by another column.
+    """
     cause = ""
     for _ in range(2):
         try:
-            solution = engine.solve(question, method=method, budget=budget, remember=False)
-            return solution.record(), solution.lesson
+            solution = engine.solve(question, method=method, expect=expect, budget=budget, remember=False)
+            return replace(solution, mark="").record(), solution.lesson
         except PromptError as error:
             return failure(question, method, str(error)), None
         except (InputError, UnavailableError) as error:

@@ -52,7 +52,8 @@ def solve_file(plan: SolvePlan, engine: Engine, pool: Pool, show: Callable[[Reco
         output = stack.enter_context(closing(Output(plan.out, columns.names))) if plan.out else None
         pause = 0.2 if sys.stderr.isatty() else _QUIET_SECONDS
         progress = stack.enter_context(tqdm(total=total, unit="row", mininterval=pause, maxinterval=pause, miniters=1))
-        tickets, redo = questions.tickets(plan.source.rows(), plan.method, journal), ["failed"] * plan.retry_failed
+        tickets = questions.tickets(plan.source.rows(), plan.method, journal, columns)
+        redo = ["failed"] * plan.retry_failed
         try:
             for ticket, result in runner.run(tickets, pool, journal, plan.seconds, redo=redo):
                 statuses[result["status"]] += 1
@@ -95,7 +96,9 @@ def _listed(counts: Counter[str]) -> str:
 def _journal_path(plan: SolvePlan) -> Path:
     """Results that are not a batch's own are never overwritten. With the results gone, the batch starts again."""
     if plan.out is None:
-        return private_path(plan.source.path.resolve(), plan.settings)
+        # A switch that version 0.1 lacked is left out while it is off, or that version's batches would not be found.
+        named = {name: value for name, value in plan.settings.items() if name != "paper" or value}
+        return private_path(plan.source.path.resolve(), named)
     check_name(plan.out)
     path = plan.out.with_name(f"{plan.out.name}.resume")
     if not plan.out.exists():

@@ -12,6 +12,7 @@ _WORD_SUITES = {
     "svamp": "word problems with distracting variations",
     "asdiv": "word problems of many kinds",
     "mgsm": "GSM8K in 11 languages",
+    "lessons": "mistakes and house rules, taught once and asked in other words",
     "game24": "Game of 24, ranks 901 to 1000",
 }
 

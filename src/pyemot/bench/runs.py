@@ -37,7 +37,8 @@ class Run:
             partial.replace(self._manifest)
         stored = {name: value for name, value in self.manifest().items() if name not in _VERSIONS}
         if changed := [name for name, value in manifest.items() if stored.get(name, value) != value]:
-            raise InputError(f"{self.folder} holds a run with another {changed[0]}. Choose a new folder with --out.")
+            other = f"another {changed[0]} ({stored[changed[0]]})"
+            raise InputError(f"{self.folder} holds a run with {other}. Choose a new folder with --out.")
         if "source" not in stored:
             print(f"{self.folder} was begun by an earlier pyemot, whose results count as they are.", file=sys.stderr)
 

@@ -23,13 +23,27 @@ _TOLERANCE = Fraction(1, 10**6)  # relative; GSM-Hard's labels were computed in 
 
 
 @dataclass(frozen=True)
+class Teaching:
+    """A house rule; or with a question and its answer, the reason for a correction."""
+
+    text: str
+    question: str = ""
+    answer: str = ""
+
+
+@dataclass(frozen=True)
 class Item:
-    """Items of different groups, which are MGSM's languages, never share a memory."""
+    """Items of different groups, which are MGSM's languages, never share a memory.
+
+    `teaching` is given to the memory before the item is asked.
+    """
 
     id: str
     question: str
     label: str
     group: str = ""
+    kind: str = ""
+    teaching: Teaching | None = None
 
 
 def _gsm8k(path: Path) -> Iterator[Item]:
@@ -83,7 +97,7 @@ def sample(
 ) -> list[Item]:
     """A seeded sample, which a larger count only extends. Every language gets the same questions."""
     if split != "test" and suite != "gsm8k":
-        raise InputError(f"Only gsm8k has a {split} split.")
+        raise InputError(f"Only gsm8k and lessons have a {split} split.")
     filename, read = _SUITES[suite]
     chosen = []
     for language in languages if suite == "mgsm" else [""]:

@@ -89,7 +89,7 @@ def markdown(rows: Sequence[Score]) -> str:
         for cells in (headings, ["-" * width for width in widths], *body)
     ]
     tallies = [(f"{row.method} by status", row.statuses) for row in rows if ARMS[row.method].method == "emot"]
-    tallies += [(f"{row.method} by language", row.groups) for row in rows if row.groups]
+    tallies += [(f"{row.method} by group", row.groups) for row in rows if row.groups]
     notes = [f"{title}: {', '.join(f'{k} {a}/{b}' for k, (a, b) in tally.items())} right" for title, tally in tallies]
     return "\n".join([*lines, "", *notes]).rstrip()
 
@@ -113,7 +113,9 @@ def _row(arm: str, trials: Sequence[Trial], emot: Sequence[Trial]) -> Score:
         seconds=fmean(timed) if timed else None,
         timed=len(timed),
         statuses=_tally(trials, lambda trial: trial.status),
-        groups=_tally([trial for trial in trials if trial.group], lambda trial: trial.group),
+        groups=_tally(
+            [trial for trial in trials if trial.group or trial.kind], lambda trial: trial.group or trial.kind
+        ),
     )
 
 

@@ -32,6 +32,7 @@ class Trial:
     steps: list[Record] = field(default_factory=list)
     lesson: Record | None = None
     activations: dict[str, float] = field(default_factory=dict)
+    kind: str = ""
 
 
 def trials_of(run: Run) -> list[Trial]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pyemot.bench.arms import ARMS, TAUGHT
 from pyemot.bench.runs import Run
-from pyemot.bench.suites import Item, is_right
+from pyemot.bench.suites import Item, Teaching, is_right
 from pyemot.bench.trials import Trial, attempt, trials_of
 from pyemot.engine import Engine
 from pyemot.errors import InputError
@@ -17,6 +17,7 @@ from pyemot.jobs import runner
 from pyemot.jobs.journal import Journal, digest
 from pyemot.jobs.pool import Pool
 from pyemot.memory import Lesson, Memory
+from pyemot.memory.exchange import from_record
 from pyemot.wordmath.settings import Settings
 from pyemot.wordmath.teaching import learn
 
@@ -57,10 +58,13 @@ class Waves:
             for item in wave
             if (arm, seed, item.id) not in self._done
         ]
+        for ticket in tickets if ARMS[arm].remembers else ():
+            _teach(variant, ticket.subject.teaching)
         tracked = _activations(variant.memory) if tickets and arm == "emot" else {}
         for ticket, record in runner.run(tickets, self._pool, self._journal, variant=variant):
             right = is_right(self._suite, ticket.subject, record["answer"])
-            trial = Trial(arm, seed, **asdict(ticket.subject), right=right, activations=tracked, **record)
+            asked = {name: value for name, value in asdict(ticket.subject).items() if name != "teaching"}
+            trial = Trial(arm, seed, **asked, right=right, activations=tracked, **record)
             self._run.append(asdict(trial))
             self._done[arm, seed, trial.id] = replace(trial, steps=[])
         for item in wave:
@@ -81,6 +85,14 @@ class Waves:
             sum(self._done[arm, seed, item.id].completion_tokens for item in so_far) for arm in ("emot", "fewshot")
         )
         return max(_FEWEST_VOTES, math.ceil(emot / fewshot) if fewshot else 0)
+
+
+def _teach(engine: Engine, teaching: Teaching | None) -> None:
+    """As `emot correct` and `emot memory add` do."""
+    if teaching and teaching.question:
+        engine.correct(teaching.question, teaching.answer, because=teaching.text)
+    elif teaching:
+        engine.memory.put([from_record({"description": teaching.text})])
 
 
 def _activations(memory: Memory) -> dict[str, float]:

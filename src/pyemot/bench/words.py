@@ -10,8 +10,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pyemot import paths
-from pyemot.bench import suites
-from pyemot.bench.arms import ABLATIONS, ARMS, TAUGHT
+from pyemot.bench import streams, suites
+from pyemot.bench.arms import ABLATIONS, ARMS, PAPER, TAUGHT
 from pyemot.bench.runs import Run, source_digest
 from pyemot.bench.waves import Waves
 from pyemot.config import Config
@@ -26,8 +26,11 @@ def measure(args: argparse.Namespace, config: Config) -> Run:
     arms, seeds = _arms(args), range(args.seed, args.seed + args.seeds)
     if unknown := set(args.languages or ()) - set(suites.LANGUAGES):
         raise InputError(f"MGSM has no language {min(unknown)!r}. Choose from {', '.join(suites.LANGUAGES)}.")
-    count = args.limit or (100 if args.suite in ("gsm8k", "game24") else 50)
-    items = suites.sample(args.suite, args.data, count, args.seed, args.split, args.languages or suites.LANGUAGES)
+    count = args.limit or (100 if args.suite in ("gsm8k", "game24", "lessons") else 50)
+    if args.suite == "lessons":
+        items = streams.stream(args.split, count, args.seed)
+    else:
+        items = suites.sample(args.suite, args.data, count, args.seed, args.split, args.languages or suites.LANGUAGES)
     config = replace(config, memory=None, keeps_traces=False)
     with Engine.from_config(config) as engine:
         model = engine.model_name
@@ -49,7 +52,11 @@ def measure(args: argparse.Namespace, config: Config) -> Run:
 
 
 def _arms(args: argparse.Namespace) -> list[str]:
-    usual = {"gsm8k": [name for name in ARMS if name not in (*ABLATIONS, TAUGHT)], "game24": ["emot"]}
+    usual = {
+        "gsm8k": [name for name in ARMS if name not in (*ABLATIONS, TAUGHT, PAPER)],
+        "game24": ["emot"],
+        "lessons": ["emot", "no-memory", "no-corrosion"],
+    }
     wanted = set(args.methods or usual.get(args.suite, ["emot", "cot", "program"]))
     if unknown := wanted - ARMS.keys():
         raise InputError(f"There is no method {min(unknown)!r}. Choose from {', '.join(ARMS)}.")

@@ -21,6 +21,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     for name, effect in _SWITCHES.items():
         group.add_argument(f"--no-{name}", action="store_true", help=effect)
     group.add_argument(
+        "--paper", action="store_true", help="let the model distil, and write procedures for both attempts"
+    )
+    group.add_argument(
         "--reinforce",
         choices=("success", "retrieval"),
         default="success",
@@ -40,6 +43,7 @@ def configuration(args: argparse.Namespace) -> dict[str, Any]:
         refine=not args.no_refinement,
         replay=not args.no_replay,
         seed=args.seed,
+        paper=args.paper,
     )
     corrosion = Corrosion(gamma=0.0 if args.no_corrosion else Corrosion.gamma, reinforce=args.reinforce)
     return {"settings": settings, "corrosion": corrosion}

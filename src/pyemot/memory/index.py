@@ -15,28 +15,38 @@ _CHANGES = f"""
     FROM schemas JOIN vectors USING (number)
     WHERE revision > :revision AND domain = :domain AND kind = :kind
 """
+# As `Schema.is_note`.
+_ONLY_NOTES = """
+    AND json_extract(content, '$.origin', '$.steps', '$.solution', '$.program') = '["user",[],"",""]'
+"""
 
 
 class Index:
     """Use it inside a transaction. It reads only the rows written since it last looked."""
 
-    def __init__(self, domain: str, kind: str, dimensions: int) -> None:
+    def __init__(self, domain: str, kind: str, *, only_notes: bool = False) -> None:
         self._domain, self._kind = domain, kind
+        self._changes = _CHANGES + (_ONLY_NOTES if only_notes else "")
         self._revision = 0
         # The last query and its similarities: a task looks for a duplicate by the vector that it recalled by.
         self._scanned: tuple[Vectors, Vectors] | None = None
         self._ids: list[str] = []
         self._places: dict[str, int] = {}
-        self._vectors = np.zeros((0, dimensions), np.float32)
+        self._vectors = np.zeros((0, 0), np.float32)
         self._levels = np.zeros(0)
         self._records = np.zeros(0)
         self._lasts = np.zeros(0)  # the floor up to which a schema stays active
 
-    def nearest(self, sql: sqlite3.Connection, query: Vectors, k: int, *, weighted: bool) -> list[tuple[str, float]]:
-        """Ids and similarities of active schemas, best first."""
+    def is_empty(self, sql: sqlite3.Connection) -> bool:
         now = rows.clock(sql, self._domain)
         self._catch_up(sql, now)
-        count = len(self._ids)
+        return not np.any(self._lasts[: len(self._ids)] >= now.floor)
+
+    def nearest(self, sql: sqlite3.Connection, query: Vectors, k: int, *, weighted: bool) -> list[tuple[str, float]]:
+        """Ids and similarities of active schemas, best first."""
+        if self.is_empty(sql):
+            return []
+        now, count = rows.clock(sql, self._domain), len(self._ids)
         if self._scanned is None or not np.array_equal(self._scanned[0], query):
             self._scanned = query, self._vectors[:count] @ query
         similarities = self._scanned[1]
@@ -49,8 +59,10 @@ class Index:
 
     def _catch_up(self, sql: sqlite3.Connection, now: Clock) -> None:
         wanted = {"revision": self._revision, "domain": self._domain, "kind": self._kind, "floor": now.floor}
-        for schema_id, level, record, pinned, active, vector in sql.execute(_CHANGES, wanted):
+        for schema_id, level, record, pinned, active, vector in sql.execute(self._changes, wanted):
             if active or schema_id in self._places:
+                if not self._ids:
+                    self._vectors = np.zeros((0, len(np.frombuffer(vector, "<f4"))), np.float32)
                 place, self._scanned = self._place(schema_id), None
                 self._vectors[place] = np.frombuffer(vector, "<f4")
                 self._levels[place], self._records[place] = level, record

@@ -40,6 +40,11 @@ class Schema:
             content = (self.domain, self.kind, *body, self.program, self.solution)
             object.__setattr__(self, "id", hashlib.sha256("\0".join(content).encode()).hexdigest()[:12])
 
+    @property
+    def is_note(self) -> bool:
+        """The user's own sentence and nothing else, such as a house rule."""
+        return self.origin == "user" and self.kind == "procedure" and not (self.steps or self.solution or self.program)
+
 
 @dataclass(frozen=True)
 class Entry:

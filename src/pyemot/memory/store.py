@@ -28,15 +28,19 @@ class Memory:
         self.embedder, self._owns_embedder = embedder or open_embedder(), embedder is None
         self.corrosion = corrosion or Corrosion()
         self._database = Database(path)
-        self._indexes: dict[tuple[str, str], Index] = {}
+        self._indexes: dict[tuple[str, str, bool], Index] = {}
         self._embed = lru_cache(maxsize=256)(self._embed_afresh)
 
     def recall(self, domain: Domain, query: str, k: int = 3, kind: str = "procedure") -> list[Entry]:
         """The active schemas nearest to the query, weighted by activation. Recalling changes nothing."""
-        vector = self._embed(query)
+        return self._nearest(domain, kind, query, k)
+
+    def recall_notes(self, domain: Domain, query: str, k: int) -> list[Entry]:
+        """The same among the user's notes, which no number of examples can crowd out. With none, no model is loaded."""
         with self._database.transaction() as sql:
-            found = self._index(domain, kind, vector).nearest(sql, vector, k, weighted=True)
-            return [replace(self._existing(sql, schema_id), similarity=score) for schema_id, score in found]
+            if self._index(domain, "procedure", only_notes=True).is_empty(sql):
+                return []
+        return self._nearest(domain, "procedure", query, k, only_notes=True)
 
     def lookup(self, domain: Domain, key: str) -> list[Entry]:
         """The schemas stored under a key, archived ones too, most active first. No model is loaded."""
@@ -135,7 +139,7 @@ class Memory:
 
     def _twin(self, sql: sqlite3.Connection, schema: Schema, vector: Vectors | None) -> str:
         if vector is not None and rows.read(sql, schema.id) is None:
-            index = self._index(schema.domain, schema.kind, vector)
+            index = self._index(schema.domain, schema.kind)
             for schema_id, similarity in index.nearest(sql, vector, 1, weighted=False):
                 if similarity >= NEAR_DUPLICATE:
                     return schema_id
@@ -146,10 +150,16 @@ class Memory:
             raise InputError(f"The memory has no schema {schema_id!r}. `emot memory list --all` shows their ids.")
         return entry
 
-    def _index(self, domain: str, kind: str, like: Vectors) -> Index:
-        if (domain, kind) not in self._indexes:
-            self._indexes[domain, kind] = Index(domain, kind, len(like))
-        return self._indexes[domain, kind]
+    def _nearest(self, domain: Domain, kind: str, query: str, k: int, *, only_notes: bool = False) -> list[Entry]:
+        vector = self._embed(query)
+        with self._database.transaction() as sql:
+            found = self._index(domain, kind, only_notes=only_notes).nearest(sql, vector, k, weighted=True)
+            return [replace(self._existing(sql, schema_id), similarity=score) for schema_id, score in found]
+
+    def _index(self, domain: str, kind: str, *, only_notes: bool = False) -> Index:
+        if (domain, kind, only_notes) not in self._indexes:
+            self._indexes[domain, kind, only_notes] = Index(domain, kind, only_notes=only_notes)
+        return self._indexes[domain, kind, only_notes]
 
     def _vector(self, schema: Schema) -> Vectors | None:
         return None if schema.key else self._embed(schema.description)

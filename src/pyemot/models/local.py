@@ -29,10 +29,10 @@ class _Runtime:
 
 
 class LocalModel:
-    """The process starts at the first call, and again if it has died."""
+    """The process starts at the first call, and again if it has died. A `notice` is shown when it does."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, notice: str = "") -> None:
+        self.name, self._notice = name, notice
         self._lock = threading.Lock()
         self._sampler = Sampler()
         self._runtime: _Runtime | None = None
@@ -62,6 +62,8 @@ class LocalModel:
         with self._lock:
             if self._runtime is None or self._runtime.process.poll() is not None:
                 self.close()
+                if self._notice:
+                    print(self._notice, file=sys.stderr)
                 with budget.paused():
                     self._runtime = self._launch(locate(self.name))
             return self._runtime

@@ -5,17 +5,11 @@ from collections.abc import Callable
 from pyemot.templates import render
 from pyemot.wordmath.proposer import Candidate, Proposer
 
-_ROOM_TO_FINISH = 1024  # tokens; zero-shot reasoning runs long
-
 Baseline = Callable[[Proposer], list[Candidate]]
 
 
 def _direct(proposer: Proposer) -> list[Candidate]:
     return [proposer.read_reasoning(proposer.ask("direct", grammar=render("wordmath/prompts/direct.gbnf")))]
-
-
-def _cot(proposer: Proposer) -> list[Candidate]:
-    return [proposer.read_reasoning(proposer.ask("cot", tokens=_ROOM_TO_FINISH))]
 
 
 def _vote(proposer: Proposer) -> list[Candidate]:
@@ -24,7 +18,7 @@ def _vote(proposer: Proposer) -> list[Candidate]:
 
 BASELINES: dict[str, Baseline] = {
     "direct": _direct,
-    "cot": _cot,
+    "cot": lambda proposer: [proposer.reason_freely()],
     "fewshot": lambda proposer: [proposer.reason()],
     "program": lambda proposer: [proposer.program()],
     "vote": _vote,

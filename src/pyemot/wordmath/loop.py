@@ -1,65 +1,71 @@
 """The eMoT loop: distil, recall, propose, anchor, refine, remember."""
 
-import random
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pyemot.memory import Lesson, Memory, Schema
-from pyemot.wordmath import replay
+from pyemot.wordmath import lessons, paper, replay
+from pyemot.wordmath.answers import Answer
 from pyemot.wordmath.numerals import write
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.puzzles import recognise
 from pyemot.wordmath.puzzles.search import solve_puzzle
-from pyemot.wordmath.refine import propose, settle, unsettled
+from pyemot.wordmath.recall import LESSON, house_rules, recall
+from pyemot.wordmath.refine import Attempts, unsettled
 from pyemot.wordmath.solution import Outcome
 from pyemot.wordmath.standins import stand_ins
 from pyemot.wordmath.teaching import worked_schema
 
 
-def emot(proposer: Proposer, memory: Memory | None) -> Outcome:
-    """The memory is only read here. What it should learn comes back as the outcome's lesson."""
+def emot(proposer: Proposer, memory: Memory | None, expected: Answer | None = None) -> Outcome:
+    """The memory is only read here. What it should learn comes back as the outcome's lesson.
+
+    `expected` bears on that lesson alone.
+    """
     problem, settings, sandbox = proposer.problem, proposer.settings, proposer.sandbox
     if puzzle := recognise(problem.question):
         return solve_puzzle(puzzle, proposer, memory)
     if settings.distil:
         _trace_distillation(proposer)
-    replays = settings.replay and settings.anchor
+    proposer = replace(proposer, rules=house_rules(problem, memory) if memory else ())
+    replays = settings.replay and settings.anchor and not proposer.rules  # a rule may be newer than a program, or go
     if memory and replays and (replayed := replay.replay(problem, memory, sandbox, proposer.budget)):
         return replayed
+    if settings.paper and settings.distil:
+        proposer = replace(proposer, brief=paper.brief(proposer))
 
-    schemas = _recall(proposer, memory) if memory else []
-    proposer = replace(proposer, frugal=True)
-    first = propose(proposer, schemas, 0, ()) if settings.anchor else [proposer.reason(schemas)]
-    outcome = settle(proposer, schemas, *first) if settings.anchor else unsettled(first)
+    schemas = recall(proposer, memory) if memory else []
+    attempts = Attempts(proposer, schemas)
+    outcome = attempts.settle() if settings.anchor else unsettled([proposer.reason(schemas)])
     if memory is None:
         return outcome
 
+    outcome = lessons.deferring(outcome, problem, schemas)
     checked = outcome.status in ("agreed", "refined")
-    # A small model's second attempt does without the schemas, so they share only in the success of its first.
-    guided = not proposer.small or bool(first[0].answer and outcome.reasoning.startswith(first[0].text))
-    lesson = Lesson("math", [schema.id for schema in schemas], success=checked and guided)
-    if checked:
-        exemplary = outcome.status == "agreed" and not stand_ins(proposer)
-        examples = [worked_schema(problem, outcome.reasoning)] if exemplary else []
+    lesson = Lesson("math", [schema.id for schema in (*proposer.rules, *schemas)], success=checked)
+    if checked and not (expected and outcome.answer and not expected.matches(outcome.answer)):
         programs, refuted = replay.study(problem, outcome, memory, sandbox, proposer.budget) if replays else ([], [])
-        lesson = replace(lesson, learned=[*examples, *programs], retracted=refuted)
-    return replace(outcome, lesson=lesson)
+        lesson = replace(lesson, learned=[*_learnt(attempts, outcome), *programs], retracted=refuted)
+    elif expected and not checked and not proposer.rules:
+        lesson = replace(lesson, learned=lessons.settled_by(expected, problem, attempts.made))
+    return replace(outcome, check=_with_rules(outcome.check, proposer.rules), lesson=lesson)
 
 
-def _recall(proposer: Proposer, memory: Memory) -> list[Schema]:
-    problem, settings = proposer.problem, proposer.settings
-    if settings.recall == "random":
-        active = [entry for entry in memory.entries("math") if entry.schema.kind == "procedure" and not entry.archived]
-        entries = random.Random(f"{settings.seed} {problem.question}").sample(active, min(settings.top_k, len(active)))
-    else:
-        entries = memory.recall("math", problem.gist, settings.top_k)
-    listing = "\n".join(
-        f"{entry.schema.id}: similarity {entry.similarity:.2f}, activation {entry.activation:.2f}. "
-        f"{entry.schema.description}"
-        for entry in entries
-    )
-    summary = " ".join(entry.schema.description for entry in entries)
-    proposer.trace.add("recall", summary or "Nothing.", schemas=listing)
-    return [entry.schema for entry in entries]
+def _learnt(attempts: Attempts, outcome: Outcome) -> list[Schema]:
+    """Nothing is made of a solution that rests on a rule or a lesson: it would outlive what it rests on."""
+    proposer = attempts.proposer
+    if proposer.rules or any(schema.kind == LESSON for schema in attempts.schemas) or stand_ins(proposer):
+        return []
+    if proposer.settings.paper:
+        return paper.abstracted(proposer, outcome.reasoning)
+    if outcome.status == "agreed":
+        return [worked_schema(proposer.problem, outcome.reasoning)]
+    return [lessons.lesson_schema(proposer.problem, outcome.reasoning, outcome.program)] if attempts.retried else []
+
+
+def _with_rules(check: str, rules: Sequence[Schema]) -> str:
+    told = "; ".join(f'"{rule.description}"' for rule in rules)
+    return f"{check} The model was told your house {'rules' if len(rules) > 1 else 'rule'}: {told}" if rules else check
 
 
 def _trace_distillation(proposer: Proposer) -> None:

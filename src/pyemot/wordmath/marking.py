@@ -45,6 +45,12 @@ def given_answer(expect: object) -> str:
     return text
 
 
+def read_given(expected: str, problem: Problem) -> Answer | None:
+    """It may come with its working."""
+    worked = "\n" in expected or re.search(r"(?i)\banswer\b|####|\\boxed", expected)
+    return (find_answer if worked else read_answer)(expected, problem)
+
+
 def mark(expected: str, question: str, answer: str, unit: str, status: str) -> Marking:
     """It needs only a solve record's fields, so stored results can be marked without being solved again."""
     if status == "failed":
@@ -52,8 +58,7 @@ def mark(expected: str, question: str, answer: str, unit: str, status: str) -> M
     problem, ours = distil(question), with_unit(answer, unit)
     if status == "verified" and (puzzle := recognise(problem.question)):
         return _of_puzzle(expected, puzzle, answer)
-    worked = "\n" in expected or re.search(r"(?i)\banswer\b|####|\\boxed", expected)
-    theirs, found = (find_answer if worked else read_answer)(expected, problem), read_answer(ours, problem)
+    theirs, found = read_given(expected, problem), read_answer(ours, problem)
     if not (theirs and found):
         return Marking(expected, "undecided", f"It could not be read as an answer, to compare it with {ours}.")
     same = theirs.matches(found)

@@ -18,8 +18,7 @@ from pyemot.wordmath.settings import Settings
 
 _TURN = re.compile(r"^<\|(system|user|assistant)\|>\n", re.MULTILINE)
 _SMALL_TOKENS, _LARGE_TOKENS = 400, 2048
-# Tokens for any reply, and characters of the question that earn one more. SmolLM2 is hardly ever right beyond them.
-_SMOLLM2_TOKENS = {"reason": (140, 3), "program": (90, 4)}
+_ROOM_TO_FINISH = 1024  # reasoning with no examples runs long
 _SAMPLING_TEMPERATURE = 0.6
 
 
@@ -44,7 +43,7 @@ class Candidate:
 class Proposer:
     """The model's side of one problem. Sample 0 is greedy; later ones are drawn at a temperature.
 
-    `frugal` gives up early on a reply that runs long. The baselines are left room to finish.
+    The user's house `rules` and the model's own `brief` of the question go with the question in every prompt.
     """
 
     problem: Problem
@@ -53,7 +52,8 @@ class Proposer:
     settings: Settings
     budget: Budget
     trace: Trace
-    frugal: bool = False
+    rules: Sequence[Schema] = ()
+    brief: str = ""
 
     @property
     def small(self) -> bool:
@@ -64,18 +64,22 @@ class Proposer:
         reply = self.ask("reason", sample, schemas=schemas, disputed=disputed)
         return self.read_reasoning(reply)
 
+    def reason_freely(self, schemas: Sequence[Schema] = ()) -> Candidate:
+        """With no examples to follow, so in the model's own style and at its own length."""
+        return self.read_reasoning(self.ask("cot", tokens=_ROOM_TO_FINISH, schemas=schemas))
+
     def read_reasoning(self, reply: Reply) -> Candidate:
         if reply.cut:
             return Candidate("reasoning", error=reply.why_cut)
         answer = find_answer(reply.text, self.problem)
         return Candidate("reasoning", own_part(reply.text), answer, "" if answer else "the reply states no answer")
 
-    def program(self, sample: int = 0, disputed: Sequence[Candidate] = ()) -> Candidate:
+    def program(self, sample: int = 0, disputed: Sequence[Candidate] = (), schemas: Sequence[Schema] = ()) -> Candidate:
         """A program that fails is sent back with its error. It never sees the reasoning, except to settle a dispute."""
         failed: Candidate | None = None
         for _ in range(1 + (0 if sample else self.settings.repairs)):
             grammar = render("wordmath/prompts/program.gbnf")
-            reply = self.ask("program", sample, grammar=grammar, failed=failed, disputed=disputed)
+            reply = self.ask("program", sample, grammar=grammar, failed=failed, disputed=disputed, schemas=schemas)
             candidate = Candidate("program", error=reply.why_cut) if reply.cut else self._run(find_program(reply.text))
             if candidate.answer or reply.cut:
                 break
@@ -83,10 +87,11 @@ class Proposer:
         return candidate
 
     def ask(self, prompt: str, sample: int = 0, tokens: int = 0, grammar: str = "", **values: object) -> Reply:
-        messages, fixed = _messages(prompt, problem=self.problem, small=self.small, **values)
+        common = {"problem": self.problem, "rules": self.rules, "brief": self.brief, "paper": self.settings.paper}
+        messages, fixed = _messages(prompt, small=self.small, **common, **values)
         request = Request(
             messages,
-            max_tokens=max(tokens, self._room(prompt)),
+            max_tokens=max(tokens, _SMALL_TOKENS if self.small else _LARGE_TOKENS),
             temperature=_SAMPLING_TEMPERATURE if sample else 0.0,
             seed=1000 * self.settings.seed + sample if sample else 0,
             stop=("\nQuestion:",),
@@ -94,12 +99,6 @@ class Proposer:
             fixed=fixed,
         )
         return ask(self.model, request, self.budget, self.trace, prompt)[0]
-
-    def _room(self, prompt: str) -> int:
-        if self.frugal and "smollm2" in self.model.name.lower():
-            least, characters = _SMOLLM2_TOKENS[prompt]
-            return min(_SMALL_TOKENS, least + len(self.problem.question) // characters)
-        return _SMALL_TOKENS if self.small else _LARGE_TOKENS
 
     def _run(self, program: str) -> Candidate:
         run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()), budget=self.budget)

@@ -1,10 +1,10 @@
 """Consistency-driven refinement: compares reasoning with programs, and spends more only where they differ."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from typing import Literal
 
 from pyemot.errors import OutOfTime
 from pyemot.memory.schema import Schema
@@ -14,70 +14,101 @@ from pyemot.wordmath.answers.vouching import mixes_units
 from pyemot.wordmath.arithmetic import has_only_plain_slips, passed_over, recompute
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.proposer import Candidate, Proposer
+from pyemot.wordmath.recall import LESSON
 from pyemot.wordmath.sandbox.programs import uses_every_number
 from pyemot.wordmath.solution import Outcome, Status
 
 _ESTIMATES = re.compile(r"\b(round(ed|ing)?|nearest|estimate|approximate\w*|roughly|about how|significant)\b", re.I)
 
 
-def propose(proposer: Proposer, schemas: Sequence[Schema], sample: int, first: Sequence[Candidate]) -> list[Candidate]:
-    """A piece of reasoning and a program, asked for side by side. What the deadline leaves unfinished has no answer.
+class Attempts:
+    """The attempts at one question. `made` holds them all, and `retried` says that the first pair was not the last.
 
-    `first` is the pair that did not agree, if this is a further attempt.
+    The first program sees no schema, except in the paper's way. So agreement that a shared lesson brings about is
+    `refined`, and never `agreed`.
     """
-    disputed = () if proposer.small else first
-    tiny = any(candidate.source == "reasoning" and not candidate.answer for candidate in first)
 
-    def reason() -> Candidate:
-        if proposer.small and schemas and sample == 1:  # a recalled example can mislead it, so it tries once without
-            return standins.reason(proposer, (), 0, disputed, tiny)
-        return standins.reason(proposer, schemas, sample, disputed, tiny)
+    def __init__(self, proposer: Proposer, schemas: Sequence[Schema]) -> None:
+        self.proposer, self.schemas = proposer, schemas
+        self.made: list[Candidate] = []
+        self.retried = False
+        self._shared = [schema for schema in schemas if schema.kind == LESSON or proposer.settings.paper]
 
-    def in_time(source: str, work: Callable[[], Candidate]) -> Candidate:
-        try:
-            return work()
-        except OutOfTime:
-            return Candidate("program" if source == "program" else "reasoning", error="the time budget ran out")
+    def settle(self) -> Outcome:
+        proposer, paper = self.proposer, self.proposer.settings.paper
+        reasoning, program = self.made = self._pair(0, (), self._shared if paper else ())
+        alone = "a program from the same brief" if paper else "an independent program"
+        if agreed := self._consensus("agreed", f"The reasoning and {alone} agree."):
+            return agreed
+        if not proposer.settings.refine:
+            return _best_guess([program, reasoning], proposer)
+        if reasoning.doubtful and reasoning in _allies(program, [reasoning]):
+            return unsettled([program, reasoning])
+        if reasoning.answer and program.answer:
+            differed = f"The reasoning ({reasoning.answer}) and the program ({program.answer}) differed"
+        elif proposer.small:
+            differed = "The first reasoning and program did not both give an answer"
+        else:
+            return unsettled([program, reasoning])
 
-    with ThreadPoolExecutor(1) as pool:
-        program = pool.submit(in_time, "program", lambda: proposer.program(sample, disputed))
-        try:
-            return [in_time("reasoning", reason), program.result()]
-        except KeyboardInterrupt:
-            proposer.budget.cancel()  # or the pool would wait for the other call
-            raise
+        proposer.trace.add("refine", f"{differed}.")
+        self.made = [_recomputed(reasoning, proposer), program]
+        if mended := self._consensus("refined", f"{differed}, and agree once the reasoning's sums are recomputed."):
+            return mended
+        self.retried = True
+        for fresh in self._further(reasoning, program):
+            as_said = _consensus(proposer.problem, [*self.made[1:], *fresh], "refined", "")
+            self.made += fresh if as_said else [_recomputed(each, proposer) for each in fresh]
+            if found := self._consensus("refined", f"{differed}; on a further attempt the two kinds agree."):
+                return found
+        # A small model's later attempts had more room, or a lesson.
+        return _best_guess(self.made[2:] + self.made[:2] if proposer.small else self.made, proposer)
+
+    def _consensus(self, status: Status, check: str) -> Outcome | None:
+        return _consensus(self.proposer.problem, self.made, status, check)
+
+    def _further(self, *first: Candidate) -> Iterator[list[Candidate]]:
+        """A strong model reviews the first pair. A small one starts afresh, and is asked for one thing at a time."""
+        for sample in range(1, self.proposer.settings.rounds + 1):
+            if not self.proposer.small:
+                yield self._pair(sample, first, self._shared)
+                continue
+            taught = sample == 1 and any(schema.kind == LESSON for schema in self._shared)
+            if taught and not self.proposer.settings.paper:
+                yield [self._program(0, (), self._shared)]
+            yield [self._afresh(sample, balked=not first[0].answer)]
+            if not taught:
+                yield [self._program(sample, (), self._shared)]
+
+    def _afresh(self, sample: int, balked: bool) -> Candidate:
+        proposer = self.proposer
+        if sample == 1 and not standins.stand_ins(proposer):
+            return _in_time("reasoning", lambda: proposer.reason_freely(self._shared))
+        return _in_time("reasoning", lambda: standins.reason(proposer, self._shared, sample, (), balked))
+
+    def _program(self, sample: int, disputed: Sequence[Candidate], schemas: Sequence[Schema]) -> Candidate:
+        return _in_time("program", lambda: self.proposer.program(sample, disputed, schemas))
+
+    def _pair(self, sample: int, disputed: Sequence[Candidate], shared: Sequence[Schema]) -> list[Candidate]:
+        """A piece of reasoning and a program, asked for side by side."""
+        proposer = self.proposer
+        with ThreadPoolExecutor(1) as pool:
+            program = pool.submit(self._program, sample, disputed, shared)
+            try:
+                reasoning = _in_time(
+                    "reasoning", lambda: standins.reason(proposer, self.schemas, sample, disputed, False)
+                )
+                return [reasoning, program.result()]
+            except KeyboardInterrupt:
+                proposer.budget.cancel()  # or the pool would wait for the other call
+                raise
 
 
-def settle(proposer: Proposer, schemas: Sequence[Schema], reasoning: Candidate, program: Candidate) -> Outcome:
-    """Decide between a first reasoning and a first program."""
-    consensus = partial(_consensus, proposer.problem)
-    if agreed := consensus([reasoning, program], "agreed", "The reasoning and an independent program agree."):
-        return agreed
-    if not proposer.settings.refine:
-        return _best_guess([program, reasoning], proposer)
-    if reasoning.doubtful and reasoning in _allies(program, [reasoning]):
-        return unsettled([program, reasoning])
-    if reasoning.answer and program.answer:
-        differed = f"The reasoning ({reasoning.answer}) and the program ({program.answer}) differed"
-    elif proposer.small:
-        differed = "The first reasoning and program did not both give an answer"
-    else:
-        return unsettled([program, reasoning])
-
-    proposer.trace.add("refine", f"{differed}.")
-    candidates = [_recomputed(reasoning, proposer), program]
-    if mended := consensus(candidates, "refined", f"{differed}, and agree once the reasoning's sums are recomputed."):
-        return mended
-    for sample in range(1, proposer.settings.rounds + 1):
-        fresh_reasoning, fresh_program = propose(proposer, schemas, sample, (reasoning, program))
-        if not consensus([fresh_reasoning, fresh_program], "refined", ""):
-            fresh_reasoning = _recomputed(fresh_reasoning, proposer)
-        candidates += [fresh_reasoning, fresh_program]
-        if found := consensus(candidates, "refined", f"{differed}; on a further attempt the two kinds agree."):
-            return found
-    if proposer.small and schemas:  # where the recalled example led to no agreement, the attempt without it goes first
-        candidates = candidates[2:] + candidates[:2]
-    return _best_guess(candidates, proposer)
+def _in_time(source: Literal["reasoning", "program"], work: Callable[[], Candidate]) -> Candidate:
+    try:
+        return work()
+    except OutOfTime:
+        return Candidate(source, error="the time budget ran out")
 
 
 def unsettled(candidates: Sequence[Candidate]) -> Outcome:
@@ -103,11 +134,16 @@ def unsettled(candidates: Sequence[Candidate]) -> Outcome:
 
 
 def _best_guess(candidates: Sequence[Candidate], proposer: Proposer) -> Outcome:
-    """A small model reasons better than it programs, and from whole numbers its fractions are mostly mistakes."""
+    """A small model reasons better than it programs, unless numbers are long.
+
+    From whole numbers its fractions are mostly mistakes.
+    """
     if not proposer.small:  # a strong model's program is the better guess, unless it stops short of a last conversion
         unfinished = {value for c in candidates if c.source == "reasoning" for value in passed_over(c.text)}
         return unsettled(sorted(candidates, key=lambda c: bool(c.answer and c.answer.value in unfinished)))
-    whole = not standins.stand_ins(proposer) and all(q.denominator == 1 for q in proposer.problem.quantities)
+    if standins.has_unwieldy_numbers(proposer.problem):
+        return unsettled(sorted(candidates, key=lambda candidate: candidate.source != "program"))
+    whole = all(quantity.denominator == 1 for quantity in proposer.problem.quantities)
 
     def doubt(candidate: Candidate) -> tuple[bool, bool]:
         value = candidate.answer.value if candidate.answer else None
@@ -150,7 +186,9 @@ def _allies(candidate: Candidate, candidates: Sequence[Candidate]) -> list[Candi
 def _recomputed(reasoning: Candidate, proposer: Proposer) -> Candidate:
     """A whole answer never becomes a fraction so: its last step may have needed a rounding that it did not show."""
     problem, stated = proposer.problem, reasoning.answer
-    if reasoning.exact or not stated or stated.value is None or problem.form not in ("number", "duration"):
+    if reasoning.source == "program" or reasoning.exact:
+        return reasoning
+    if not stated or stated.value is None or problem.form not in ("number", "duration"):
         return reasoning
     value = None if _ESTIMATES.search(problem.question) else recompute(reasoning.text, stated.value, problem.quantities)
     if value is None or value * stated.value <= 0 or (stated.value.denominator == 1 < value.denominator):

@@ -8,7 +8,10 @@ from pyemot.errors import InputError
 
 @dataclass(frozen=True)
 class Settings:
-    """Each module can be switched off for ablations. `recall="random"` draws schemas without regard to the question."""
+    """Each module can be switched off for ablations. `recall="random"` draws schemas without regard to the question.
+
+    With `paper`, the model distils the question and writes abstract procedures, which guide the program too.
+    """
 
     distil: bool = True
     recall: Literal["nearest", "random", "off"] = "nearest"
@@ -20,6 +23,7 @@ class Settings:
     rounds: int = 1
     votes: int = 3
     seed: int = 0
+    paper: bool = False
 
     def __post_init__(self) -> None:
         if self.recall not in ("nearest", "random", "off"):

@@ -12,7 +12,9 @@ from pyemot.trace import Trace
 from pyemot.wordmath.baselines import BASELINES
 from pyemot.wordmath.distil import Problem, distil
 from pyemot.wordmath.followups import follow_up, heeding
+from pyemot.wordmath.lessons import Correction, correct
 from pyemot.wordmath.loop import emot
+from pyemot.wordmath.marking import read_given
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.refine import unsettled
 from pyemot.wordmath.sandbox import Sandbox
@@ -30,7 +32,9 @@ class Solver:
         self._sandbox = Sandbox()
         self._seeded = threading.Event()
 
-    def solve(self, question: str, method: str, budget: Budget, trace: Trace, earlier: Sequence[str] = ()) -> Solution:
+    def solve(
+        self, question: str, method: str, budget: Budget, trace: Trace, earlier: Sequence[str] = (), expected: str = ""
+    ) -> Solution:
         """A question that follows up `earlier` ones neither reads the memory nor teaches it."""
         if method != "emot" and method not in BASELINES:
             raise InputError(f"There is no method {method!r}. Choose from emot, {', '.join(BASELINES)}.")
@@ -40,7 +44,9 @@ class Solver:
         trace.add("question", problem.question)
         proposer = Proposer(problem, self._model, self._sandbox, self._settings, budget, trace)
         try:
-            outcome = heeding(emot(proposer, None), question, problem) if earlier else self._run(proposer, method)
+            outcome = (
+                heeding(emot(proposer, None), question, problem) if earlier else self._run(proposer, method, expected)
+            )
         except OutOfTime as error:
             outcome = Outcome("failed", str(error))
         answer = outcome.answer.text if outcome.answer else ""
@@ -61,14 +67,29 @@ class Solver:
             lesson=outcome.lesson,
         )
 
+    def correct(self, question: str, answer: str, because: str, budget: Budget, trace: Trace) -> Correction:
+        if self._memory is None:
+            raise InputError("A correction is kept in the memory, and that is switched off.")
+        problem = distil(question)
+        trace.add("question", problem.question)
+        proposer = Proposer(problem, self._model, self._sandbox, self._settings, budget, trace)
+        self._seed(self._memory, budget)
+        correction = correct(proposer, self._memory, answer, " ".join(because.split()))
+        trace.add("remember", correction.remark)
+        return correction
+
     def close(self) -> None:
         self._sandbox.close()
 
-    def _run(self, proposer: Proposer, method: str) -> Outcome:
+    def _run(self, proposer: Proposer, method: str, expected: str) -> Outcome:
         if method != "emot":
             return unsettled(BASELINES[method](proposer))
-        if self._memory and not self._seeded.is_set():
-            with proposer.budget.paused():
-                self._memory.seed(starters())
+        if self._memory:
+            self._seed(self._memory, proposer.budget)
+        return emot(proposer, self._memory, read_given(expected, proposer.problem) if expected else None)
+
+    def _seed(self, memory: Memory, budget: Budget) -> None:
+        if not self._seeded.is_set():
+            with budget.paused():
+                memory.seed(starters())
             self._seeded.set()
-        return emot(proposer, self._memory)

@@ -25,7 +25,7 @@ _NEEDS_THE_NUMBER = re.compile(
 def stand_ins(proposer: Proposer) -> dict[Fraction, Fraction]:
     """A stand-in for each unwieldy number, such that all the numbers keep their order; or none at all."""
     problem = proposer.problem
-    if not (proposer.small and problem.english and problem.form in ("number", "duration")):
+    if proposer.brief or not (proposer.small and problem.english and problem.form in ("number", "duration")):
         return {}
     if _NEEDS_THE_NUMBER.search(problem.question):
         return {}
@@ -40,6 +40,10 @@ def stand_ins(proposer: Proposer) -> dict[Fraction, Fraction]:
             chosen[value] = easy
         below = chosen.get(value, value)
     return chosen
+
+
+def has_unwieldy_numbers(problem: Problem) -> bool:
+    return any(_is_unwieldy(numeral.value) for numeral in problem.written)
 
 
 def reason(

@@ -1,0 +1,162 @@
+"""House rules, corrections, and what refinement and an expected answer teach."""
+
+import json
+
+import pytest
+from scripted import prompt_of
+from wordscript import CRATES, fenced, in_turn, multiplier, question_of, wants_program
+
+from pyemot import Engine, InputError, Settings
+from pyemot.memory import Entry
+from pyemot.memory.exchange import from_record
+from pyemot.wordmath.teaching import taught_schema
+
+RIGHT, WRONG = "So 1250 * 48 = 60000.\nThe answer is 60000.", "So 1250 + 48 = 1298.\nThe answer is 1298."
+PROGRAM = "bolts = 1250\ntotal = bolts * 48\nprint(total)"
+RULE = "A pallet is 48 cases."
+CUTS = "A log is sawn into 7 pieces, and each cut takes 4 minutes. How many minutes does it take?"
+OTHER_CUTS = "Each cut through a plank takes 3 minutes. How many minutes until it is sawn into 9 pieces?"
+WHY = "There is one cut fewer than there are pieces."
+
+
+def sawing(body):
+    """Counts a cut for every piece, unless it is told why not."""
+    pieces, minutes = (7, 4) if question_of(body) == CUTS else (9, 3)
+    saved = int(WHY in prompt_of(body))
+    if wants_program(body):
+        return fenced(f"cuts = {pieces} - {saved}\nprint(cuts * {minutes})")
+    total = (pieces - saved) * minutes
+    return f"So {pieces - saved} * {minutes} = {total}.\nThe answer is {total}."
+
+
+def lessons(engine):
+    return [entry.schema for entry in engine.memory.entries() if entry.schema.kind == "lesson" and not entry.archived]
+
+
+@pytest.mark.parametrize("model", ["strong", "tiny-1.5b"])
+def test_a_house_rule_goes_to_both_attempts_of_the_questions_it_bears_on(endpoint, model):
+    server = endpoint(multiplier)
+    with Engine(model, base_url=server.url) as engine:
+        crowd = [taught_schema(f"We ship {n} pallets. How many cases?", f"The answer is {n}.") for n in range(2, 20)]
+        engine.memory.put([from_record({"description": RULE}), *map(Entry, crowd)])
+        before = len(list(engine.memory.entries()))
+        solution = engine.solve("We ship 3 pallets on each of 5 days. How many cases?")
+        assert [RULE in prompt_of(body) for body in server.requests] == [True, True]
+        assert RULE in solution.check
+        assert not [entry for entry in list(engine.memory.entries())[before:] if entry.schema.origin == "learned"]
+
+        assert RULE not in engine.solve("A pupil reads 12 pages a day. How many in 9 days?").check
+        assert not any(RULE in prompt_of(body) for body in server.requests[2:])
+
+
+def test_a_new_house_rule_stops_a_stored_program_from_answering(endpoint):
+    with Engine("m", base_url=endpoint(multiplier).url) as engine:
+
+        def status(hours, weeks):
+            return engine.solve(f"A clerk works {hours} hours a week. How many hours in {weeks} weeks?").status
+
+        assert [status(35, 13), status(38, 14), status(39, 15)] == ["agreed", "agreed", "replayed"]
+        engine.memory.put([from_record({"description": "A clerk has every fourth week off work."})])
+        assert status(37, 16) == "agreed"
+
+
+@pytest.mark.parametrize("model", ["strong", "tiny-1.5b"])
+def test_a_correction_carries_over_to_other_words_but_is_never_called_agreed(endpoint, model):
+    server = endpoint(sawing)
+    with Engine(model, base_url=server.url) as engine:
+        assert engine.solve(CUTS).value == 28
+        asked = len(server.requests)
+        correction = engine.correct(CUTS, 24, because=WHY)
+        assert "24" not in prompt_of(server.requests[asked]).rpartition(WHY)[2]
+        (lesson,) = lessons(engine)
+        assert (correction.learned, lesson.pinned) == ((lesson.id,), True)
+        assert lesson.steps == (WHY, "cuts = given - 1", "print(cuts * given)")
+        assert "28" in "".join(engine.memory.get(name).schema.solution for name in correction.retracted)
+        solution = engine.solve(OTHER_CUTS)
+    assert (solution.value, solution.status, solution.schemas) == (24, "refined", (lesson.id,))
+
+
+def test_a_correction_retracts_the_stored_program_and_an_earlier_correction(endpoint):
+    with Engine("m", base_url=endpoint(multiplier).url) as engine:
+        questions = [
+            f"A rope of {a} meters is cut {b} times. How long is it?" for a, b in [(35, 13), (38, 14), (39, 15)]
+        ]
+        assert [engine.solve(question).status for question in questions][-1] == "replayed"
+        first = engine.correct(questions[2], 38, because="Cutting loses a little.")
+        again = engine.solve(questions[2], remember=False)
+        assert (again.value, again.status) == (38, "unchecked")
+        second = engine.correct(questions[2], 39, because="Cutting loses nothing.")
+        assert set(first.learned) <= set(second.retracted)
+        assert [lesson.steps for lesson in lessons(engine)] == [("Cutting loses nothing.",)]
+
+
+@pytest.mark.parametrize(
+    ("because", "is_rule"), [(RULE, True), ("It is 3 * 48 = 144.", False), ("It should be 144.", False)]
+)
+def test_a_reason_with_a_number_of_its_own_is_a_house_rule(endpoint, because, is_rule):
+    with Engine("m", base_url=endpoint(multiplier).url) as engine:
+        (name,) = engine.correct("How many cases are on 3 pallets?", 144, because=because).learned
+        assert engine.memory.get(name).schema.is_note is is_rule
+
+
+def test_the_command_says_when_nothing_could_be_kept(emot, endpoint):
+    flags = ["--model", "m", "--base-url", endpoint(sawing).url, "--json"]
+    done = emot("correct", CUTS, "24", *flags)
+    assert (done.returncode, json.loads(done.stdout)["learned"]) == (1, [])
+    assert emot("correct", CUTS, "24", "--because", WHY, *flags).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "because", "cause"),
+    [("Make 24 from 3, 3, 8 and 8", "1", "", "puzzle"), (CUTS, " ", "", "empty"), (CUTS, "24", "x" * 5000, "too long")],
+)
+def test_a_bad_correction_is_refused(endpoint, question, answer, because, cause):
+    with Engine("m", base_url=endpoint(multiplier).url) as engine, pytest.raises(InputError, match=cause):
+        engine.correct(question, answer, because=because)
+
+
+def test_a_refinement_leaves_a_procedure_without_the_questions_values(endpoint):
+    with Engine("m", base_url=endpoint(in_turn([WRONG, RIGHT], [PROGRAM])).url) as engine:
+        assert engine.solve(CRATES).status == "refined"
+        assert [(each.steps, each.solution) for each in lessons(engine)] == [
+            (("total = bolts * given", "print(total)"), RIGHT)
+        ]
+
+
+@pytest.mark.parametrize(("expect", "programs"), [(None, []), (7, []), (60000, [PROGRAM])])
+def test_an_expected_answer_teaches_only_what_an_attempt_reached(endpoint, expect, programs):
+    with Engine("m", base_url=endpoint(in_turn([WRONG], [PROGRAM])).url) as engine:
+        assert engine.solve(CRATES, expect=expect).status == "unchecked"
+        assert [lesson.program for lesson in lessons(engine)] == programs
+
+
+def test_a_column_of_expected_answers_teaches_too(emot, endpoint, tmp_path):
+    (tmp_path / "in.jsonl").write_text(json.dumps({"question": CRATES, "key": 60000}))
+    flags = ["--model", "m", "--base-url", endpoint(in_turn([WRONG], [PROGRAM])).url]
+    assert emot("solve", "--file", tmp_path / "in.jsonl", "--expect", "key", *flags).returncode == 0
+    with Engine() as engine:
+        assert [lesson.program for lesson in lessons(engine)] == [PROGRAM]
+
+
+def test_an_agreed_answer_that_someone_disputes_is_not_learnt(endpoint):
+    with Engine("m", base_url=endpoint(multiplier).url) as engine:
+        assert engine.solve(CRATES, expect=5).status == "agreed"
+        assert {entry.schema.origin for entry in engine.memory.entries()} == {"starter"}
+
+
+@pytest.mark.parametrize(("step", "kept"), [("Multiply the two.", True), ("Multiply by 48.", False)])
+def test_in_the_papers_way_both_attempts_get_the_brief_and_the_procedure(endpoint, step, kept):
+    def script(body):
+        task = body["messages"][0]["content"]
+        if task.startswith("Restate"):
+            return "Goal: all the bolts."
+        return f"Kind: Equal loads in boxes.\n- {step}" if task.startswith("Turn") else multiplier(body)
+
+    server = endpoint(script)
+    with Engine("m", base_url=server.url, settings=Settings(paper=True, replay=False)) as engine:
+        solution = engine.solve(CRATES)
+        recalled = engine.memory.get(solution.schemas[0]).schema
+        learned = [entry.schema.steps for entry in engine.memory.entries() if entry.schema.origin == "learned"]
+    for prompt in map(prompt_of, server.requests[1:3]):
+        assert "all the bolts" in prompt and recalled.steps[0] in prompt and recalled.example not in prompt
+    assert (solution.status, "independent" in solution.check, learned) == ("agreed", False, [(step,)] * kept)
