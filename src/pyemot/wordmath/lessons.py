@@ -4,11 +4,13 @@ import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from pyemot.errors import InputError, OutOfTime
 from pyemot.memory import Entry, Lesson, Memory, Schema
 from pyemot.wordmath import replay
 from pyemot.wordmath.answers import Answer, find_answer, read_answer
+from pyemot.wordmath.arithmetic import follows
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import numerals
 from pyemot.wordmath.proposer import Candidate, Proposer
@@ -17,8 +19,8 @@ from pyemot.wordmath.recall import LESSON, house_rules
 from pyemot.wordmath.solution import Outcome
 from pyemot.wordmath.teaching import LONGEST_SOLUTION
 
-_TRIES = 3
 _LOOK_ALIKES = 8
+_UNWRITTEN = (Fraction(1), Fraction(2))  # as in "one more" and "both"
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,6 @@ def settled_by(expected: Answer, problem: Problem, attempts: Sequence[Candidate]
 
 
 def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Correction:
-    """The model is told the reason but never the answer, so it cannot argue its way there."""
     problem = proposer.problem
     if recognise(problem.question):
         raise InputError("A puzzle is checked exactly, so there is nothing to correct.")
@@ -58,7 +59,7 @@ def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Co
         learned, remark = reason, "The reason brings a number of its own, so it is kept as a house rule."
     else:
         told = replace(proposer, rules=[*house_rules(problem, memory), *reason])
-        reasoning, program = _worked_out(told, right)
+        reasoning, program = _worked_out(told, right, because)
         lesson = lesson_schema(problem, reasoning, program, because)
         lesson = replace(lesson, data={"answer": str(right)}, origin="user", pinned=True, id="")
         learned, remark = [lesson] * bool(reasoning or program or because), _remark(reasoning or program, because)
@@ -88,15 +89,21 @@ def _is_house_rule(because: str, problem: Problem, right: Answer) -> bool:
     return bool(own) and right.value not in own and not re.search(r"\d ?[-+*x×/] ?\d[\d.,]* ?=", because)
 
 
-def _worked_out(proposer: Proposer, right: Answer) -> tuple[str, str]:
-    """A piece of reasoning and a program that reach the answer. Either may be missing."""
+def _worked_out(proposer: Proposer, right: Answer, because: str) -> tuple[str, str]:
+    """A piece of reasoning and a program that reach the answer. Either may be missing.
+
+    Only a model that misses it is told the answer, and then its steps must lead there from the question's numbers.
+    """
     reasoning = program = ""
+    problem, told = proposer.problem, replace(proposer, brief=f"(The right answer is {right}. Show why. {because})")
+    given = {*problem.quantities, *_UNWRITTEN}
     try:
-        for sample in range(_TRIES):
-            if not reasoning and _reaches(tried := proposer.reason(sample=sample), right):
-                reasoning = tried.text
-            worked = [lesson_schema(proposer.problem, reasoning, "")] if reasoning else []
-            if not program and _reaches(tried := proposer.program(sample, schemas=worked), right):
+        for asked, sample in ((proposer, 0), (told, 0), (told, 1)):
+            if not reasoning and _reaches(tried := asked.reason(sample=sample), right):
+                derived = right.value is not None and follows(tried.text, right.value, given)
+                reasoning = tried.text if asked is proposer or derived else ""
+            worked = [lesson_schema(problem, reasoning, "")] if reasoning else []
+            if not program and _reaches(tried := proposer.program(int(asked is told) + sample, schemas=worked), right):
                 program = tried.text
     except OutOfTime:
         pass
@@ -106,7 +113,7 @@ def _worked_out(proposer: Proposer, right: Answer) -> tuple[str, str]:
 def _remark(working: str, because: str) -> str:
     if working:
         return "The model reached that answer, and its working is kept as a lesson."
-    missed = f"The model did not reach that answer in {_TRIES} tries"
+    missed = "The model did not reach that answer"
     return f"{missed}, so only the reason is kept." if because else f"{missed}, so nothing is kept. Give a reason."
 
 

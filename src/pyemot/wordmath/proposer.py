@@ -78,13 +78,18 @@ class Proposer:
         """A program that fails is sent back with its error. It never sees the reasoning, except to settle a dispute."""
         failed: Candidate | None = None
         for _ in range(1 + (0 if sample else self.settings.repairs)):
-            grammar = render("wordmath/prompts/program.gbnf")
-            reply = self.ask("program", sample, grammar=grammar, failed=failed, disputed=disputed, schemas=schemas)
-            candidate = Candidate("program", error=reply.why_cut) if reply.cut else self._run(find_program(reply.text))
+            reply = self.ask(
+                "program", sample, grammar=_program_grammar(), failed=failed, disputed=disputed, schemas=schemas
+            )
+            candidate = self._run(reply)
             if candidate.answer or reply.cut:
                 break
             failed = candidate
         return candidate
+
+    def program_freely(self) -> Candidate:
+        """With no examples, and a comment before each step. Sampling the usual prompt mostly repeats its mistake."""
+        return self._run(self.ask("commented", grammar=_program_grammar()))
 
     def ask(self, prompt: str, sample: int = 0, tokens: int = 0, grammar: str = "", **values: object) -> Reply:
         common = {"problem": self.problem, "rules": self.rules, "brief": self.brief, "paper": self.settings.paper}
@@ -100,7 +105,10 @@ class Proposer:
         )
         return ask(self.model, request, self.budget, self.trace, prompt)[0]
 
-    def _run(self, program: str) -> Candidate:
+    def _run(self, reply: Reply) -> Candidate:
+        if reply.cut:
+            return Candidate("program", error=reply.why_cut)
+        program = find_program(reply.text)
         run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()), budget=self.budget)
         last_line, answer = run.last_line, answer_of(program, run, self.problem)
         error = run.error or objection(program, run, self.problem)
@@ -108,6 +116,10 @@ class Proposer:
             error = f"The program printed {last_line[:80]!r}, which is no answer."
         self.trace.add("anchor", error or f"The program gives {last_line}", program=program, output=run.output[-2000:])
         return Candidate("program", program, None if error else answer, error)
+
+
+def _program_grammar() -> str:
+    return render("wordmath/prompts/program.gbnf")
 
 
 def _messages(prompt: str, **values: object) -> tuple[list[Message], int]:

@@ -77,7 +77,9 @@ class Attempts:
             if taught and not self.proposer.settings.paper:
                 yield [self._program(0, (), self._shared)]
             yield [self._afresh(sample, balked=not first[0].answer)]
-            if not taught:
+            if sample == 1 and not self._shared:
+                yield [_in_time("program", self.proposer.program_freely)]
+            elif not taught:
                 yield [self._program(sample, (), self._shared)]
 
     def _afresh(self, sample: int, balked: bool) -> Candidate:
