@@ -106,6 +106,9 @@ def test_a_question_is_answered_as_it_is_written_and_marked(page, model):
     assert not re.search("corrosion|distil", page.inner_text("#ask-view"), re.IGNORECASE)
     assert MARKUP in page.inner_text("#ask-view .steps")
     agreed = result.locator(".badge").first.evaluate(FILL)
+    page.get_by_label("Mark this answer").fill("21")  # only an answer that is not disputed is remembered
+    press(page, "Solve")
+    expect(result.locator(".badge")).to_have_text(["agreed", "probably right"])
 
     page.get_by_label("Word problem").fill("Use 2, 5, 7 and 10 to make 24.")
     press(page, "Solve")

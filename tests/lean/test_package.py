@@ -21,6 +21,7 @@ def test_a_lean_test_compiles(lean, module):
     assert module in built.modules
 
 
+@pytest.mark.slow
 def test_the_package_also_compiles_with_the_do_notation_of_older_leans(lean):
     built = build.build(lean, [MAIN, *search_modules()], Budget(), flags=["-Dbackward.do.legacy=true"])
     assert not built.problems, "\n".join(built.problems.values())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from pyemot.errors import InputError, OutOfTime
-from pyemot.memory import Entry, Lesson, Memory, Schema
+from pyemot.memory import Entry, Memory, Schema
 from pyemot.wordmath import replay
 from pyemot.wordmath.answers import Answer, find_answer, read_answer
 from pyemot.wordmath.arithmetic import follows
@@ -64,7 +64,8 @@ def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Co
         lesson = replace(lesson, data={"answer": str(right)}, origin="user", pinned=True, id="")
         learned, remark = [lesson] * bool(reasoning or program or because), _remark(reasoning or program, because)
     retracted = _contradicted(proposer, memory, right)
-    memory.apply(Lesson("math", retracted=retracted))
+    for schema_id in retracted:
+        memory.forget(schema_id)
     memory.put(map(Entry, learned))
     return Correction(tuple(schema.id for schema in learned), tuple(retracted), remark)
 
