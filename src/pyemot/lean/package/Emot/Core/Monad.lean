@@ -17,6 +17,8 @@ structure Context where
   tried : IO.Ref Nat
   /-- The most heartbeats with which a tactic has failed on a goal, by their hash, for strategies to share. -/
   failed : IO.Ref (Std.HashMap UInt64 Nat)
+  /-- The text and the rules of proofs by moves, by their goal's hash, for a search that starts again. -/
+  proved : IO.Ref (Std.HashMap UInt64 (String × Array String))
   /-- What was left to prove, as Lean prints it. -/
   openGoals : IO.Ref (Array String)
 
@@ -44,7 +46,7 @@ def SearchM.startWith {α} (config : Config) (x : SearchM α) : TermElabM α := 
   let context : Context := {
     config, logic := ← rules logicRewrites, index := ← indexRewrites.mapM (rules ·)
     deadline := config.milliseconds.map (now + ·), lastHeartbeat := config.heartbeats.map (spent + · * heartbeatUnit)
-    tried := ← IO.mkRef 0, failed := ← IO.mkRef {}, openGoals := ← IO.mkRef #[] }
+    tried := ← IO.mkRef 0, failed := ← IO.mkRef {}, proved := ← IO.mkRef {}, openGoals := ← IO.mkRef #[] }
   withEnableInfoTree false <| withLibrary <| Term.withoutTacticIncrementality true <|
     withTheReader Core.Context ({ · with maxHeartbeats := 0 }) (x.run context)
 

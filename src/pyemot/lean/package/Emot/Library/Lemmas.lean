@@ -1,4 +1,5 @@
 import Emot.Library.Extremes
+import Emot.Library.Idioms
 import Emot.Library.Lists
 import Emot.Library.Numbers
 import Emot.Library.Rewrites

@@ -114,6 +114,15 @@ theorem take_succ_eq {α} [Inhabited α] (l : List α) (i : Nat) (h : i < l.leng
     l.take (i + 1) = l.take i ++ [l[i]!] := by
   simp [h]
 
+@[emot_lemma]
+theorem drop_eq_cons {α} [Inhabited α] (l : List α) (i : Nat) (h : i < l.length) :
+    l.drop i = l[i]! :: l.drop (i + 1) := by
+  simp [h]
+
+@[emot_lemma]
+theorem read_after_write {α} [Inhabited α] (a : Array α) (i k : Nat) (x : α) :
+    (a.set! i x)[k]! = if i = k ∧ k < a.size then x else a[k]! := by grind
+
 @[emot_lemma, emot_logic]
 theorem cons_eq_drop {α} [Inhabited α] {x : α} {rest l : List α} {i : Nat} :
     x :: rest = l.drop i ↔ i < l.length ∧ x = l[i]! ∧ rest = l.drop (i + 1) := by

@@ -38,7 +38,6 @@ structure Tables where
   views : Std.HashMap UInt64 View := {}
   moves : Std.HashMap (UInt64 × String) (Array Move) := {}
   results : Std.HashMap (UInt64 × String) (List MVarId) := {}
-  proofs : Std.HashMap UInt64 Proof := {}
   /-- The paths on which a goal has failed, or is being tried. -/
   failures : Std.HashMap UInt64 (List Path) := {}
   refuted : Std.HashMap UInt64 Bool := {}
@@ -140,7 +139,8 @@ partial def play (goal : MVarId) (rule : Rule) (move : Move) (path : Path) : Pro
 /-- A proof along which the costs of the rules add up to at most the path's fuel. -/
 partial def prove (goal : MVarId) (path : Path) : ProveM (Option Proof) := goal.withContext do
   let (key, limits) := (← fingerprint goal, ← moveLimits)
-  if let some proof := (← get).proofs[key]? then return some proof
+  let (proved, place) := ((← read).proved, hash (key, (← get).theorems, (← read).config.avoid))
+  if let some (text, rules) := (← proved.get)[place]? then return some { text, rules }
   let failures := (← get).failures.getD key []
   if failures.any path.within then return none
   modify fun t => { t with failures := t.failures.insert key (path :: failures.filter (!·.within path)) }
@@ -152,7 +152,7 @@ partial def prove (goal : MVarId) (path : Path) : ProveM (Option Proof) := goal.
     if ← outOfTime then break
     for move in ← movesOf key goal rule do
       let (proof, final) ← play goal rule move { path with fuel := path.fuel - cost }
-      if let some proof := proof then modify fun t => { t with proofs := t.proofs.insert key proof }
+      if let some proof := proof then proved.modify (·.insert place (proof.text, proof.rules))
       if final then return proof
       if rule.preferred then detour := limits.detour
   return none

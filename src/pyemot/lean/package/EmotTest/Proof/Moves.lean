@@ -31,3 +31,9 @@ example (l : List Nat) (m : Nat) (h : l.max? = some m) : ∀ i, i < l.length →
 
 /-- The pigeons of a range, and one more. -/
 example (seats : List Nat) (taken : ∀ i, i < seats.length → i ∈ seats) : seats.length ∉ seats := by search_proves
+
+example (mask flags : UInt32) : (flags &&& mask) ||| (flags &&& ~~~mask) = flags := by search_proves
+
+example (marks : List Nat) : marks.foldl (fun n m => if m < 50 then n + 1 else n) 0 ≤ marks.length := by search_proves
+
+example (ids : List Nat) : (ids.foldl (fun met x => if x ∈ met then met else met ++ [x]) []).Nodup := by search_proves

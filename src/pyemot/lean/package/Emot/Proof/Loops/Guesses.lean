@@ -176,6 +176,42 @@ def Setting.clauses (s : Setting) : SearchM (Array Expr) := do
           found := found.push equation ++ (← s.increments equation)
   return distinct found
 
+/-- How the elements that were consumed compare with the state. -/
+def Setting.passed (s : Setting) : MetaM (Array Expr) := do
+  unless s.progress matches .unknown do return #[]
+  ((s.stages.filter (!·.count.isFVar)).flatMap (·.parts)).flatMapM fun (_, part) => do
+    let some type := (listOf? (← typeOf part)).filter isNumber | return #[]
+    (← ofType type s.state).flatMapM fun v => withLocalDeclD `y type fun y => do
+      let member ← mkAppM ``Membership.mem #[part, y]
+      #[← mkLt y v, ← mkLe y v, ← mkLe v y].mapM fun bound => do mkForallFVars #[y] (← mkArrow member bound)
+
+/-- For a loop that works inwards from both ends: the goal's clauses at the far end, and the middle as it was. -/
+def Setting.fromBothEnds (s : Setting) : MetaM (Array Expr) := do
+  let isBackwards (e : Expr) := (positionRead? e).any fun i => i.isAppOfArity ``HSub.hSub 6 &&
+    (i.appFn!.appArg!.find? fun t => t.isConstOf ``Array.size || t.isConstOf ``List.length).isSome
+  unless (s.next.find? isBackwards).isSome do return #[]
+  (s.state.zip s.initial).flatMapM fun (x, start) => do
+    let some size ← lengthOf? start | return #[]
+    s.stages.flatMapM fun stage => do
+      let isFar (k : Expr) := do mkLe size (← mkAdd k stage.count)
+      let same (k : Expr) := do mkEq (← mkAppM ``getElem! #[x, k]) (← mkAppM ``getElem! #[start, k])
+      let isMiddle (k : Expr) := return mkAnd (← mkLe stage.count k) (← mkLt (← mkAdd k stage.count) size)
+      let far ← (s.endings.flatMap conjuncts).filterMapM fun clause => do
+        let .forallE _ (.const ``Nat _) body _ := clause | return none
+        some <$> forPositions isFar (pure <| body.instantiate1 ·)
+      return far ++ (← attempt (forPositions isMiddle same)).toArray
+
+/-- For a loop that counts down to a total: what it has, and the total of what is left, make up the whole. -/
+def Setting.remainders (s : Setting) : MetaM (Array Expr) := do
+  let counters := (s.state.zip s.initial).filter (·.2.isFVar)
+  (s.endings.flatMap conjuncts).flatMapM fun clause => do
+    let some (type, left, right) := clause.eq? | return #[]
+    let (sum, total) := if s.state.contains left then (left, right) else (right, left)
+    unless isNumber type && s.state.contains sum do return #[]
+    (counters.filter (has total ·.2)).mapM fun (i, start) => do
+      let rest := total.replace fun e => if e.isLambda then e else if e == start then i else none
+      mkEq (← mkAdd sum rest) total
+
 structure Guesses where
   all : Array Expr
   /-- For each clause of the goal, the ways to say it of the part so far. -/
@@ -193,7 +229,8 @@ def guesses (loop : Loop) (variables hypotheses : Array Expr) : SearchM Guesses 
     | .unknown => pure numbers
   let variants (clause : Expr) : MetaM _ := return #[clause] ++ (← s.stages.flatMapM (·.soFar bounds clause))
   let echoes ← (endings.flatMap conjuncts).mapM (variants ·)
-  let all := distinct (loop.hints ++ (← s.frames) ++ (← (← s.clauses).flatMapM (variants ·)) ++ (← s.numeric))
+  let shaped := (← s.frames) ++ (← s.passed) ++ (← s.fromBothEnds) ++ (← s.remainders)
+  let all := distinct (loop.hints ++ shaped ++ (← (← s.clauses).flatMapM (variants ·)) ++ (← s.numeric))
   let weaker (guess : Expr) : MetaM (Array Expr) := do
     let untouched ← ((loop.state.zip loop.initial).filter (has guess ·.1)).mapM fun (x, start) => mkEq x start
     return (distinct (s.stages.map (·.fresh) ++ untouched)).map (mkOr · guess)

@@ -1,5 +1,6 @@
 import Emot.Proof.Loops.Inference
 import Emot.Proof.Moves.Conjectures
+import Emot.Proof.Moves.Logic
 /- Reading tail recursion as a loop, and the move that generalises a goal to every state with an invariant. -/
 namespace Emot.Loops
 open Lean Meta
@@ -78,7 +79,8 @@ def generalisations (view : View) (call : Expr) : SearchM (Array Move) := do
     let start := lines #[s!"intro {spaces (← state.mapM (nameOf ·))}",
       s!"fun_induction {indented (← source general)} <;> intros",
       if chooses then "all_goals try simp only [dite_eq_ite] at *" else ""]
-    (firstFew (← limits).invariants invariants).mapM (withSeenPart loop · fun seen clauses first => do
+    let plainest := invariants.insertionSort fun a b => termSize (conjoin a) < termSize (conjoin b)
+    (firstFew (← limits).invariants (distinct (firstFew 1 plainest ++ invariants))).mapM (withSeenPart loop · fun seen clauses first => do
       let statement ← mkForallFVars (state ++ seen) (← mkArrowN clauses loop.claim)
       let claim := some (s!"{key} : {← source statement}", start)
       return { text := s!"apply {key}{first} <;> clear {key}", claim })
@@ -94,6 +96,41 @@ def generalisations (view : View) (call : Expr) : SearchM (Array Move) := do
     let calls := (← recursiveCalls view.target).filter fun call => !view.hypotheses.any (call.getAppFn.occurs ·.2)
     (firstFew (← limits).loops calls).flatMapM fun call =>
       tryCatchRuntimeEx (generalisations view call) fun _ => pure #[]
+
+/-- Where the spec is a fold, the invariant is that fold so far, and must be inferred before the fold is described. -/
+@[emot_move] def foldInvariant : Rule := { tailInvariant with
+  name := "fold-invariant"
+  priority := 295
+  place := .outsideInduction
+  moves := fun view => do
+    if view.target.getUsedConstants.contains ``List.foldl then tailInvariant.moves view else return #[] }
+
+/-- Take a loop's input as given, where it is computed and the loop only reads it. -/
+@[emot_move] def anyInput : Rule where
+  name := "any-input"
+  cost := 0
+  priority := 292
+  limit := 2
+  place := .outsideInduction
+  moves view := do
+    let inputs := (← recursiveCalls view.target).flatMap (·.getAppArgs) |>.filter fun e => e.hasFVar && !e.isFVar
+    let computed ← (distinct inputs).filterM fun e => do
+      let isPart := e.isAppOf ``List.cons || e.isAppOf ``Array.toList
+      return !isPart && ((listOf? (← typeOf e)).isSome || !(← recursiveCalls e).isEmpty)
+    (firstFew 1 computed).mapM fun e =>
+      return { text := s!"generalize {indented (← source e)} = {← freshName "input"} at *", guesses := true }
+
+/-- Prove the clauses about different loops apart, so that each loop has an invariant of its own. -/
+@[emot_move] def loopsApart : Rule where
+  name := "loops-apart"
+  cost := 0
+  priority := 293
+  limit := 1
+  place := .outsideInduction
+  moves view := do
+    let loops ← (conjuncts view.target).mapM fun clause => return (← recursiveCalls clause).map (·.getAppFn)
+    if (distinct (loops.filter (!·.isEmpty))).size < 2 then return #[]
+    return (← divide.moves view).map ({ · with commits := true })
 
 /-- Bring what a hypothesis says of a loop's result into the target, where its invariant is inferred. -/
 @[emot_move] def revertResult : Rule where

@@ -44,7 +44,8 @@ def byPosition : Moves := fun view => do
   moves view := do
     let counted (call : Expr) : MetaM Bool := do
       let types ← call.getAppArgs.mapM (typeOf ·)
-      return types.contains natType && types.any (·.isAppOf ``Array)
+      let mirrored := view.target.getUsedConstants.contains ``List.reverse
+      return types.contains natType && types.any fun type => type.isAppOf ``Array || mirrored && type.isAppOf ``List
     if ← (← recursiveCalls view.target).anyM (counted ·) then byPosition view else return #[]
 
 /-- Compare two sequences position by position, or two functions value by value. -/
