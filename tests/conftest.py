@@ -1,6 +1,7 @@
 """Every test gets an empty home and no keys. The cache is the real one, so models and Lean are fetched once."""
 
 import os
+import signal
 import subprocess
 import sys
 from functools import cache
@@ -17,6 +18,12 @@ def pytest_configure(config):
         sys.dont_write_bytecode, sys.pycache_prefix = False, str(config.cache.mkdir("bytecode"))
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = sys.pycache_prefix
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _ctrl_c_reaches_children():
+    """A shell's background job ignores Ctrl-C, and would hand that on to the processes that the tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

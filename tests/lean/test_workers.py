@@ -125,7 +125,7 @@ def test_no_lean_outlives_the_command(how, larger, tmp_path, lean_workers):
     solution = tmp_path / "endless.json"
     solution.write_text(json.dumps({"code": ENDLESS.code[0], "proof": ENDLESS.proof[0]}))
     command = [sys.executable, "-m", "pyemot", "check", larger.path.parent, "--solution", solution, "--budget", "200"]
-    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as emot:
+    with subprocess.Popen(command) as emot:
 
         def busy():
             try:
