@@ -74,6 +74,10 @@ def Setting.numeric (s : Setting) : MetaM (Array Expr) := do
 def forPositions (guard body : Expr → MetaM Expr) : MetaM Expr := withLocalDeclD `k natType fun k => do
   mkForallFVars #[k] (← mkArrow (← guard k) (← body k))
 
+/-- `xs[k]! = ys[k]!`. -/
+def sameAt (xs ys k : Expr) : MetaM Expr := do
+  mkEq (← mkAppM ``getElem! #[xs, k]) (← mkAppM ``getElem! #[ys, k])
+
 /-- What a loop leaves alone, and what is left of a list that it consumes. -/
 def Setting.frames (s : Setting) : MetaM (Array Expr) := do
   let mut guesses := #[]
@@ -81,12 +85,12 @@ def Setting.frames (s : Setting) : MetaM (Array Expr) := do
     if s.offset == 1 && x == s.state[0]! then continue
     if start.hasFVar then guesses := guesses ++ (s.hypotheses.filter start.occurs).map (subst · start x)
     for stage in s.stages do
-      let same (k : Expr) := do mkEq (← mkAppM ``getElem! #[x, k]) (← mkAppM ``getElem! #[start, k])
       let options := #[mkIff (← mkEq x start) stage.fresh, ← mkArrow (← mkEq x start) stage.fresh,
         ← mkArrow stage.fresh (← mkEq x start)]
       guesses := guesses ++ options
       unless start.hasFVar && (← asList? x).isSome do continue
-      for make in [forPositions (mkLe stage.count) same, mkAppM ``List.drop #[stage.count, start] >>= mkEq x] do
+      let ahead := forPositions (mkLe stage.count) (sameAt x start)
+      for make in [ahead, mkAppM ``List.drop #[stage.count, start] >>= mkEq x] do
         guesses := guesses ++ (← attempt make).toArray
   let all := (s.state.zip s.initial).filter (·.2.isFVar)
   return guesses ++ s.hypotheses.map (·.replaceFVars (all.map (·.2)) (all.map (·.1)))
@@ -194,12 +198,11 @@ def Setting.fromBothEnds (s : Setting) : MetaM (Array Expr) := do
     let some size ← lengthOf? start | return #[]
     s.stages.flatMapM fun stage => do
       let isFar (k : Expr) := do mkLe size (← mkAdd k stage.count)
-      let same (k : Expr) := do mkEq (← mkAppM ``getElem! #[x, k]) (← mkAppM ``getElem! #[start, k])
       let isMiddle (k : Expr) := return mkAnd (← mkLe stage.count k) (← mkLt (← mkAdd k stage.count) size)
       let far ← (s.endings.flatMap conjuncts).filterMapM fun clause => do
         let .forallE _ (.const ``Nat _) body _ := clause | return none
         some <$> forPositions isFar (pure <| body.instantiate1 ·)
-      return far ++ (← attempt (forPositions isMiddle same)).toArray
+      return far ++ (← attempt (forPositions isMiddle (sameAt x start))).toArray
 
 /-- For a loop that counts down to a total: what it has, and the total of what is left, make up the whole. -/
 def Setting.remainders (s : Setting) : MetaM (Array Expr) := do

@@ -80,7 +80,8 @@ def generalisations (view : View) (call : Expr) : SearchM (Array Move) := do
       s!"fun_induction {indented (← source general)} <;> intros",
       if chooses then "all_goals try simp only [dite_eq_ite] at *" else ""]
     let plainest := invariants.insertionSort fun a b => termSize (conjoin a) < termSize (conjoin b)
-    (firstFew (← limits).invariants (distinct (firstFew 1 plainest ++ invariants))).mapM (withSeenPart loop · fun seen clauses first => do
+    let chosen := firstFew (← limits).invariants (distinct (firstFew 1 plainest ++ invariants))
+    chosen.mapM (withSeenPart loop · fun seen clauses first => do
       let statement ← mkForallFVars (state ++ seen) (← mkArrowN clauses loop.claim)
       let claim := some (s!"{key} : {← source statement}", start)
       return { text := s!"apply {key}{first} <;> clear {key}", claim })

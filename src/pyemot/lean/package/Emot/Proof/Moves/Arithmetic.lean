@@ -13,9 +13,8 @@ open Lean Meta
     let products := view.parts.filter fun e => e.isAppOfArity ``HMul.hMul 6 && e.appFn!.appArg!.hasFVar
     let differences := (products.flatMap subterms).filter (·.isAppOfArity ``HSub.hSub 6)
     let numbers ← ((← view.ofType natType).filter fun n => differences.any (has · n)).mapM (nameOf ·)
-    let grind ← grindCall view
-    return closers <| (firstFew (← moveLimits).calls numbers).map fun n =>
-      s!"obtain _ | _ | {n} := {n} <;> simp_all [Nat.mul_add] <;> {grind}"
+    closers <$> (firstFew (← moveLimits).calls numbers).mapM fun n =>
+      return s!"obtain _ | _ | {n} := {n} <;> simp_all [Nat.mul_add] <;> {← grindCall view}"
 
 /-- Compare machine words bit by bit. -/
 @[emot_move] def bitByBit : Rule where

@@ -42,9 +42,9 @@ def byPosition : Moves := fun view => do
   limit := 1
   preferred := true
   moves view := do
+    let mirrored := view.target.getUsedConstants.contains ``List.reverse
     let counted (call : Expr) : MetaM Bool := do
       let types ← call.getAppArgs.mapM (typeOf ·)
-      let mirrored := view.target.getUsedConstants.contains ``List.reverse
       return types.contains natType && types.any fun type => type.isAppOf ``Array || mirrored && type.isAppOf ``List
     if ← (← recursiveCalls view.target).anyM (counted ·) then byPosition view else return #[]
 

@@ -10,9 +10,11 @@ open Lean Meta
   priority := 300
   place := .inInduction
   moves view := do
+    let slices := view.parts.filter fun e => e.isAppOf ``List.take || e.isAppOf ``List.drop
+    if slices.isEmpty then return #[]
     let read := view.parts.filterMap positionRead?
     let grind ← grindCall view
-    let texts ← view.parts.filterMapM fun e => do
+    let texts ← slices.filterMapM fun e => do
       if let some (_, i, list) := e.app3? ``List.drop then
         unless read.contains i do return none
         return some s!"have := drop_eq_cons {← argument list} {← argument i}\n{grind}"
@@ -43,7 +45,6 @@ open Lean Meta
     let splits := view.hypotheses.filter fun (_, h) => h.eq?.any fun (_, whole, parts) =>
       whole.isFVar && ordered.contains whole && parts.isAppOf ``HAppend.hAppend
     let apart := "simp only [List.pairwise_append, List.pairwise_cons, List.forall_mem_cons] at *"
-    let grind ← grindCall view
-    return closers (splits.map fun (name, _) => lines #[s!"subst {name}", apart, grind])
+    closers <$> splits.mapM fun (name, _) => return lines #[s!"subst {name}", apart, ← grindCall view]
 
 end Emot
