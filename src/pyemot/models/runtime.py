@@ -10,7 +10,7 @@ import sys
 import psutil
 
 SLOTS = 8
-CONTEXT_TOKENS = 8192  # shared by the slots
+CONTEXT_TOKENS = 10_240  # shared by the slots, with room for a long piece of reasoning in each
 
 
 def threads() -> int:
