@@ -106,6 +106,13 @@ def test_in_a_lasting_dispute_a_small_models_free_reasoning_is_the_guess(solve):
     assert (solution.value, solution.status) == (60000, "unchecked")
 
 
+@pytest.mark.parametrize("model", ["strong", "tiny-1.5b"])
+def test_two_attempts_of_four_are_a_guess(solve, model):
+    solution = solve([WRONG, RIGHT], ["print(1250 - 48)", PROGRAM], model)
+    assert (solution.value, solution.status, solve.learned) == (60000, "unchecked", [])
+    assert all(other in solution.check for other in ("1298", "1202"))
+
+
 def test_a_lasting_dispute_is_not_called_checked(solve):
     solution = solve([WRONG], [PROGRAM])
     assert (solution.status, solve.learned) == ("unchecked", [])

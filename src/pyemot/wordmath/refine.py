@@ -128,7 +128,7 @@ def unsettled(candidates: Sequence[Candidate]) -> Outcome:
         others = ", ".join(
             dict.fromkeys(str(c.answer) for c in answered if c.answer and c not in _allies(best, answered))
         )
-        check = f"Reasoning and program disagree, so this may be wrong. Other answers were: {others}."
+        check = f"The attempts disagree, so this may be wrong. Other answers were: {others}."
     else:
         check = f"Only the {best.source} gave an answer, and nothing confirms it{f' ({faults})' if faults else ''}."
     texts = {best.source: best.text}
@@ -155,11 +155,11 @@ def _best_guess(candidates: Sequence[Candidate], proposer: Proposer) -> Outcome:
 
 
 def _consensus(problem: Problem, candidates: Sequence[Candidate], status: Status, check: str) -> Outcome | None:
-    """An answer that a reasoning and a program share, if no other has as much support. The program's form is exact."""
-    said = [candidate for candidate in candidates if not candidate.mended]
+    """An answer that a reasoning and a program share, if it outnumbers all others together. The program's is exact."""
+    said = [candidate for candidate in candidates if candidate.answer and not candidate.mended]
     for program in reversed([candidate for candidate in candidates if candidate.source == "program"]):
         allies = _allies(program, candidates)
-        rivals = max((len(_allies(other, said)) for other in said if other not in allies), default=0)
+        rivals = sum(other not in allies for other in said)
         reasoning = next((ally for ally in allies if _confirms(ally, program, problem)), None)
         if len(allies) > rivals and program.answer and reasoning and reasoning.answer:
             answer = program.answer.confirmed_by(reasoning.answer, problem)
