@@ -12,7 +12,7 @@ from pyemot.errors import Cancelled, InputError, OutOfTime
 
 @dataclass(frozen=True)
 class Usage:
-    """What model calls cost. `cached_calls` are among `calls`, and their tokens are counted."""
+    """What model calls cost. `cached_calls` are among `calls`, and what they once cost is counted."""
 
     calls: int = 0
     prompt_tokens: int = 0

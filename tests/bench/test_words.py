@@ -2,6 +2,7 @@ import hashlib
 import json
 import random
 import threading
+import time
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from itertools import pairwise
@@ -9,7 +10,7 @@ from itertools import pairwise
 import pytest
 from browser import browser  # noqa: F401
 from scripted import Raw, prompt_of
-from wordscript import multiplier, question_of
+from wordscript import multiplier, question_of, wants_program
 
 from pyemot import UnavailableError
 from pyemot.__main__ import main
@@ -59,6 +60,19 @@ def test_every_method_and_ablation_is_compared(bench, endpoint, tmp_path, home):
     memories = b"".join(path.read_bytes() for path in (tmp_path / "run" / "memory").iterdir())
     assert b"SECRET" not in memories and "SECRET" not in json.dumps(server.requests)
     assert not (home / "memory.sqlite").exists()
+
+
+def test_chain_of_thought_is_timed_on_the_disputed_questions_too(bench, endpoint):
+    pause = 0.05
+
+    def disputing(body):
+        time.sleep(pause)
+        return multiplier(body) if wants_program(body) or "think step" in prompt_of(body) else "The answer is 1."
+
+    server = endpoint(disputing)
+    rows = bench(server, "--methods", "emot,cot", "--limit", 2, "--model", "tiny-1.5b")
+    assert (len(server.requests), rows["cot"]["timed"]) == (2 * rows["emot"]["calls"], 2)
+    assert rows["cot"]["seconds"] >= pause
 
 
 def test_a_broken_run_resumes_to_one_record_for_each_answer(bench, endpoint, tmp_path):

@@ -30,7 +30,7 @@ ABLATIONS = {
 TAUGHT = "emot-taught"  # eMoT after `emot learn` on a file
 PAPER = "emot-paper"
 
-# In the order in which they run: eMoT and chain of thought share no call, so both are timed, and the vote comes after
-# the two methods that set its size.
+# In the order in which they run: eMoT is first, so that it is timed, and the vote comes after the two methods that set
+# its size.
 ARMS = {"emot": Arm()} | {name: Arm(name) for name in BASELINES} | ABLATIONS
 ARMS |= {TAUGHT: Arm(), PAPER: Arm(settings=replace(_WHOLE, paper=True))}

@@ -34,7 +34,7 @@ class Paired:
 
 @dataclass(frozen=True)
 class Score:
-    """Costs are means per answer. `seconds` is over the `timed` answers, which used no cached call.
+    """Costs are means per answer. `seconds` is over the `timed` answers, those whose real time is known.
 
     A problem counts once in the interval and in the test, however many seeds it was run under.
     """
@@ -98,7 +98,7 @@ def _row(arm: str, trials: Sequence[Trial], emot: Sequence[Trial]) -> Score:
     problems = _grouped(trials, lambda trial: trial.id).values()
     accuracy = fmean(trial.right for trial in trials)
     repeated = [runs for runs in problems if len(runs) > 1]
-    timed = [trial.seconds for trial in trials if not trial.cached_calls]
+    timed = [trial.seconds + trial.shared_seconds for trial in trials if trial.shared_seconds or not trial.cached_calls]
     return Score(
         method=arm,
         answers=len(trials),

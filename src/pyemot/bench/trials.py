@@ -13,7 +13,10 @@ from pyemot.trace import Step
 
 @dataclass(frozen=True)
 class Trial:
-    """`steps` is the trace, with every prompt and reply. `activations` is the memory just before the problem."""
+    """`steps` is the trace, with every prompt and reply. `activations` is the memory just before the problem.
+
+    `shared_seconds` is what chain of thought's call took when eMoT made it first, to settle a dispute.
+    """
 
     arm: str
     seed: int
@@ -33,6 +36,7 @@ class Trial:
     lesson: Record | None = None
     activations: dict[str, float] = field(default_factory=dict)
     kind: str = ""
+    shared_seconds: float = 0.0
 
 
 def trials_of(run: Run) -> list[Trial]:
@@ -53,4 +57,6 @@ def attempt(question: str, method: str, engine: Engine, budget: Budget) -> Done:
         answer, status, lesson = "", "failed", None
     record: Record = {"answer": answer, "status": status, "steps": list(map(asdict, steps))}
     record |= {"lesson": lesson and asdict(lesson)} | asdict(budget.usage) | {"seconds": round(budget.elapsed(), 4)}
+    if method == "cot" and budget.usage.cached_calls:
+        record["shared_seconds"] = round(budget.usage.seconds, 4)
     return record, None

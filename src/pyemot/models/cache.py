@@ -12,7 +12,7 @@ from pyemot.models.base import Completion, Model, OnText, Reply, Request
 
 
 class CachedModel:
-    """A repeated call keeps its count of tokens, and is marked so that its time is never taken for speed."""
+    """A repeated call keeps the tokens and seconds of the first, and is marked as cached."""
 
     def __init__(self, model: Model, path: Path) -> None:
         self._model = model
@@ -31,7 +31,7 @@ class CachedModel:
             row = self._connection.execute("SELECT completion FROM replies WHERE key = ?", (key,)).fetchone()
         if row:
             stored = json.loads(row[0])
-            usage = replace(Usage(**stored["usage"]), cached_calls=stored["usage"]["calls"], seconds=0.0)
+            usage = replace(Usage(**stored["usage"]), cached_calls=stored["usage"]["calls"])
             replies = [Reply(**reply) for reply in stored["replies"]]
             if on_text:
                 on_text(replies[0].text)
