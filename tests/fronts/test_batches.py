@@ -24,9 +24,11 @@ from fronts.helpers import (
 from scripted import Raw
 from wordscript import multiplier, question_of
 
+from pyemot import Engine
 from pyemot.batch.output import inert
 from pyemot.jobs import runner
 from pyemot.jobs.journal import Journal
+from pyemot.jobs.pool import open_pool
 from pyemot.memory import Memory
 
 DOWN = Raw({"error": {"message": "down"}}, 500, {"retry-after-ms": 1})
@@ -101,6 +103,22 @@ def test_the_example_file_is_printed_for_a_person(run, endpoint):
     done = run("solve", "--file", example, "--base-url", endpoint(multiplier).url)
     lines = [line.split() for line in done.stdout.splitlines()]
     assert (len(lines), lines[0][:3], lines[-1][:2]) == (4, ["crates", "agreed", "60000"], ["puzzle", "verified"])
+
+
+def test_progress_counts_rows_that_end_behind_a_slow_one(endpoint):
+    counted = []
+
+    def slow(engine, budget):
+        until(lambda: len(counted) == 3)
+        return {"status": "last"}, None
+
+    tickets = [runner.Ticket(0, "slow", slow), runner.Ticket(1, record={"status": "failed"})]
+    tickets += [runner.Ticket(n, str(n), lambda engine, budget: ({"status": "quick"}, None)) for n in (2, 3)]
+    with Engine("m", base_url=endpoint(multiplier).url) as engine, open_pool(engine, 2, None) as pool:
+        journal = Journal(None, {}, engine.learn)
+        results = list(runner.run(tickets, pool, journal, on_done=lambda: counted.append(1)))
+        journal.close()
+    assert ([ticket.subject for ticket, _ in results], len(counted)) == ([0, 1, 2, 3], 4)
 
 
 def test_rows_run_side_by_side_and_a_slow_one_bounds_the_look_ahead(batch, run, monkeypatch):

@@ -55,7 +55,7 @@ def solve_file(plan: SolvePlan, engine: Engine, pool: Pool, show: Callable[[Reco
         tickets = questions.tickets(plan.source.rows(), plan.method, journal, columns)
         redo = ["failed"] * plan.retry_failed
         try:
-            for ticket, result in runner.run(tickets, pool, journal, plan.seconds, redo=redo):
+            for ticket, result in runner.run(tickets, pool, journal, plan.seconds, redo=redo, on_done=progress.update):
                 statuses[result["status"]] += 1
                 resumed += ticket.resumed
                 record = columns.record(statuses.total(), ticket.subject, result)
@@ -67,7 +67,6 @@ def solve_file(plan: SolvePlan, engine: Engine, pool: Pool, show: Callable[[Reco
                     _beside(progress, show, record)
                 if result["status"] == "failed" and not ticket.resumed:
                     progress.write(f"emot: {ticket.subject.place}: {_printable(result['check'])}", file=sys.stderr)
-                progress.update()
         except (KeyboardInterrupt, UnavailableError):
             progress.close()
             _note(f"{statuses.total():,} of {total:,} rows are done. The same command resumes.")

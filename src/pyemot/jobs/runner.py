@@ -1,7 +1,7 @@
 """Runs jobs side by side, journals each as it ends, and gives the results in the jobs' order."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -35,10 +35,12 @@ def run(
     *,
     redo: Collection[str] = (),
     variant: Engine | None = None,
+    on_done: Callable[[], object] = lambda: None,
 ) -> Iterator[tuple[Ticket[T], Record]]:
     """What the journal holds is not done again, unless its status is in `redo`. A job's error ends the run.
 
     A job starts only when the lessons of those that have ended are learnt. `variant` is as for `Pool.submit`.
+    `on_done` is called once for each ticket, as soon as it has its record, though an earlier one may hold it up.
     """
     waiting: deque[Ticket[T]] = deque()
     running: dict[Future[Done], Ticket[T]] = {}
@@ -50,6 +52,7 @@ def run(
             ticket = running.pop(future)
             ticket.record, lesson = future.result()
             journal.put(ticket.key, ticket.record, lesson)
+            on_done()
 
     def ready() -> Iterator[tuple[Ticket[T], Record]]:
         while waiting and (record := waiting[0].record) is not None:
@@ -61,6 +64,8 @@ def run(
                 ticket.record, ticket.resumed = stored, True
             else:
                 running[pool.submit(ticket.job, seconds, variant)] = ticket
+        if ticket.record is not None:
+            on_done()
         waiting.append(ticket)
         yield from ready()
         while len(running) >= pool.size or len(waiting) >= pool.size + _LOOK_AHEAD:
