@@ -88,3 +88,17 @@ def test_short_mathematics_is_taken(text):
 def test_limits(text, cause):
     with pytest.raises(InputError, match=cause):
         distil(text)
+
+
+@pytest.mark.parametrize(
+    ("question", "moment"),
+    [
+        ("A coach leaves at 9:47 am and drives for 2 hours. What time does it arrive?", "clock"),
+        ("A cake goes in at noon for 50 minutes. When is it ready?", "clock"),
+        ("A loan begins on March 3 and runs for 6 weeks. When will it end?", "date"),
+        ("A ship sails at 9 pm on Monday for 50 hours. When will it arrive?", ""),
+        ("A shift runs from 9:00 to 17:30. How long is it?", ""),
+    ],
+)
+def test_a_time_is_asked_for_as_a_clock_time_or_a_date_where_the_question_shows_which(question, moment):
+    assert distil(question).moment == moment

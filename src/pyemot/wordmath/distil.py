@@ -36,6 +36,12 @@ _FORMS: dict[Form, str] = {
     "number": r"\b(how|what (?!day|colou?r|month)\w+|calculate|find)\b",
     "choice": r"\bwhat (day|colou?r|month)\b|(^|, )((\w+ )?(who|whose|which)|is|are|does|do|did|can|will|was)\b",
 }
+_MOMENTS = {
+    "clock": r"\bwhat time\b|\d:\d\d|\d ?[ap]\.?m\b|\b(o'clock|noon|midday|midnight)\b",
+    "date": r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d|\d[-/.]\d\d?[-/.]\d"
+    r"|\b(date|(mon|tues|wednes|thurs|fri|satur|sun)?days?)\b"
+    r"|\d(st|nd|rd|th)? (of )?(january|february|march|april|may|june|july|august|\w+ber)\b",
+}
 _POWER = r"(?:square |cubic )?"
 _ASKED_UNIT = (
     rf"\bhow many (?:more |fewer |total )?({_POWER}{UNIT_WORD})(?!-| and {UNIT_WORD}| (?:celsius|fahrenheit))",
@@ -79,6 +85,12 @@ class Problem:
         asking = self.asking.lower()
         found = next(filter(None, (re.search(cue, asking) for cue in _ASKED_UNIT)), None)
         return found[1] if found and self.form in ("number", "duration") else ""
+
+    @property
+    def moment(self) -> str:
+        """`clock` or `date`, where a time is asked for and the question speaks of only one of the two."""
+        kinds = [kind for kind, cue in _MOMENTS.items() if re.search(cue, self.question.lower())]
+        return kinds[0] if self.form == "time" and len(kinds) == 1 else ""
 
     @property
     def readings(self) -> list[str]:

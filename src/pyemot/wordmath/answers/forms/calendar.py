@@ -23,6 +23,7 @@ _ORDERS = (
 )
 _CLOCK = r"(\d\d?)(?:[:.h](\d\d)(?::(\d\d))?)? ?([ap]m|o'clock)?"
 _PARTS_OF_DAY = (
+    (r",? \(?(?:on )?(?:the|that) same day\)?$", ""),
     (r"^(?:12(?::00)? )?(?:noon|midday)$", "12 pm"),
     (r"^(?:12(?::00)? )?midnight$", "12 am"),
     (r"(?: o'clock)? in the morning$", " am"),

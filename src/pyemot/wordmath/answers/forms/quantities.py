@@ -20,6 +20,17 @@ _DIRECTED = re.compile(
     re.IGNORECASE,
 )
 _AS_FRACTION = re.compile(r"\b(?:what|as a|simplest|lowest) (?:fraction|terms)|\bthe chance\b", re.IGNORECASE)
+_SUM = r"(?:cost|price|balance|interest|payment|bill|salary|fee|fare|wage)"
+# A word of the clause that asks. Past any of these, the money is only a condition: "what is the rate to earn $50?"
+_IN_CLAUSE = r"(?:(?:have|has|need) to |(?!(?:to|if|that|which|who|when|where|rate|number)\b)[^ ,]+ )"
+_ASKS_MONEY = re.compile(
+    rf"\bhow much money|\bwhat (?:(?:selling|sale|list) )?(?:price|fee|fare) (?!increase|rise|cut|drop|change|index)"
+    rf"|\bwhat (?:is|was|will be|would be) (?:the|his|her|their|its|my|our) (?:\w+ )?{_SUM}"
+    r"(?: (?:of|before|after)\b|\?)|\b(?:how much|what) (?:do|does|did|will|would) [^,]* cost\?"
+    rf"|\b(?:how much|what) (?:do|does|did|will|would|should|must|is|was) {_IN_CLAUSE}*?"
+    r"(?:cost|pay|earn|owe|worth|charge|sell \w+ for)\b",
+    re.IGNORECASE,
+)
 _UNIT_LETTERS = "mghslLpVWJ"  # any other letter right after a number is a variable
 _MIXED = (
     ("year years", "month months"),
@@ -185,12 +196,7 @@ def _in_asked_unit(amount: Quantity, problem: Problem) -> Quantity:
 
 def _implied_money(problem: Problem) -> Unit:
     """The question's only currency, where it plainly asks for a sum of money."""
-    asks = re.search(
-        r"\bhow much money|\bwhat is the (?:\w+ )?(?:cost|price|balance|interest|payment|bill|salary)(?: of\b|\?)"
-        r"|\b(?:how much|what) (?:do|does|did|will|would|is|was)\b[^,]*\b(?:cost|pay|earn|owe|worth)\b",
-        problem.goal,
-        re.IGNORECASE,
-    )
+    asks = _ASKS_MONEY.search(problem.goal)
     other = re.search(r"\b(?:percent\w*|fraction|ratio|times)\b", problem.question, re.IGNORECASE)
     return _only_currency(problem) if asks and not (other or problem.unit) else NO_UNIT
 
