@@ -50,6 +50,11 @@ def test_output_survives_a_terminal_that_is_not_unicode(emot, monkeypatch):
     assert "Caf\\xe9 bills" in emot("memory", "add", "Café bills").stdout
 
 
+def test_only_a_bare_sentence_is_announced_as_a_house_rule(emot):
+    assert "house rule" in emot("memory", "add", "A pallet is 48 cases.").stderr
+    assert "house rule" not in emot("memory", "add", "Pallets", "--step", "Count the cases.").stderr
+
+
 def test_help_imports_nothing_heavy():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "pyemot", "--help"], capture_output=True, text=True

@@ -74,6 +74,7 @@ def test_a_correction_carries_over_to_other_words_but_is_never_called_agreed(end
         assert "28" in "".join(engine.memory.get(name).schema.solution for name in correction.retracted)
         solution = engine.solve(OTHER_CUTS)
     assert (solution.value, solution.status, solution.schemas) == (24, "refined", (lesson.id,))
+    assert lesson.id in solution.check
 
 
 def test_a_correction_retracts_the_stored_program_and_an_earlier_correction(endpoint):

@@ -30,8 +30,8 @@ def register(subparsers: options.Subparsers) -> None:
     search.add_argument("words", nargs="+", metavar="WORD", help="such as the name of a Lean function")
     search.add_argument("--domain", choices=("math", "lean"))
     _command(actions, "show", _show, "print one schema whole").add_argument("id")
-    add = _command(actions, "add", _add, "add a word-problem schema of your own, pinned")
-    add.add_argument("description", help="the kind of problem that it is for")
+    add = _command(actions, "add", _add, "add a house rule or a word-problem schema of your own, pinned")
+    add.add_argument("description", help="the rule, or the kind of problem that the schema is for")
     add.add_argument("--step", action="append", default=[], help="a step of the procedure; repeat for each")
     add.add_argument("--example", default="", help="a question of that kind")
     add.add_argument("--solution", default="", help="the example's worked solution")
@@ -103,6 +103,8 @@ def _add(memory: "Memory", args: argparse.Namespace) -> None:
     entry = from_record(fields | {"steps": args.step})
     memory.put([entry])
     _print_entry(memory.get(entry.schema.id), args)
+    if entry.schema.is_note and not args.json:
+        print("Kept as a house rule, for the questions that it bears on.", file=sys.stderr)
 
 
 def _forget(memory: "Memory", args: argparse.Namespace) -> None:

@@ -48,7 +48,7 @@ def emot(proposer: Proposer, memory: Memory | None, expected: Answer | None = No
         lesson = replace(lesson, learned=[*_learnt(attempts, outcome), *programs], retracted=refuted)
     elif expected and not checked and not proposer.rules:
         lesson = replace(lesson, learned=lessons.settled_by(expected, problem, attempts.made))
-    return replace(outcome, check=_with_rules(outcome.check, proposer.rules), lesson=lesson)
+    return replace(outcome, check=outcome.check + _credits(proposer.rules, schemas), lesson=lesson)
 
 
 def _learnt(attempts: Attempts, outcome: Outcome) -> list[Schema]:
@@ -63,9 +63,12 @@ def _learnt(attempts: Attempts, outcome: Outcome) -> list[Schema]:
     return [lessons.lesson_schema(proposer.problem, outcome.reasoning, outcome.program)] if attempts.retried else []
 
 
-def _with_rules(check: str, rules: Sequence[Schema]) -> str:
+def _credits(rules: Sequence[Schema], schemas: Sequence[Schema]) -> str:
+    """What the user taught is taken on trust, so an answer that may rest on it says so."""
+    corrections = ", ".join(schema.id for schema in schemas if schema.kind == LESSON and schema.origin == "user")
+    shown = f" A correction of yours was recalled ({corrections})." if corrections else ""
     told = "; ".join(f'"{rule.description}"' for rule in rules)
-    return f"{check} The model was told your house {'rules' if len(rules) > 1 else 'rule'}: {told}" if rules else check
+    return f"{shown} The model was told your house {'rules' if len(rules) > 1 else 'rule'}: {told}" if rules else shown
 
 
 def _trace_distillation(proposer: Proposer) -> None:
