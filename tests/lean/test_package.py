@@ -34,4 +34,4 @@ def test_the_editor_tactic_has_every_strategy_and_move():
         for name in search_modules()
         if re.search(r"^@\[emot_(strategy|move|lemma)", build.module(name).source.read_text(encoding="utf-8"), re.M)
     }
-    assert registering - set(build.module("Emot.Tactic").needs) == {"Emot.Proof.Scripts", "Emot.Proof.Recall"}
+    assert registering - set(build.module("Emot.Tactic").needs) == {"Emot.Prove.Scripts", "Emot.Prove.Recall"}

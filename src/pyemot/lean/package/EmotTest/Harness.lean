@@ -1,5 +1,5 @@
 import Emot.Library.Lemmas
-import Emot.Proof.Search
+import Emot.Prove.Search
 /- Tactics for tests of search. They use the strategies that the test imports, and are bounded by heartbeats alone. -/
 namespace EmotTest
 open Lean Meta Elab Tactic Emot

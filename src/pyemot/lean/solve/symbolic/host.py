@@ -12,9 +12,9 @@ from pyemot.lean.tasks import imports
 
 Report = dict[str, Any]
 
-_PARTS = ("Testing", "Synthesis", "Proof", "Library")
-_SEARCH = "Emot.Proof.Request"
-_NATIVE = ("Emot.Testing.Tester", "Emot.Proof.Induction.Enumeration", "Emot.Synthesis.Examples.Fit")
+_PARTS = ("Test", "Guess", "Write", "Premise", "Prove", "Library")
+_SEARCH = "Emot.Prove.Request"
+_NATIVE = ("Emot.Test.Tester", "Emot.Prove.Induction.Enumeration", "Emot.Write.Examples.Fit")
 """Tests run some fifty times faster as machine code. The rest of search spends its time in Lean's own tactics."""
 _MARK = "EMOT "
 

@@ -57,8 +57,8 @@ def withProblem {α} (function : Name) (theorems : Array Name) (k : Problem → 
     let proofs ← parameters.filterM (isProof ·)
     let mut pre ← proofs.mapM fun h => do inline (← inferType h)
     let mut post := conjoin (← statements.mapM fun (pre, post) => mkArrowN pre post)
-    if let #[(given, wanted)] := statements then
-      pre := pre ++ given
+    if let #[(supplied, wanted)] := statements then
+      pre := pre ++ supplied
       post := wanted
     let inputs := parameters.filter (!proofs.contains ·)
     let call := mkAppN (mkConst function (info.levelParams.map .param)) parameters

@@ -1,4 +1,4 @@
-import Emot.Proof.Search
+import Emot.Prove.Search
 /- A proof with its lemmas inside it, as `have`s, for a suggestion that replaces one tactic. -/
 namespace Emot
 open Lean Meta Elab Steps

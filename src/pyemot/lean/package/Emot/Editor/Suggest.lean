@@ -1,5 +1,5 @@
 import Emot.Editor.Inline
-import Emot.Testing.Refute
+import Emot.Test.Refute
 /- The `emot?` tactic, with whatever strategies are imported. -/
 namespace Emot
 open Lean Meta Elab Tactic

@@ -45,8 +45,8 @@ def holeFacts (goals : Array Goal) (hole : Hole) : Json :=
 
 /-- The axioms that a goal's type and the given part of its code cannot do without. -/
 def excusedFor (meanings : Array Meaning) (goal : Goal) : UsesM (Array Name) := do
-  let given := (meanings.filter (goal.members.contains ·.name)).flatMap (·.content.toArray)
-  let used := (#[(← getConstInfo goal.name).type] ++ given).flatMap (·.getUsedConstants)
+  let supplied := (meanings.filter (goal.members.contains ·.name)).flatMap (·.content.toArray)
+  let used := (#[(← getConstInfo goal.name).type] ++ supplied).flatMap (·.getUsedConstants)
   let axioms ← axiomsOfAll (used.filter fun name => name != ``lcProof && !goal.members.contains name)
   return axioms.filter (!inexcusableAxioms.contains ·)
 

@@ -52,9 +52,9 @@ def codeOf (blank : Blank) (touched : NameSet) : MetaM (Array Name) := do
   let writesCode (goal : Goal) := (blank.holesOf goal).any (!·.isProof)
   let written ← ((blank.goals.filter writesCode).flatMap ownCode).filterM isCode
   let mentioned ← goals.flatMapM fun goal => return (← getConstInfo goal.name).type.getUsedConstants
-  let given := (goals.flatMap ownCode ++ if written.isEmpty then mentioned else #[]).filter fun name =>
+  let supplied := (goals.flatMap ownCode ++ if written.isEmpty then mentioned else #[]).filter fun name =>
     isLocal env name && (written.contains name || !isNoncomputable env name)
-  given.filterM isCode
+  supplied.filterM isCode
 
 /-- Every check but the tests. -/
 def judge (blank : Blank) (source : Source) (mode : Mode) : M Passed := do

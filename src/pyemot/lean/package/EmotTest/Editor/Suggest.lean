@@ -1,7 +1,7 @@
 import Emot.Editor.Suggest
 import Emot.Library.Lemmas
-import Emot.Proof.Moves
-import Emot.Proof.Quick
+import Emot.Prove.Moves
+import Emot.Prove.Quick
 /- `emot?` suggests a proof that stands alone, or says why there is none. -/
 open Lean Elab Emot
 

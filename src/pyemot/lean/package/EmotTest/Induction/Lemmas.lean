@@ -1,5 +1,5 @@
+import Emot.Prove.Induction.Strategy
 import EmotTest.Harness
-import Emot.Proof.Induction.Strategy
 /- The lemmas that an induction needs are found, named and written out, and only those. -/
 namespace EmotTest.Lemmas
 

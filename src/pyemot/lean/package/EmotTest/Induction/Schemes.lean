@@ -1,5 +1,5 @@
+import Emot.Prove.Induction.Strategy
 import EmotTest.Harness
-import Emot.Proof.Induction.Strategy
 /- Each kind of recursion gets its scheme, with the variables that change generalised. -/
 namespace EmotTest.Schemes
 

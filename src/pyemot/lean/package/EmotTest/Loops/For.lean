@@ -1,4 +1,4 @@
-import Emot.Proof.Loops.Prover
+import Emot.Prove.Loops.Prover
 import EmotTest.Harness
 /- `for` loops and folds, with no other strategy at hand. -/
 

@@ -1,5 +1,5 @@
-import Emot.Proof.Loops.Recursion
-import Emot.Proof.Moves
+import Emot.Prove.Loops.Recursion
+import Emot.Prove.Moves
 import EmotTest.Harness
 /- Tail recursion gets its invariant from the same inference as a `for` loop. -/
 

@@ -1,0 +1,148 @@
+import Emot.Prove.Loops.Inference
+import Emot.Prove.Moves.Conjectures
+import Emot.Prove.Moves.Logic
+/- Reading tail recursion as a loop, and the move that generalises a goal to every state with an invariant. -/
+namespace Emot.Loops
+open Lean Meta
+
+def recurs (name : Name) (e : Expr) : Bool := (e.find? (·.isConstOf name)).isSome
+
+/-- A tail-recursive body as a step: `some` of the next call's arguments, or `none` where it returns. -/
+partial def nextArguments (name : Name) (positions : Array Nat) (type body : Expr) : MetaM Expr := do
+  let again := nextArguments name positions type
+  unless recurs name body do return ← mkNone type
+  if body.isAppOf name && !body.getAppArgs.any (recurs name) then
+    return ← mkSome type (← tuple (positions.map (body.getArg! ·)))
+  let option ← mkAppM ``Option #[type]
+  if let some m ← matchMatcherApp? body then
+    unless m.discrs.any (recurs name) do return ← mapBranches m option again
+  let under (f : Expr) := lambdaBoundedTelescope f 1 fun hs b => do mkLambdaFVars hs (← again b)
+  match_expr body with
+  | ite _ c decidable a b => mkAppOptM ``ite #[option, c, decidable, ← again a, ← again b]
+  | dite _ c decidable a b => mkAppOptM ``dite #[option, c, decidable, ← under a, ← under b]
+  | _ => throwError "not a loop"
+
+/-- What a body may return without recursion, as far as it needs no variable of a pattern. -/
+partial def returned (name : Name) (body : Expr) : MetaM (Array Expr) := do
+  if !recurs name body && !body.isLambda then return if body.hasLooseBVars then #[] else #[body]
+  if body.isLambda then return ← returned name body.bindingBody!
+  let alternatives := (← matchMatcherApp? body).elim #[] (·.alts)
+  let branches := if body.isAppOfArity ``ite 5 || body.isAppOfArity ``dite 5 then #[body.appFn!.appArg!, body.appArg!]
+    else alternatives
+  branches.flatMapM (returned name)
+
+/-- Whether every recursive call passes parameter `i` on unchanged. -/
+def isFixed (name : Name) (xs : Array Expr) (body : Expr) (i : Nat) : Bool :=
+  (body.find? fun e => e.isAppOfArity name xs.size && e.getArg! i != xs[i]!).isNone
+
+/--
+An invariant that counts how much of a list is consumed, said of a variable for that part: the form that automation
+copes with. `k` gets the variable, the clauses, and the arguments with which the loop starts, up to that variable.
+-/
+def withSeenPart {α} (loop : Loop) (clauses : Array Expr) (k : Array Expr → Array Expr → String → SearchM α) :
+    SearchM α := do
+  for (rest, whole) in loop.state.zip loop.initial do
+    let some count ← attempt (consumed whole rest) | continue
+    unless clauses.any count.occurs do continue
+    return ← withLocalDeclD (← freshName "seen").toName (← inferType whole) fun seen => do
+      let (taken, dropped) := (← mkAppM ``List.take #[count, whole], ← mkAppM ``List.drop #[count, whole])
+      let length ← mkAppM ``List.length #[seen]
+      let restated := clauses.map fun clause => subst (subst (subst clause taken seen) dropped rest) count length
+      let split ← mkEq whole (← mkAppM ``HAppend.hAppend #[seen, rest])
+      let telling := restated.filter fun clause => !clause.eq?.any fun (_, a, b) => a == b
+      k #[seen] (#[split] ++ telling) s!" {spaces (loop.state.map fun _ => "_")} []"
+  k #[] clauses ""
+
+/-- Generalise the goal from one call of a loop to every state that satisfies an invariant. -/
+def generalisations (view : View) (call : Expr) : SearchM (Array Move) := do
+  let name := call.getAppFn.constName!
+  let levels := (← getConstInfo name).levelParams
+  let unfolded := (← unfolding name).instantiateLevelParams levels call.getAppFn.constLevels!
+  let equation ← inline unfolded fun _ => pure false
+  let fixed ← forallTelescope equation fun xs e => return (Array.range xs.size).map (isFixed name xs e.appArg!)
+  withParameters name fun xs => do
+    let positions ← (Array.range xs.size).filterM fun i => return !fixed[i]! && !(← isProof xs[i]!)
+    let state := positions.map (xs[·]!)
+    let arguments := (Array.range xs.size).map fun i => if positions.contains i then xs[i]! else call.getArg! i
+    let (general, body) := (mkAppN call.getAppFn arguments, (← instantiateForall equation arguments).appArg!)
+    let type ← typeOf call
+    let results := (← returned name body) ++ (← state.filterMapM (convert? type ·))
+    let loop : Loop := {
+      state, initial := positions.map (call.getArg! ·), progress := .unknown
+      next := ← nextArguments name positions (← inferType (← tuple state)) body
+      claim := subst view.target call general
+      endings := if results.isEmpty then #[view.target] else (distinct results).map (subst view.target call) }
+    let invariants ← infer loop (view.variables.filter (has view.all)) (view.hypotheses.map (·.2))
+    let key ← freshName "invariant"
+    -- The induction hypothesis has `if h : c` where an argument has `if c`.
+    let chooses := (body.find? fun e => e.isAppOf name && e.getAppArgs.any (recurs ``ite)).isSome
+    let start := lines #[s!"intro {spaces (← state.mapM (nameOf ·))}",
+      s!"fun_induction {indented (← source general)} <;> intros",
+      if chooses then "all_goals try simp only [dite_eq_ite] at *" else ""]
+    let plainest := invariants.insertionSort fun a b => termSize (conjoin a) < termSize (conjoin b)
+    let chosen := firstFew (← limits).invariants (distinct (firstFew 1 plainest ++ invariants))
+    chosen.mapM (withSeenPart loop · fun seen clauses first => do
+      let statement ← mkForallFVars (state ++ seen) (← mkArrowN clauses loop.claim)
+      let claim := some (s!"{key} : {← source statement}", start)
+      return { text := s!"apply {key}{first} <;> clear {key}", claim })
+
+/-- Infer the invariant of a tail-recursive function. -/
+@[emot_move] def tailInvariant : Rule where
+  name := "invariant"
+  cost := 0
+  priority := 180
+  inducts := true
+  place := .nested
+  moves view := do
+    let calls := (← recursiveCalls view.target).filter fun call => !view.hypotheses.any (call.getAppFn.occurs ·.2)
+    (firstFew (← limits).loops calls).flatMapM fun call =>
+      tryCatchRuntimeEx (generalisations view call) fun _ => pure #[]
+
+/-- Where the spec is a fold, the invariant is that fold so far, and must be inferred before the fold is described. -/
+@[emot_move] def foldInvariant : Rule := { tailInvariant with
+  name := "fold-invariant"
+  priority := 295
+  place := .outsideInduction
+  moves := fun view => do
+    if view.target.getUsedConstants.contains ``List.foldl then tailInvariant.moves view else return #[] }
+
+/-- Take a loop's input as given, where it is computed and the loop only reads it. -/
+@[emot_move] def anyInput : Rule where
+  name := "any-input"
+  cost := 0
+  priority := 292
+  limit := 2
+  place := .outsideInduction
+  moves view := do
+    let inputs := (← recursiveCalls view.target).flatMap (·.getAppArgs) |>.filter fun e => e.hasFVar && !e.isFVar
+    let computed ← (distinct inputs).filterM fun e => do
+      let isPart := e.isAppOf ``List.cons || e.isAppOf ``Array.toList
+      return !isPart && ((listOf? (← typeOf e)).isSome || !(← recursiveCalls e).isEmpty)
+    (firstFew 1 computed).mapM fun e =>
+      return { text := s!"generalize {indented (← source e)} = {← freshName "input"} at *", guesses := true }
+
+/-- Prove the clauses about different loops apart, so that each loop has an invariant of its own. -/
+@[emot_move] def loopsApart : Rule where
+  name := "loops-apart"
+  cost := 0
+  priority := 293
+  limit := 1
+  place := .outsideInduction
+  moves view := do
+    let loops ← (conjuncts view.target).mapM fun clause => return (← recursiveCalls clause).map (·.getAppFn)
+    if (distinct (loops.filter (!·.isEmpty))).size < 2 then return #[]
+    return (← divide.moves view).map ({ · with commits := true })
+
+/-- Bring what a hypothesis says of a loop's result into the target, where its invariant is inferred. -/
+@[emot_move] def revertResult : Rule where
+  name := "revert"
+  cost := 0
+  priority := 179
+  limit := 1
+  place := .outsideInduction
+  moves view := do
+    unless (← recursiveCalls view.target).isEmpty do return #[]
+    let about ← view.hypotheses.filterM fun (_, h) => return (← recursiveCalls h).any (·.getAppArgs.any (!·.isFVar))
+    return if about.isEmpty then #[] else #[{ text := s!"revert {spaces (about.map (·.1))}", quiet := true }]
+
+end Emot.Loops

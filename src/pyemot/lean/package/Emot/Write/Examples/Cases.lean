@@ -1,0 +1,127 @@
+import Emot.Write.Examples.Body
+/- Finding a body that is right on examples: one term, a chain of tests, or a match whose arms are smaller problems. -/
+namespace Emot.Examples
+open Lean Meta Elab Testing
+
+structure ExampleLimits where
+  /-- Examples that a finished program must pass, and those that the search starts with. -/
+  examples := 400
+  training := 60
+  /-- A character input takes each of so many values. -/
+  characters := 128
+  /-- Failed examples that join the training, and how often that may happen for one body. -/
+  lessons := 12
+  retries := 8
+  /-- The sizes of terms: at first, and for harder tries. -/
+  smallTerms := 3
+  largeTerms := #[5, 7]
+  /-- Arguments of one operation, for each way to divide a size among them. -/
+  arguments := 700
+  /-- Constructors around the terms. -/
+  constructors := 3
+  /-- Branches in a chain of tests, and the conditions that they choose from. -/
+  branches := 5
+  conditions := 200
+  /-- Runs of the spec in the search for one branch. -/
+  work := 30000
+  /-- How deeply matches nest. -/
+  matches_ := 2
+  deriving TypeName
+
+/-- Where a body stands. A row has a value for each variable, of which the inputs are the first. -/
+structure Place where
+  variables : Array Expr
+  /-- The values that the body may use, the likeliest first, besides the grammar's. -/
+  values : Array Expr
+  /-- What has been taken apart already. -/
+  matched : Array Expr := #[]
+
+def Place.start (p : Problem) : MetaM Place := return { variables := p.inputs, values := ← p.inputs.flatMapM (withParts ·) }
+
+def Place.inside (place : Place) (subject : Expr) (fields : Array Expr) : MetaM Place :=
+  return ⟨place.variables ++ fields, (← fields.flatMapM (withParts ·)) ++ place.values, place.matched.push subject⟩
+
+namespace Grammar
+
+/-- The grammar without the task's recursive functions, with which a program would only repeat its spec. -/
+def frugal (g : Grammar) : MetaM Grammar := do
+  let isPlain (e : Expr) := return (← recursiveDefinitions e).isEmpty
+  return { g with atoms := ← g.atoms.filterM isPlain, operators := ← g.operators.filterM (isPlain ·.function) }
+
+def accepts (g : Grammar) (row : Row) (result : Val) : Bool :=
+  (g.check ((row.extract 0 g.problem.inputs.size).push result)).isTrue
+
+/-- Different inputs that meet the precondition, small ones first. Each clause gets some that meet its own premise. -/
+def examples (g : Grammar) : SearchM (Array Row) := do
+  let (p, limits) := (g.problem, ← limitsOf ExampleLimits)
+  let premises := (conjuncts p.post).filterMap fun clause =>
+    if clause.isArrow && within p.inputs clause.bindingDomain! then some #[clause.bindingDomain!] else none
+  let groups := (distinct premises).push #[]
+  let rows ← groups.flatMapM fun more => g.tester.rows p.inputs (p.pre ++ more) (limits.examples / groups.size)
+  let admits ← g.tester.program p.inputs (conjoin p.pre)
+  let characters ← (Array.range p.inputs.size).filterM fun i => return (← typeOf p.inputs[i]!).isConstOf ``Char
+  let spelled := if rows.isEmpty then #[] else characters.flatMap fun i =>
+    (Array.range limits.characters).map fun k => rows[k % rows.size]!.set! i (.ofChar (.ofNat k))
+  return distinct (rows ++ spelled.filter (admits · |>.isTrue))
+
+def bank (g : Grammar) (place : Place) (rows : Array Row) : MetaM Bank := do
+  let atoms ← g.atoms.filterM fun e => return (← recursiveCalls e).isEmpty || place.matched.all (!·.occurs e)
+  let start : Bank := { inputs := rows.map (·.extract 0 g.problem.inputs.size) }
+  let (constants, others) := atoms.partition (!·.hasFVar)
+  (distinct (place.values ++ constants ++ others)).foldlM (init := start) fun bank e => do
+    let some run ← attempt (g.tester.program place.variables e) | return bank
+    let (type, size) := (← typeOf e, if (← recursiveCalls e).isEmpty then 1 else 2)
+    let term : Term := ⟨e, type, size, fun i => run rows[i]!⟩
+    let bank := bank.add term
+    if type != boolType then return bank
+    return bank.add { term with expr := ← mkEq e (mkConst ``true), type := prop }
+
+/-- A chain of tests with as many branches as one of `chains`, from terms of the first size that allows it. -/
+def flat (g : Grammar) (place : Place) (rows : Array Row) (sizes chains : Array Nat) : SearchM (Option Body) := do
+  let (limits, type) := (← limitsOf ExampleLimits, ← typeOf g.problem.result)
+  let most := limits.constructors
+  let mut bank ← g.bank place rows
+  for size in sizes do
+    while bank.size < size && !(← outOfTime) do bank := bank.grow g.operators limits.arguments
+    for (branches, nodes) in chains.flatMap fun n => if n == 1 then #[(n, most)] else #[(n, 1), (n, most)] do
+      if ← outOfTime then return none
+      let puzzle : Puzzle := ⟨bank, size, g.constructors, g.check⟩
+      (← read).tried.modify (· + 1)
+      if let some found := puzzle.cover type branches limits.conditions nodes limits.work then
+        return some (← Body.ofBranches g.tester place.variables found)
+  return none
+
+/-- A body that is right on all the rows, by `find` on some of them and then on those where that fails. -/
+def learn (g : Grammar) (rows : Array Row) (find : Array Row → SearchM (Option Body)) : SearchM (Option Body) := do
+  let limits ← limitsOf ExampleLimits
+  let count := min rows.size limits.training
+  let mut training := (Array.range count).map fun i => rows[i * rows.size / count]!
+  for _ in [0:limits.retries] do
+    let some body ← find training | break
+    let failed := rows.filter fun row => !g.accepts row (body.run row)
+    if failed.isEmpty then return some body
+    training := training ++ firstFew limits.lessons failed
+  return none
+
+/-- Small terms, then a match on a value that has several constructors, and with `hard` larger terms. -/
+partial def solve (g : Grammar) (place : Place) (rows : Array Row) (depth : Nat) (hard : Bool) :
+    SearchM (Option Body) := do
+  let limits ← limitsOf ExampleLimits
+  let flat (sizes : Array Nat) := g.learn rows (g.flat place · sizes #[1, limits.branches])
+  if let some body ← flat #[limits.smallTerms] then return some body
+  let stated ← g.atoms.filterM fun e => return e.hasFVar && (← recursiveCalls e).isEmpty
+  for subject in if depth == 0 then #[] else distinct (place.values ++ stated) do
+    let type ← typeOf subject
+    let some info := (← dataType? type).filter (·.numCtors > 1) | continue
+    if place.matched.contains subject || (← outOfTime) then continue
+    let value ← g.tester.program place.variables subject
+    let arms ← OptionT.run <| (Array.range info.numCtors).mapM fun tag => OptionT.mk <|
+      withNamedFields type tag fun fields => do
+        let own := rows.filterMap fun row => ((view (value row)).filter (·.1 == tag)).map (row ++ ·.2)
+        let body ← g.solve (← place.inside subject fields) own (depth - 1) (hard && !info.isRec)
+        body.mapM (·.arm type tag fields)
+    if let some arms := arms then return some (← Body.matching subject value arms)
+  if hard then flat limits.largeTerms else return none
+
+end Grammar
+end Emot.Examples

@@ -1,0 +1,144 @@
+import Emot.Write.Examples.Bank
+/-
+Finding a term that meets a spec on examples.
+
+Constructors are chosen from the outside in, and their fields are filled from a bank. The spec is run on unfinished
+values too, so a wrong field is seen before the others are chosen.
+-/
+namespace Emot.Examples
+open Lean Testing
+
+inductive Sketch where
+  /-- A field that is still open. -/
+  | hole (field : Name) (type : Expr)
+  | term (term : Term)
+  | node (type : Expr) (tag : Nat) (parts : Array Sketch)
+  | proof
+  deriving Inhabited
+
+namespace Sketch
+
+partial def value (i : Nat) : Sketch → Val
+  | .hole .. => .unknown
+  | .term t => t.value i
+  | .node _ tag parts => .con tag (parts.map (value i))
+  | .proof => .erased
+
+/-- Each open field, with the way to fill it. -/
+partial def holes : Sketch → Array (Name × Expr × (Sketch → Sketch))
+  | .hole field type => #[(field, type, id)]
+  | .node type tag parts => (Array.range parts.size).flatMap fun i =>
+    parts[i]!.holes.map fun (field, wanted, fill) => (field, wanted, fun new => .node type tag (parts.set! i (fill new)))
+  | _ => #[]
+
+partial def isOpen : Sketch → Bool
+  | .hole .. => true
+  | .node _ _ parts => parts.any isOpen
+  | _ => false
+
+end Sketch
+
+/-- The examples on which a condition holds. -/
+structure Region where
+  condition : Option Expr
+  members : Array Bool
+  count : Nat
+  deriving Inhabited
+
+def Region.new (condition : Option Expr) (members : Array Bool) : Region := ⟨condition, members, members.countP id⟩
+
+/-- The different parts of `whole` that the bank's conditions or their negations select, the largest first. -/
+def Bank.regions (bank : Bank) (whole : Region) (size most : Nat) : Array Region := Id.run do
+  let conditions := (bank.ofType (.sort 0) size).extract 0 most
+  let mut seen : Std.HashSet (Array Bool) := {}
+  let mut found := #[whole]
+  for holds in [true, false] do
+    for c in conditions do
+      let members := whole.members.mapIdx fun i inside => inside && (c.value i).isTrue == holds
+      let region := Region.new (some (if holds then c.expr else mkNot c.expr)) members
+      unless region.count == 0 || region.count == whole.count || seen.contains members do
+        (seen, found) := (seen.insert members, found.push region)
+  return (found.toList.mergeSort (·.count ≥ ·.count)).toArray
+
+structure Puzzle where
+  bank : Bank
+  /-- The largest term in a field. -/
+  size : Nat
+  /-- For each type, its constructors with open fields. -/
+  constructors : Std.HashMap Expr (Array Sketch)
+  /-- The spec, on an example's inputs and then a result. -/
+  check : Row → Val
+
+structure Progress where
+  best : Option (Sketch × Region) := none
+  /-- How many more times the spec may run. -/
+  work : Nat
+  /-- The examples, with those that have refuted something first. -/
+  order : Array Nat
+
+abbrev FitM := ReaderT Puzzle (StateM Progress)
+
+/-- The regions, larger than the best so far, in which a sketch is right or may yet become so. -/
+def surviving (sketch : Sketch) (regions : Array Region) : FitM (Array Region) := do
+  let (puzzle, progress) := (← read, ← get)
+  let mut regions := regions.filter fun region => progress.best.all (·.2.count < region.count)
+  let isOpen := sketch.isOpen
+  for place in [0:progress.order.size] do
+    let i := progress.order[place]!
+    if regions.isEmpty then break
+    unless regions.any (·.members[i]!) do continue
+    if (← get).work == 0 then return #[]
+    modify fun s => { s with work := s.work - 1 }
+    let answer := puzzle.check (puzzle.bank.inputs[i]!.push (sketch.value i))
+    if answer.isFalse || !isOpen && !answer.isTrue then
+      regions := regions.filter (!·.members[i]!)
+      modify fun s => { s with order := s.order.swapIfInBounds place (place / 4) }
+  return regions
+
+/-- Whether a term is a field or a variable of that name. -/
+def Term.isNamed (t : Term) (field : Name) : Bool :=
+  t.expr.getAppFn.constName?.any fun name => name.components.getLast? == some field
+
+/-- Fill the field that has the fewest options, and go on. `nodes` more constructors may be used. -/
+partial def refine (sketch : Sketch) (regions : Array Region) (nodes : Nat) : FitM Unit := do
+  let puzzle ← read
+  let holes := sketch.holes
+  let mut fewest : Option (Array (Sketch × Array Region × Nat)) := none
+  for (field, type, fill) in holes do
+    let (named, others) := (puzzle.bank.ofType type puzzle.size).partition (·.isNamed field)
+    let built := if nodes == 0 then #[] else puzzle.constructors.getD type #[]
+    let mut options := #[]
+    for (part, left) in (named ++ others).map (Sketch.term ·, nodes) ++ built.map (·, nodes - 1) do
+      if fewest.any (·.size ≤ options.size) || (← get).work == 0 then break
+      let next := fill part
+      let kept ← surviving next regions
+      let some largest := kept[0]? | continue
+      if next.isOpen then options := options.push (next, kept, left)
+      else modify ({ · with best := some (next, largest) })
+    if fewest.all (options.size < ·.size) then fewest := some options
+    if options.size ≤ 1 then break
+  for (next, kept, left) in fewest.getD #[] do
+    let best := (← get).best
+    let kept := kept.filter fun region => best.all (·.2.count < region.count)
+    unless kept.isEmpty do refine next kept left
+
+/-- A term with the fewest constructors among those that are right on the largest of the regions. -/
+def Puzzle.fit (puzzle : Puzzle) (type : Expr) (regions : Array Region) (nodes work : Nat) : Option (Sketch × Region) :=
+  let search : FitM Unit := do
+    for allowed in [0:nodes + 1] do
+      modify ({ · with work := work / max 1 (allowed * allowed) })
+      if (← get).best.all (·.2.condition.isSome) then refine (.hole .anonymous type) regions allowed
+  ((search.run puzzle).run { work, order := (Array.range puzzle.bank.inputs.size).reverse }).2.best
+
+/-- Terms for all the examples, each under a condition but the last. With one `branch` there is no condition. -/
+partial def Puzzle.cover (puzzle : Puzzle) (type : Expr) (branches conditions nodes work : Nat) :
+    Option (List (Option Expr × Sketch)) :=
+  go branches (.new none (puzzle.bank.inputs.map fun _ => true))
+where go (branches : Nat) (rest : Region) : Option (List (Option Expr × Sketch)) := do
+  let regions := if branches ≤ 1 then #[rest] else puzzle.bank.regions rest puzzle.size conditions
+  let (sketch, region) ← puzzle.fit type regions nodes work
+  if region.condition.isNone then return [(none, sketch)]
+  let left := rest.members.mapIdx fun i inside => inside && !region.members[i]!
+  return (region.condition, sketch) :: (← go (branches - 1) (.new none left))
+
+end Emot.Examples

@@ -1,0 +1,47 @@
+import Emot.Prove.Recall
+import EmotTest.Harness
+/- A lemma that was kept serves for the same definitions under other names, and for no others. -/
+open Lean Elab Emot
+
+inductive Heap | empty | fork (l r : Heap)
+def Heap.flip : Heap → Heap
+  | .empty => .empty
+  | .fork l r => .fork (flip r) (flip l)
+
+inductive Bush | bare | twig (left right : Bush)
+def Bush.mirror : Bush → Bush
+  | .bare => .bare
+  | .twig a b => .twig (mirror b) (mirror a)
+def Bush.prune : Bush → Bush
+  | .bare => .bare
+  | .twig a _ => .twig (prune a) .bare
+
+def goalOf (statement : String) : TermElabM MVarId := do
+  return (← Meta.mkFreshExprMVar (← Term.withSynthesize (Term.elabType (← parse `term statement)))).mvarId!
+
+def recalling (how statement : String) : TermElabM Unit := do
+  let l : Lemma := { name := "flip_flip", binders := "(h : Heap)", statement := "h.flip.flip = h", proof := how }
+  let kept ← toKeep (← goalOf "Heap.empty.flip.flip = .empty") { text := "exact flip_flip _", lemmas := #[l] }
+  let config := ({} : Emot.Config).set { kept := #["not JSON", kept[0]!] : Recall }
+  let proof ← SearchM.startWith config (recalledLemmas.run (← goalOf statement))
+  logInfo (proof.elim "none" fun proof => lines ((proof.lemmas.map (·.text)).push proof.text))
+
+/--
+info: theorem mirror_mirror (h : Bush) : h.mirror.mirror = h := by
+  induction h <;> simp_all [Bush.mirror]
+simp [mirror_mirror]
+-/
+#guard_msgs in
+run_elab recalling "induction h <;> simp_all [Heap.flip]" "∀ b : Bush, b.mirror.mirror.prune = b.prune"
+
+/-- info: none -/
+#guard_msgs in
+run_elab recalling "induction h <;> simp_all [Heap.flip]" "∀ b : Bush, b.prune.prune = b"
+
+/-- info: none -/
+#guard_msgs in
+run_elab recalling "rfl" "∀ b : Bush, b.mirror.mirror = b"
+
+/-- info: none -/
+#guard_msgs in
+run_elab recalling "run_tac pure ()\ninduction h <;> simp_all [Heap.flip]" "∀ b : Bush, b.mirror.mirror = b"
