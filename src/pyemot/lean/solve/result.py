@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from pyemot import outputs
 from pyemot.errors import InputError
 from pyemot.lean.tasks.inplace import Edit
 from pyemot.lean.tasks.task import Submission
@@ -84,15 +85,17 @@ class ProofResult:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in kept.items()}
 
     def save(self, folder: str | os.PathLike[str], name: str = "") -> "ProofResult":
-        """Write what is verified into a folder, as the id or `name`. The result gets `file` or `partial_file` set."""
+        """Write what is verified into a folder, as the id or `name`. The result gets `file` or `partial_file` set.
+
+        A file of that name is replaced only if pyemot wrote it. Otherwise this raises `InputError`.
+        """
         if (text := self.text or self.partial_text) is None:
             return self
         name = name or self.id
         if Path(name).name != name:
             raise InputError(f"{name!r} cannot name a file.")
         path = Path(folder, f"{name}.lean").absolute()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        outputs.write(path, text)
         return self.written_to(path)
 
     def written_to(self, path: Path) -> "ProofResult":
