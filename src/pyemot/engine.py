@@ -110,7 +110,7 @@ class Engine:
             raise InputError(f"A question is text, not {type(question).__name__}.")
         expected = None if expect is None else given_answer(expect)
         with self._task(budget, on_step) as (limit, trace):
-            solution = self._solver.solve(question, method, limit, trace, earlier, expected or "")
+            solution = self._solver.solve(question, method, limit, trace, earlier)
             if expected:
                 marked = mark(expected, question, solution.answer, solution.unit, solution.status)
                 solution = replace(solution, expected=expected, mark=marked.mark, remark=marked.remark)

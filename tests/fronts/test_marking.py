@@ -2,12 +2,15 @@
 
 import asyncio
 import csv
+import datetime
+import json
 import os
 import sqlite3
 import sys
 from contextlib import closing
 
 import openai
+import openpyxl
 import pytest
 from fronts.helpers import serving
 from mcp import Client, StdioServerParameters
@@ -15,6 +18,7 @@ from scripted import prompt_of
 from wordscript import in_turn
 
 from pyemot import Engine, InputError
+from pyemot.batch.reading import Source
 from pyemot.server.triage import is_word_problem
 from pyemot.wordmath.marking import mark
 
@@ -46,6 +50,9 @@ def flags(model):
         ("2.5 or 3", "2.50", "$", "agreed", "undecided"),
         ("3.3", "10/3", "", "agreed", "undecided"),
         ("90 minutes", "1.5", "", "agreed", "undecided"),
+        ("36%", "36", "", "agreed", "undecided"),
+        ("60.000", "60000", "", "agreed", "undecided"),
+        ("2,5", "2.50", "$", "agreed", "undecided"),
         ("5 biros", "5", "pens", "agreed", "undecided"),
         ("Feb 29, 2024", "2024-02-29", "", "agreed", "probably right"),
         ("x > -3", "x < -3", "", "agreed", "probably wrong"),
@@ -105,6 +112,39 @@ def test_a_batch_and_marking_it_later_from_results_without_units(run, model, tmp
     assert "1 probably right, 1 probably wrong" in run(*command, "--expect", "answer").stderr
     assert [row["mark"] for row in rows()] == ["probably right", "probably wrong", "", "undecided"]
     assert (rows()[0]["input_mark"], len(model.requests)) == ("A", asked)
+
+
+@pytest.mark.parametrize(
+    ("value", "pattern", "text"),
+    [
+        (1.5, "0%", "150%"),
+        (0.125, "0.0%", "12.5%"),
+        (datetime.time(2, 3), "h:mm", "2:03"),
+        (datetime.time(13, 5), "h:mm AM/PM", "1:05 pm"),
+        (datetime.timedelta(hours=26, minutes=3), "[h]:mm", "26:03"),
+        (2.75, "# ?/?", "2 3/4"),
+        (2.5, '"$"#,##0.00_);[Red]\\("$"#,##0.00\\)', "$2.50"),
+        (2.5, "#,##0.00\\ [$€-407]", "€2.50"),
+        (12, '0" kg"', "12 kg"),
+        (10 / 3, "0.00", "3.33"),
+        (1250, "#,##0", 1250),
+        (0.1, "General", 0.1),
+    ],
+)
+def test_a_cell_is_read_as_it_is_shown(tmp_path, value, pattern, text):
+    book = openpyxl.Workbook()
+    book.active.append(["question", "pupil"])
+    book.active.append([PENS, value])
+    book.active["B2"].number_format = pattern
+    book.save(tmp_path / "book.xlsx")
+    assert [row.cells["pupil"] for row in Source(tmp_path / "book.xlsx").rows()] == [text]
+
+
+def test_where_a_comma_may_be_the_decimal_mark_neither_reading_is_assumed(run, model, tmp_path):
+    (tmp_path / "in.csv").write_text(f"question;pupil\n{PENS};2.500\n{PENS};2,500\n{PENS};2.5\n{PENS};7.000\n")
+    lines = run("solve", "--file", tmp_path / "in.csv", "--expect", "pupil", "--json", *flags(model)).stdout
+    marks = [json.loads(line)["mark"] for line in lines.splitlines()]
+    assert marks == ["undecided", "undecided", "probably right", "probably wrong"]
 
 
 def test_the_server(model):

@@ -1,4 +1,4 @@
-"""House rules, corrections, and what refinement and an expected answer teach."""
+"""House rules, corrections, and what refinement teaches."""
 
 import json
 
@@ -14,6 +14,7 @@ from pyemot.wordmath.teaching import taught_schema
 RIGHT, WRONG = "So 1250 * 48 = 60000.\nThe answer is 60000.", "So 1250 + 48 = 1298.\nThe answer is 1298."
 PROGRAM = "bolts = 1250\ntotal = bolts * 48\nprint(total)"
 RULE = "A pallet is 48 cases."
+PALLETS = "How many cases are on 3 pallets?"
 CUTS = "A log is sawn into 7 pieces, and each cut takes 4 minutes. How many minutes does it take?"
 OTHER_CUTS = "Each cut through a plank takes 3 minutes. How many minutes until it is sawn into 9 pieces?"
 WHY = "There is one cut fewer than there are pieces."
@@ -69,7 +70,7 @@ def test_a_correction_carries_over_to_other_words_but_is_never_called_agreed(end
         correction = engine.correct(CUTS, 24, because=WHY)
         assert "24" not in prompt_of(server.requests[asked]).rpartition(WHY)[2]
         (lesson,) = lessons(engine)
-        assert (correction.learned, lesson.pinned) == ((lesson.id,), True)
+        assert (correction.learned[0], lesson.pinned) == (lesson.id, True)
         assert lesson.steps == (WHY, "cuts = given - 1", "print(cuts * given)")
         assert "28" in "".join(engine.memory.get(name).schema.solution for name in correction.retracted)
         solution = engine.solve(OTHER_CUTS)
@@ -92,19 +93,32 @@ def test_a_correction_retracts_the_stored_program_and_an_earlier_correction(endp
 
 
 @pytest.mark.parametrize(
-    ("because", "is_rule"), [(RULE, True), ("It is 3 * 48 = 144.", False), ("It should be 144.", False)]
+    ("question", "because", "is_rule"),
+    [
+        *((PALLETS, fact, True) for fact in (RULE, "There are 48 cases on a pallet.", "Pallets take 48 cases.")),
+        (PALLETS, "A pallet is four layers of twelve cases.", True),
+        *((PALLETS, step, False) for step in ("It is 3 * 48 = 144.", "It should be 144.", "3 pallets are 12 dozen.")),
+        *((CUTS, count, False) for count in ("7 pieces need only 6 cuts.", "There are six cuts.", "The log needs 6.")),
+        (CUTS, "He makes a total of 6 cuts.", False),
+    ],
 )
-def test_a_reason_with_a_number_of_its_own_is_a_house_rule(endpoint, because, is_rule):
-    with Engine("m", base_url=endpoint(multiplier).url) as engine:
-        (name,) = engine.correct("How many cases are on 3 pallets?", 144, because=because).learned
-        assert engine.memory.get(name).schema.is_note is is_rule
+def test_a_correction_holds_and_only_a_standing_fact_becomes_a_house_rule(endpoint, question, because, is_rule):
+    server = endpoint(multiplier)
+    with Engine("m", base_url=server.url) as engine:
+        learned = engine.correct(question, 144, because=because).learned
+        assert engine.memory.get(learned[0]).schema.is_note is is_rule
+        again = engine.solve(f" {question.lower()}")
+        assert (again.value, again.status, again.model_calls) == (144, "unchecked", 0)
+        asked = len(server.requests)
+        assert engine.solve(question.replace("3", "5").replace("7", "9")).value != 144
+        assert any(because in prompt_of(body) for body in server.requests[asked:]) is is_rule
+        engine.memory.forget(learned[-1])
+        assert engine.solve(question).value != 144
 
 
-def test_the_command_says_when_nothing_could_be_kept(emot, endpoint):
-    flags = ["--model", "m", "--base-url", endpoint(sawing).url, "--json"]
-    done = emot("correct", CUTS, "24", *flags)
-    assert (done.returncode, json.loads(done.stdout)["learned"]) == (1, [])
-    assert emot("correct", CUTS, "24", "--because", WHY, *flags).returncode == 0
+def test_the_command_says_when_only_the_answer_could_be_kept(emot, endpoint):
+    done = emot("correct", CUTS, "24", "--model", "m", "--base-url", endpoint(sawing).url, "--json")
+    assert (done.returncode, "this question alone" in json.loads(done.stdout)["remark"]) == (0, True)
 
 
 @pytest.mark.parametrize(
@@ -124,25 +138,15 @@ def test_a_refinement_leaves_a_procedure_without_the_questions_values(endpoint):
         ]
 
 
-@pytest.mark.parametrize(("expect", "programs"), [(None, []), (7, []), (60000, [PROGRAM])])
-def test_an_expected_answer_teaches_only_what_an_attempt_reached(endpoint, expect, programs):
-    with Engine("m", base_url=endpoint(in_turn([WRONG], [PROGRAM])).url) as engine:
-        assert engine.solve(CRATES, expect=expect).status == "unchecked"
-        assert [lesson.program for lesson in lessons(engine)] == programs
+@pytest.mark.parametrize("reasoning", [RIGHT, WRONG])
+def test_an_expected_answer_never_affects_the_memory(endpoint, tmp_path, reasoning):
+    def memory_after(expect):
+        server = endpoint(in_turn([reasoning], [PROGRAM]))
+        with Engine("m", base_url=server.url, memory=tmp_path / f"{expect}.db") as engine:
+            engine.solve(CRATES, expect=expect)
+            return [(entry.schema.id, entry.activation, entry.successes) for entry in engine.memory.entries()]
 
-
-def test_a_column_of_expected_answers_teaches_too(emot, endpoint, tmp_path):
-    (tmp_path / "in.jsonl").write_text(json.dumps({"question": CRATES, "key": 60000}))
-    flags = ["--model", "m", "--base-url", endpoint(in_turn([WRONG], [PROGRAM])).url]
-    assert emot("solve", "--file", tmp_path / "in.jsonl", "--expect", "key", *flags).returncode == 0
-    with Engine() as engine:
-        assert [lesson.program for lesson in lessons(engine)] == [PROGRAM]
-
-
-def test_an_agreed_answer_that_someone_disputes_is_not_learnt(endpoint):
-    with Engine("m", base_url=endpoint(multiplier).url) as engine:
-        assert engine.solve(CRATES, expect=5).status == "agreed"
-        assert {entry.schema.origin for entry in engine.memory.entries()} == {"starter"}
+    assert memory_after(None) == memory_after(60000) == memory_after(1298)
 
 
 @pytest.mark.parametrize(("step", "kept"), [("Multiply the two.", True), ("Multiply by 48.", False)])

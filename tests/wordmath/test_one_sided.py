@@ -89,5 +89,7 @@ def test_unless_the_question_asks_for_that_rule(solve):
     ],
 )
 def test_a_mark_is_no_firmer_than_the_comparison(solve, question, answer, given, mark):
-    solution = solve(question, answer, f"print({answer!r} * (5 // 3))", expect=given)
+    solution = solve(
+        question, answer, "print(2 / (5 + 1))" if answer == "1/3" else "print(f'x^2 - {5 - 3}x - 15')", expect=given
+    )
     assert solution.record()["mark"] == mark

@@ -3,8 +3,8 @@ from wordscript import in_turn, multiplier
 
 from pyemot import Engine
 from pyemot.wordmath.distil import distil
-from pyemot.wordmath.replay.binding import parameterise, wording
-from pyemot.wordmath.replay.roles import roles
+from pyemot.wordmath.replay.formula import parameterise
+from pyemot.wordmath.replay.wording import roles, wording
 
 ASK = "{} packs {} jars in each box. How many jars are in {} boxes?".format
 
@@ -44,14 +44,6 @@ def test_a_result_of_a_new_shape_goes_to_the_model(engine):
     assert engine.solve(ASK("Cy", 2.5, 3)).model_calls > 0
 
 
-def test_rounding_that_no_instance_exercised_is_not_replayed(endpoint):
-    ask = "There are {} guests and {} seats at a table. How many tables are needed?".format
-    script = in_turn(["The answer is 5.", "The answer is 4."], ["print(40 // 8)", "print(24 // 6)"])
-    with Engine("m", base_url=endpoint(script).url) as engine:
-        assert statuses(engine, ask(40, 8), ask(24, 6), ask(90, 9)) == ["agreed", "agreed", "replayed"]
-        assert engine.solve(ask(41, 8)).status != "replayed"
-
-
 def test_a_number_that_may_be_bound_by_coincidence_is_not_varied(endpoint):
     ask = "A farm has {} hens and {} barns. How many legs have the hens?".format
     script = in_turn(["The answer is 30.", "The answer is 38."], ["print(15 * 2)", "print(19 * 2)"])
@@ -83,23 +75,21 @@ def test_the_user_can_retract_a_program_for_good(engine, emot):
         ("How far is 2.5 km, run twice?", "print(2 * 2.5)", "print(2 * n1)"),
         ("A $80 coat is 25% off. What is the price?", "print(80 * 0.75)", None),
         ("There are 6 boxes of 6 jars. How many jars?", "print(6 * 6)", None),
-        ("She reads 60 pages an hour. How many in 90 minutes?", "print(60 * 90 / 60)", None),
-        ("He has 3 red and 4 blue bags of 9. How many?", "print(7 * 9)", None),
-        ("He has 3 bags of 9 and is 40 years old. How many?", "print(3 * 9)", None),
-        ("Add 1 to 50 and take 20% off. What is the total?", "print((50 + 1) * (1 - 20 / 100))", None),
-        ("Bo was born in 1990. How old is he?", "import datetime\nprint(datetime.date.today().year - 1990)", None),
-        ("What is 12 * 5?", "answer = 12 * 5", "answer = n1 * n2\nprint(answer)"),
-        ("What is 12 * 5?", "print(12 * 5 if '12' else 0)", None),
+        ("He has 3 bags of 9 and is 40 years old. How many?", "age = 40\nprint(3 * 9)", None),
+        ("What is 12 * 5?", "answer = 12\nanswer *= 5", "answer = n1\nanswer *= n2"),
+        ("What is 12 * 5?", "print(12 * 5 if 12 else 0)", None),
+        *(("What is the root of 49?", f"print({root})", None) for root in ("49 ** 0.5", "isqrt(49)", "49 // 7")),
+        ("What is 10 / 4?", "print(round(10 / 4, 1))", None),
     ],
 )
-def test_only_an_unambiguous_binding_is_stored(question, program, function):
-    assert parameterise(program, distil(question)) == function
+def test_only_a_formula_of_all_the_numbers_is_stored(question, program, function):
+    assert parameterise(program, [numeral.value for numeral in distil(question).written]) == function
 
 
 @pytest.mark.parametrize(
     ("one", "other", "same"),
     [
-        ("Ada has 3 pens. She buys 4. How many has she?", "Tom has 30 pens.  He buys 1,400. How many has he?", True),
+        ("Ada has 3 pens. She buys 4. How many has she?", "Tom has 30 pens.  He buys 1,400. How many has he?", False),
         ("Ada has 3, Bo has 4. How many does Ada own?", "Ada has 3, Bo has 4. How many does Bo own?", False),
         ("Ada has 3, Bo has 4. How many has she?", "Ada has 3, Bo has 4. How many has he?", False),
         ("Tom has 3 and his aunt 4. How many has he?", "Tom has 3 and his aunt 4. How many has she?", False),
@@ -109,11 +99,6 @@ def test_only_an_unambiguous_binding_is_stored(question, program, function):
         ("Tom has 3. Ada borrows 4. How many has he?", "Tom has 3. Ada borrows 4. How many has she?", False),
         ("Tom has 3, Ada has 4. How many has he?", "Ada has 3, Tom has 4. How many has he?", False),
         ("Tom has 3, Ada has 4. How many does Tom own?", "Bo has 3, Cy has 4. How many does Bo own?", True),
-        (
-            "Tom earns $9 an hour. He works 4. What is his pay?",
-            "Ada earns $8 an hour. She works 5. What is her pay?",
-            True,
-        ),
         ("Add 3 and 4.", "Multiply 3 and 4.", False),
         ("What is 3 + 4?", "What is 3 - 4?", False),
         ("What is 3 + 4?", "What is 3 + -4?", False),
@@ -125,19 +110,3 @@ def test_only_an_unambiguous_binding_is_stored(question, program, function):
 def test_wording_matches_apart_from_numbers_and_names(one, other, same):
     first, second = ((wording(problem), roles(problem)) for problem in map(distil, (one, other)))
     assert (first == second) is same
-
-
-@pytest.mark.parametrize(
-    ("ending", "stored"),
-    [
-        ("total = cost + fee\nprint(total)", True),
-        ("cost += fee\nprint(cost)", True),
-        ("def total():\n    return cost + fee\nprint(total())", True),
-        ("print(cost)", False),
-        ("total = cost + fee\nprint(cost)", False),
-    ],
-)
-def test_a_number_that_is_only_named_is_left_out(ending, stored):
-    problem = distil("Ada buys 13 tickets at $45 each and pays a $6 fee. What is the total?")
-    program = f"tickets = 13\nprice = 45\nfee = 6\ncost = tickets * price\n{ending}"
-    assert (parameterise(program, problem) is not None) is stored

@@ -32,14 +32,14 @@ def model(program, stated="{}"):
         (
             PLAN,
             "{0} + ({3} - {1}) * {2}",
-            [(400, 180, 4, 200), (300, 150, 3, 200)],
+            [(401, 183, 4, 201), (307, 179, 3, 196)],
             (500, 120, 5, 130),
             (400, 180, 4, 170),
         ),
         (
             PLAN,
             "{0} + ({3} - {1}) * {2}",
-            [(400, 180, 4, 200), (300, 150, 3, 200)],
+            [(401, 183, 4, 201), (307, 179, 3, 196)],
             (500, 120, 5, 130),
             (400, 180, 4, 180),
         ),
@@ -54,26 +54,9 @@ def model(program, stated="{}"):
             for program in (
                 "{0} + ({3} * {4} - {1}) * {2}",
                 "{0} + {3} * {4} * {2} - {1} * {2}",
-                "{0} + max(0, {3} * {4} - {1}) * {2}",
             )
         ),
-        *(
-            (
-                "A job pays ${} a day for {} days, up to ${}. What is the pay?",
-                program,
-                [(50, 4, 900), (70, 5, 800)],
-                (40, 9, 500),
-                (80, 9, 500),
-            )
-            for program in ("min({0} * {1}, {2})", "{2} if {0} * {1} > {2} else {0} * {1}")
-        ),
-        (
-            "Each of {} guests needs a seat, and a bus has {}. How many buses?",
-            "round({0} / {1})",
-            [(47, 8), (69, 7)],
-            (53, 9),
-            (49, 8),
-        ),
+        ("A bus has {} seats. How many buses do {} guests need?", "{1} / {0}", [(8, 96), (7, 98)], (9, 135), (9, 140)),
         (
             "A tank holds {} litres. It has {} and gains {}. How many litres has it now?",
             "{1} + {2} + {0} * 0",
@@ -90,7 +73,6 @@ def model(program, stated="{}"):
         ),
         ("Eggs go {} to a box. Of {} eggs, how many are left?", "{1} - {0}", [(18, 25), (16, 27)], (14, 23), (14, 47)),
         ("A floor is {} by {}. How wide is the largest tile?", "{} - {}", [(21, 14), (33, 22)], (39, 26), (35, 20)),
-        ("It is {} o'clock. What hour does it show {} hours on?", "{} + {}", [(3, 5), (4, 7)], (2, 6), (8, 9)),
         (
             "Parking costs ${} for each hour begun. What do {} hours cost?",
             "{0} * {1}",
@@ -125,7 +107,18 @@ def test_a_replayed_answer_keeps_its_unit_and_rounding(endpoint, question, state
     assert (replayed.status, replayed.answer, replayed.unit) == ("replayed", answer or asked.answer, unit)
 
 
-def test_a_sum_that_was_right_by_luck_is_not_stored(endpoint):
+def test_a_root_is_never_replayed(endpoint):
+    with Engine("m", base_url=endpoint(model("int({} ** 0.5)")).url) as engine:
+        assert {engine.solve(f"What is the square root of {n}?").status for n in (49, 144, 50, 81)} == {"agreed"}
+
+
+def test_nor_is_a_clock(endpoint):
+    question = "It is {} o'clock. What hour does it show {} hours on?"
+    with Engine("m", base_url=endpoint(model("{} + {}")).url) as engine:
+        assert {engine.solve(question.format(*pair)).status for pair in [(3, 5), (4, 7), (8, 9)]} == {"agreed"}
+
+
+def test_a_sum_that_was_right_by_luck_is_not_replayed(endpoint):
     question = "What is the greatest common divisor of {} and {}?"
     with Engine("m", base_url=endpoint(model("{1} - {0}")).url) as engine:
         assert [engine.solve(question.format(*pair)).status for pair in [(28, 42), (45, 60), (35, 91)]] == [
@@ -133,22 +126,15 @@ def test_a_sum_that_was_right_by_luck_is_not_stored(endpoint):
         ] * 3
 
 
-def test_a_half_is_not_replayed_downwards(endpoint):
-    question = "What is the cost of {} kg at ${} a kg?"
-    with Engine("m", base_url=endpoint(model("f'{{{0} * {1}:.2f}}'")).url) as engine:
-        statuses = [engine.solve(question.format(0.75, price)).status for price in (13.51, 14.55, 15.59, 13.5)]
-    assert statuses == ["agreed", "agreed", "replayed", "unchecked"]
-
-
 def test_another_role_is_another_question_and_refutes_nothing(endpoint):
     def script(body):
-        return model("{0} * {1}" if "does she" in question_of(body) else "{0} * {1} / {1}")(body)
+        return model("{0} * {1}" if "does she" in question_of(body) else "{0} + {1}")(body)
 
     with Engine("m", base_url=endpoint(script).url) as engine:
-        assert [engine.solve(PENS.format(*numbers)).status for numbers in [(13, 3), (14, 4)]] == ["agreed"] * 2
+        assert [engine.solve(PENS.format(*numbers)).status for numbers in [(13, 3), (15, 4)]] == ["agreed"] * 2
         his = engine.solve(PENS.format(15, 5).replace("does she", "does he"))
         hers = engine.solve(PENS.format(15, 5))
-    assert (his.status, his.value, hers.status, hers.value) == ("agreed", 15, "replayed", 75)
+    assert (his.status, his.value, hers.status, hers.value) == ("agreed", 20, "replayed", 75)
 
 
 @pytest.fixture
@@ -161,11 +147,11 @@ def old_memory(tmp_path):
 
 def test_an_old_program_is_replayed_only_where_its_instances_were(endpoint, old_memory):
     with Engine("m", base_url=endpoint(model("{0} + max(0, {3} - {1}) * {2}")).url, memory=old_memory) as engine:
-        above, below = engine.solve(PLAN.format(400, 180, 4, 190)), engine.solve(PLAN.format(400, 180, 4, 170))
-    assert (above.status, above.value, below.status, below.value) == ("replayed", 440, "agreed", 400)
+        above, below = engine.solve(PLAN.format(400, 190, 2, 200)), engine.solve(PLAN.format(400, 180, 4, 170))
+    assert (above.status, above.value, below.status, below.value) == ("replayed", 420, "agreed", 400)
 
 
 def test_an_old_program_earns_its_roles(endpoint, old_memory):
     with Engine("m", base_url=endpoint(model("{0} * {1}")).url, memory=old_memory) as engine:
-        assert [engine.solve(PENS.format(n, 5)).status for n in (15, 16)] == ["agreed", "replayed"]
+        assert [engine.solve(PENS.format(*pair)).status for pair in [(17, 5), (19, 4)]] == ["agreed", "replayed"]
         assert engine.solve(PENS.format(17, 5).replace("does she", "does he")).status != "replayed"

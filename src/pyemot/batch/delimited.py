@@ -3,6 +3,7 @@
 import csv
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from pyemot.batch.lines import TextFile, read_lines
@@ -16,7 +17,8 @@ def read(document: TextFile, wanted: str | None) -> Iterator[Row]:
     separator, header = _layout(document, wanted)
     if header.names:
         column = choose_column(header.names, wanted)
-        yield from table_rows(_parse(read_lines(document), separator), header, column, delimited=True)
+        for row in table_rows(_parse(read_lines(document), separator), header, column, delimited=True):
+            yield replace(row, decimal_comma=separator == ";")
 
 
 def has_columns(document: TextFile) -> bool:

@@ -1,7 +1,6 @@
 """A batch of word problems: one row's work, and the record that it becomes."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from pyemot.batch.table import Row, plain
@@ -42,19 +41,17 @@ class Columns:
                 self._renamed[name] = new
         self.names = ["id", "question", *self._renamed.values(), *_TABLE_FIELDS, *marking]
 
-    def expected(self, row: Row) -> str | None:
-        try:
-            return None if self._expect is None else given_answer(row.cells.get(self._expect))
-        except InputError:
-            return None
-
     def record(self, number: int, row: Row, result: Record) -> Record:
         """A row without an id gets its number among the questions."""
         given = row.cells.get(self._id) if self._id else None
         head = {"id": str(number) if given in (None, "") else given, "question": row.question}
         own = {self._renamed[name]: value for name, value in row.cells.items() if name in self._renamed}
         record = head | own | result | head | {"unit": result.get("unit", "")}  # resume files may hold none
-        return record if self._expect is None else record | _marking(row.cells.get(self._expect), record)
+        return (
+            record
+            if self._expect is None
+            else record | _marking(row.cells.get(self._expect), record, row.decimal_comma)
+        )
 
 
 def _column(names: Sequence[str], wanted: str) -> str:
@@ -64,28 +61,27 @@ def _column(names: Sequence[str], wanted: str) -> str:
     raise InputError(f"With --file, --expect names a column, and there is no {wanted!r}. The others are: {choices}.")
 
 
-def _marking(cell: object, record: Record) -> dict[str, str]:
+def _marking(cell: object, record: Record, decimal_comma: bool) -> dict[str, str]:
     """A row with no answer to mark gets no mark."""
     text = "" if cell is None else str(cell).strip()
     if not text:
         return dict.fromkeys(MARKING_FIELDS, "")
     try:
-        return mark(given_answer(text), *(record[name] for name in ("question", "answer", "unit", "status"))).record()
+        question, answer, unit, status = (record[name] for name in ("question", "answer", "unit", "status"))
+        return mark(given_answer(text), question, answer, unit, status, decimal_comma).record()
     except InputError as error:
         return Marking(text, "undecided", str(error)).record()
 
 
-def tickets(rows: Iterable[Row], method: str, journal: Journal, columns: Columns) -> Iterator[Ticket[Row]]:
+def tickets(rows: Iterable[Row], method: str, journal: Journal) -> Iterator[Ticket[Row]]:
     for row in rows:
         if fault := row.fault or _refusal(row.question):
             yield Ticket(row, record=failure(row.question, method, fault))
         else:
-            yield Ticket(
-                row, journal.key(row.question), partial(answer, row.question, method, expect=columns.expected(row))
-            )
+            yield Ticket(row, journal.key(row.question), partial(answer, row.question, method))
 
 
-def answer(question: str, method: str, engine: Engine, budget: Budget, expect: str | None = None) -> Done:
+def answer(question: str, method: str, engine: Engine, budget: Budget) -> Done:
     """A fault of this question's own gives a failed record. One that every question would meet is raised.
 
     The record has no mark, so that a resumed batch can be marked by another column.
@@ -93,8 +89,8 @@ def answer(question: str, method: str, engine: Engine, budget: Budget, expect: s
     cause = ""
     for _ in range(2):
         try:
-            solution = engine.solve(question, method=method, expect=expect, budget=budget, remember=False)
-            return replace(solution, mark="").record(), solution.lesson
+            solution = engine.solve(question, method=method, budget=budget, remember=False)
+            return solution.record(), solution.lesson
         except PromptError as error:
             return failure(question, method, str(error)), None
         except (InputError, UnavailableError) as error:

@@ -52,7 +52,7 @@ def solve_file(plan: SolvePlan, engine: Engine, pool: Pool, show: Callable[[Reco
         output = stack.enter_context(closing(Output(plan.out, columns.names))) if plan.out else None
         pause = 0.2 if sys.stderr.isatty() else _QUIET_SECONDS
         progress = stack.enter_context(tqdm(total=total, unit="row", mininterval=pause, maxinterval=pause, miniters=1))
-        tickets = questions.tickets(plan.source.rows(), plan.method, journal, columns)
+        tickets = questions.tickets(plan.source.rows(), plan.method, journal)
         redo = ["failed"] * plan.retry_failed
         try:
             for ticket, result in runner.run(tickets, pool, journal, plan.seconds, redo=redo, on_done=progress.update):

@@ -18,12 +18,16 @@ _ASKS = ("?", "？")
 
 @dataclass(frozen=True)
 class Row:
-    """`cells` are the row's other columns. With a `fault`, the row could not be read and has no usable question."""
+    """`cells` are the row's other columns. With a `fault`, the row could not be read and has no usable question.
+
+    With `decimal_comma`, the file is of a kind in which `1,5` may be a decimal and `60.000` a whole number.
+    """
 
     place: str
     question: str
     cells: dict[str, Any]
     fault: str = ""
+    decimal_comma: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
-"""Excel workbooks. A formula is read as the value that was saved with it."""
+"""Excel workbooks. A formula is read as the value that was saved with it, and a cell as it is shown."""
 
-import datetime
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -10,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
-from openpyxl.utils.escape import unescape
 
+from pyemot.batch.cells import shown
 from pyemot.batch.table import HEAD, Header, Line, Row, choose_column, find_header, is_blank, table_rows
 from pyemot.errors import InputError
 
@@ -52,15 +51,9 @@ def _choose_sheet(pages: list[Any], wanted: str | None, sheet: str | None) -> tu
 
 def _lines(page: Any) -> Iterator[Line]:
     page.reset_dimensions()  # some programs record a wrong size
-    for number, cells in enumerate(page.iter_rows(values_only=True), 1):
-        if not is_blank(cells):
-            yield Line(number, [_value(cell) for cell in cells])
-
-
-def _value(cell: object) -> object:
-    if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
-        return str(cell).removesuffix(" 00:00:00")
-    return unescape(cell).replace("\r\n", "\n") if isinstance(cell, str) else "" if cell is None else cell
+    for number, row in enumerate(page.iter_rows(), 1):
+        if not is_blank(cells := [shown(cell.value, cell.number_format or "") for cell in row]):
+            yield Line(number, cells)
 
 
 def _titles(pages: list[Any]) -> str:

@@ -30,4 +30,4 @@ def run(args: argparse.Namespace) -> int:
         for label, ids in (("Learnt", correction.learned), ("Retracted", correction.retracted)):
             if ids:
                 print(f"{label}: {', '.join(ids)}")
-    return int(not correction.learned)
+    return 0

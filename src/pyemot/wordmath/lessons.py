@@ -1,24 +1,28 @@
-"""What a mistake teaches, once refinement has mended it, an expected answer has settled it or the user corrects it."""
+"""What a mistake teaches, once refinement has mended it or the user corrects it."""
 
 import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 
 from pyemot.errors import InputError, OutOfTime
-from pyemot.memory import Entry, Memory, Schema
+from pyemot.memory import Entry, Lesson, Memory, Schema
 from pyemot.wordmath import replay
 from pyemot.wordmath.answers import Answer, find_answer, read_answer
 from pyemot.wordmath.arithmetic import follows
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.numerals import numerals
+from pyemot.wordmath.numerals import CARDINALS, numerals, words
 from pyemot.wordmath.proposer import Candidate, Proposer
 from pyemot.wordmath.puzzles import recognise
 from pyemot.wordmath.recall import LESSON, house_rules
 from pyemot.wordmath.solution import Outcome
 from pyemot.wordmath.teaching import LONGEST_SOLUTION
 
+CORRECTION = "correction"  # the kind of schema that holds the user's answer to one question
+_ABOUT_THIS_ONE = re.compile(r"\d ?[-+*x×/] ?\d[\d.,]* ?=|^it\b|\b(this|these|here|s?he|his|her|they)\b", re.I)
+_ABOUT_ANY = re.compile(r"\b(an?|each|every|per|all|always|our|we|one)\b", re.IGNORECASE)
 _LOOK_ALIKES = 8
 _UNWRITTEN = (Fraction(1), Fraction(2))  # as in "one more" and "both"
 
@@ -40,12 +44,6 @@ def lesson_schema(problem: Problem, reasoning: str, program: str, because: str =
     return Schema("math", description, LESSON, steps, problem.question, reasoning[-LONGEST_SOLUTION:], program)
 
 
-def settled_by(expected: Answer, problem: Problem, attempts: Sequence[Candidate]) -> list[Schema]:
-    """An expected answer may be a pupil's. It teaches only where the model, which never saw it, got there too."""
-    texts = {each.source: each.text for each in attempts if _reaches(each, expected)}
-    return [lesson_schema(problem, texts.get("reasoning", ""), texts.get("program", ""))] if texts else []
-
-
 def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Correction:
     problem = proposer.problem
     if recognise(problem.question):
@@ -55,39 +53,53 @@ def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Co
     if (right := read_answer(answer, problem)) is None:
         raise InputError(f"{answer!r} cannot be read as an answer.")
     reason = [Schema("math", because, origin="user", pinned=True)] if because else []
-    if _is_house_rule(because, problem, right):
-        learned, remark = reason, "The reason brings a number of its own, so it is kept as a house rule."
+    if _is_standing_fact(because, problem, right):
+        learned, remark = reason, "The reason states a fact with a number of its own, so it is kept as a house rule."
     else:
         told = replace(proposer, rules=[*house_rules(problem, memory), *reason])
         reasoning, program = _worked_out(told, right, because)
-        lesson = lesson_schema(problem, reasoning, program, because)
-        lesson = replace(lesson, data={"answer": str(right)}, origin="user", pinned=True, id="")
-        learned, remark = [lesson] * bool(reasoning or program or because), _remark(reasoning or program, because)
-    retracted = _contradicted(proposer, memory, right)
+        general = "" if _numbers(because) - {0, 1} else because  # its numbers would be wrong for another question
+        lesson = lesson_schema(problem, reasoning, program, general)
+        lesson = replace(lesson, data={"answer": answer}, origin="user", pinned=True, id="")
+        learned, remark = [lesson] * bool(reasoning or program or general), _remark(reasoning or program, general)
+    own = Schema("math", problem.question, CORRECTION, solution=f"The answer is {answer}.", key=_key(problem))
+    learned = [*learned, replace(own, data={"answer": answer}, origin="user", pinned=True)]
+    retracted = _contradicted(problem, memory, right)
     for schema_id in retracted:
         memory.forget(schema_id)
     memory.put(map(Entry, learned))
     return Correction(tuple(schema.id for schema in learned), tuple(retracted), remark)
 
 
-def deferring(outcome: Outcome, problem: Problem, schemas: Sequence[Schema]) -> Outcome:
-    """The model may repeat its mistake on the very question that was corrected. Then the user's answer stands."""
-    for schema in schemas:
-        if (right := _corrected_to(schema, problem)) and not (outcome.answer and outcome.answer.matches(right)):
-            model = f"The model gave {outcome.answer or 'no answer'}"
-            return Outcome("unchecked", f"This is your own correction ({schema.id}). {model}.", right)
-    return outcome
+def corrected(problem: Problem, memory: Memory, recalled: Sequence[Schema] = ()) -> Outcome | None:
+    """A correction holds for its own question, whatever the model would say. So does the lesson that it left."""
+    for schema in (*_corrections(problem, memory), *(each for each in recalled if each.example == problem.question)):
+        if right := read_answer(str(schema.data.get("answer", "")), problem):
+            check = f"This is your own correction. To take it back, run `emot memory forget {schema.id}`."
+            return Outcome("unchecked", check, right, lesson=Lesson("math", [schema.id]))
+    return None
 
 
-def _corrected_to(schema: Schema, problem: Problem) -> Answer | None:
-    same = schema.kind == LESSON and schema.example == problem.question
-    return read_answer(str(schema.data.get("answer", "")), problem) if same else None
+def _key(problem: Problem) -> str:
+    return "corrected: " + " ".join(problem.question.casefold().rstrip("?. ").split())
 
 
-def _is_house_rule(because: str, problem: Problem, right: Answer) -> bool:
-    """A sum in the reason only works this instance out, and so does the answer itself."""
-    own = {numeral.value for numeral in numerals(because)} - {*problem.quantities, 0, 1}
-    return bool(own) and right.value not in own and not re.search(r"\d ?[-+*x×/] ?\d[\d.,]* ?=", because)
+def _corrections(problem: Problem, memory: Memory) -> list[Schema]:
+    return [entry.schema for entry in memory.lookup("math", _key(problem)) if not entry.archived]
+
+
+def _numbers(text: str) -> set[Fraction]:
+    return {numeral.value for numeral in numerals(text)} | {Fraction(CARDINALS.get(word, 0)) for word in words(text)}
+
+
+def _is_standing_fact(because: str, problem: Problem, right: Answer) -> bool:
+    """It brings a number, and counts nothing in this question. In doubt it is none, since a rule is told to others."""
+    numbers, given = _numbers(because) - {0, 1}, set(problem.quantities) - {1}
+    if not numbers or numbers & {*given, right.value} or _ABOUT_THIS_ONE.search(because):
+        return False
+    steps = {*given, *(step for a, b in product(given, given) if b for step in (a + b, a - b, a * b, a // b))}
+    counted = numbers & {step + ends for step in steps for ends in (-1, 0, 1)}
+    return bool(_ABOUT_ANY.search(because)) or not (counted or re.match(r"(?i)(there|only|you)\b", because))
 
 
 def _worked_out(proposer: Proposer, right: Answer, because: str) -> tuple[str, str]:
@@ -114,26 +126,25 @@ def _worked_out(proposer: Proposer, right: Answer, because: str) -> tuple[str, s
 def _remark(working: str, because: str) -> str:
     if working:
         return "The model reached that answer, and its working is kept as a lesson."
-    missed = "The model did not reach that answer"
-    return f"{missed}, so only the reason is kept." if because else f"{missed}, so nothing is kept. Give a reason."
+    kept = "the reason is kept as a lesson" if because else "it holds for this question alone"
+    return f"The model did not reach that answer, so {kept}."
 
 
 def _reaches(candidate: Candidate, answer: Answer) -> bool:
     return bool(candidate.answer and not candidate.exact and candidate.answer.matches(answer))
 
 
-def _contradicted(proposer: Proposer, memory: Memory, right: Answer) -> list[str]:
+def _contradicted(problem: Problem, memory: Memory, right: Answer) -> list[str]:
     """The stored programs for this wording, and the solutions of this very question, that give another answer."""
-    problem = proposer.problem
-    _, programs = replay.study(problem, Outcome("refined", "", right), memory, proposer.sandbox, proposer.budget)
+    _, programs = replay.study(problem, Outcome("refined", "", right), memory)
     near = [each for kind in ("procedure", LESSON) for each in memory.recall("math", problem.gist, _LOOK_ALIKES, kind)]
     solutions = [entry.schema for entry in near if entry.schema.example == problem.question]
 
     def holds(schema: Schema) -> bool:
-        stated = _corrected_to(schema, problem) or find_answer(schema.solution, problem)
+        stated = read_answer(str(schema.data.get("answer", "")), problem) or find_answer(schema.solution, problem)
         return bool(stated and stated.matches(right))
 
-    return [*programs, *(schema.id for schema in solutions if not holds(schema))]
+    return [*programs, *(each.id for each in (*solutions, *_corrections(problem, memory)) if not holds(each))]
 
 
 def _formulas(program: str, problem: Problem) -> list[str]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from pyemot.memory import Lesson, Memory, Schema
 from pyemot.wordmath import lessons, paper, replay
-from pyemot.wordmath.answers import Answer
 from pyemot.wordmath.numerals import write
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.puzzles import recognise
@@ -17,37 +16,35 @@ from pyemot.wordmath.standins import stand_ins
 from pyemot.wordmath.teaching import worked_schema
 
 
-def emot(proposer: Proposer, memory: Memory | None, expected: Answer | None = None) -> Outcome:
-    """The memory is only read here. What it should learn comes back as the outcome's lesson.
-
-    `expected` bears on that lesson alone.
-    """
-    problem, settings, sandbox = proposer.problem, proposer.settings, proposer.sandbox
+def emot(proposer: Proposer, memory: Memory | None) -> Outcome:
+    """The memory is only read here. What it should learn comes back as the outcome's lesson."""
+    problem, settings = proposer.problem, proposer.settings
     if puzzle := recognise(problem.question):
         return solve_puzzle(puzzle, proposer, memory)
+    if memory and (corrected := lessons.corrected(problem, memory)):
+        return corrected
     if settings.distil:
         _trace_distillation(proposer)
     proposer = replace(proposer, rules=house_rules(problem, memory) if memory else ())
     replays = settings.replay and settings.anchor and not proposer.rules  # a rule may be newer than a program, or go
-    if memory and replays and (replayed := replay.replay(problem, memory, sandbox, proposer.budget)):
+    if memory and replays and (replayed := replay.replay(problem, memory)):
         return replayed
     if settings.paper and settings.distil:
         proposer = replace(proposer, brief=paper.brief(proposer))
 
     schemas = recall(proposer, memory) if memory else []
+    if memory and (corrected := lessons.corrected(problem, memory, schemas)):
+        return corrected
     attempts = Attempts(proposer, schemas)
     outcome = attempts.settle() if settings.anchor else unsettled([proposer.reason(schemas)])
     if memory is None:
         return outcome
 
-    outcome = lessons.deferring(outcome, problem, schemas)
     checked = outcome.status in ("agreed", "refined")
     lesson = Lesson("math", [schema.id for schema in (*proposer.rules, *schemas)], success=checked)
-    if checked and not (expected and outcome.answer and not expected.matches(outcome.answer)):
-        programs, refuted = replay.study(problem, outcome, memory, sandbox, proposer.budget) if replays else ([], [])
+    if checked:
+        programs, refuted = replay.study(problem, outcome, memory) if replays else ([], [])
         lesson = replace(lesson, learned=[*_learnt(attempts, outcome), *programs], retracted=refuted)
-    elif expected and not checked and not proposer.rules:
-        lesson = replace(lesson, learned=lessons.settled_by(expected, problem, attempts.made))
     return replace(outcome, check=outcome.check + _credits(proposer.rules, schemas), lesson=lesson)
 
 

@@ -18,6 +18,8 @@ from pyemot.wordmath.puzzles import IMPOSSIBLE, Puzzle, recognise
 
 Mark = Literal["right", "wrong", "probably right", "probably wrong", "undecided"]
 _CORROBORATED = ("agreed", "refined", "replayed")
+_GROUPED_OR_NOT = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?!\d)|(?<![\d.,])\d+,\d\d?(?![\d,])")
+_OTHER_MARKS = str.maketrans(".,", ",.")
 _NO_SOLUTION = re.compile(r"(it is |there is )?(impossible|not possible|unsolvable|no solutions?|none)\.?", re.I)
 
 
@@ -51,7 +53,7 @@ def read_given(expected: str, problem: Problem) -> Answer | None:
     return (find_answer if worked else read_answer)(expected, problem)
 
 
-def mark(expected: str, question: str, answer: str, unit: str, status: str) -> Marking:
+def mark(expected: str, question: str, answer: str, unit: str, status: str, decimal_comma: bool = False) -> Marking:
     """It needs only a solve record's fields, so stored results can be marked without being solved again."""
     if status == "failed":
         return Marking(expected, "undecided", "No answer was found to compare it with.")
@@ -65,6 +67,11 @@ def mark(expected: str, question: str, answer: str, unit: str, status: str) -> M
     if status not in _CORROBORATED:
         relation = "matches" if same else "differs from"
         return Marking(expected, "undecided", f"It {relation} {ours}, but that answer is itself unchecked.")
+    if same and theirs.unit == "%" != found.unit and theirs.value == found.value:
+        return Marking(expected, "undecided", f"The {status} answer is {ours}, which is not given as a percentage.")
+    other = read_given(expected.translate(_OTHER_MARKS), problem) if _GROUPED_OR_NOT.search(expected) else None
+    if other and other.matches(found) != same and (not same or decimal_comma):
+        return Marking(expected, "undecided", f"The {status} answer is {ours}, and this is {theirs} or {other}.")
     if same and _is_reshaped(theirs, found, problem):
         return Marking(expected, "undecided", f"It equals the {status} answer, {ours}, but is in another shape.")
     if same:

@@ -12,7 +12,7 @@ from pyemot.templates import render
 from pyemot.trace import Trace
 from pyemot.wordmath.answers import Answer, find_answer, own_part
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.sandbox import SECONDS, Sandbox
+from pyemot.wordmath.sandbox import SECONDS, Run, Sandbox
 from pyemot.wordmath.sandbox.programs import answer_of, find_program, objection
 from pyemot.wordmath.settings import Settings
 
@@ -109,13 +109,16 @@ class Proposer:
         if reply.cut:
             return Candidate("program", error=reply.why_cut)
         program = find_program(reply.text)
-        run = self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()), budget=self.budget)
+        run = self._execute(program)
         last_line, answer = run.last_line, answer_of(program, run, self.problem)
-        error = run.error or objection(program, run, self.problem)
+        error = run.error or (objection(program, run, self.problem, self._execute) if answer else "")
         if not (error or answer):
             error = f"The program printed {last_line[:80]!r}, which is no answer."
         self.trace.add("anchor", error or f"The program gives {last_line}", program=program, output=run.output[-2000:])
         return Candidate("program", program, None if error else answer, error)
+
+    def _execute(self, program: str) -> Run:
+        return self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()), budget=self.budget)
 
 
 def _program_grammar() -> str:

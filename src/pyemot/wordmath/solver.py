@@ -14,7 +14,6 @@ from pyemot.wordmath.distil import Problem, distil
 from pyemot.wordmath.followups import follow_up, heeding
 from pyemot.wordmath.lessons import Correction, correct
 from pyemot.wordmath.loop import emot
-from pyemot.wordmath.marking import read_given
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.refine import unsettled
 from pyemot.wordmath.sandbox import Sandbox
@@ -32,9 +31,7 @@ class Solver:
         self._sandbox = Sandbox()
         self._seeded = threading.Event()
 
-    def solve(
-        self, question: str, method: str, budget: Budget, trace: Trace, earlier: Sequence[str] = (), expected: str = ""
-    ) -> Solution:
+    def solve(self, question: str, method: str, budget: Budget, trace: Trace, earlier: Sequence[str] = ()) -> Solution:
         """A question that follows up `earlier` ones neither reads the memory nor teaches it."""
         if method != "emot" and method not in BASELINES:
             raise InputError(f"There is no method {method!r}. Choose from emot, {', '.join(BASELINES)}.")
@@ -44,9 +41,7 @@ class Solver:
         trace.add("question", problem.question)
         proposer = Proposer(problem, self._model, self._sandbox, self._settings, budget, trace)
         try:
-            outcome = (
-                heeding(emot(proposer, None), question, problem) if earlier else self._run(proposer, method, expected)
-            )
+            outcome = heeding(emot(proposer, None), question, problem) if earlier else self._run(proposer, method)
         except OutOfTime as error:
             outcome = Outcome("failed", str(error))
         answer = outcome.answer.text if outcome.answer else ""
@@ -81,12 +76,12 @@ class Solver:
     def close(self) -> None:
         self._sandbox.close()
 
-    def _run(self, proposer: Proposer, method: str, expected: str) -> Outcome:
+    def _run(self, proposer: Proposer, method: str) -> Outcome:
         if method != "emot":
             return unsettled(BASELINES[method](proposer))
         if self._memory:
             self._seed(self._memory, proposer.budget)
-        return emot(proposer, self._memory, read_given(expected, proposer.problem) if expected else None)
+        return emot(proposer, self._memory)
 
     def _seed(self, memory: Memory, budget: Budget) -> None:
         if not self._seeded.is_set():

@@ -9,7 +9,7 @@ from pyemot.errors import InputError
 from pyemot.memory import Schema
 from pyemot.wordmath.distil import Problem, distil
 from pyemot.wordmath.numerals import write
-from pyemot.wordmath.replay.roles import roles
+from pyemot.wordmath.replay.wording import roles
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,11 @@
 import ast
 import re
 import textwrap
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
 
+from pyemot.wordmath import computing
 from pyemot.wordmath.answers import Answer, read_output
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import numerals, write
@@ -13,10 +15,8 @@ from pyemot.wordmath.sandbox.exact import literal_value
 from pyemot.wordmath.sandbox.runner import Run
 
 _FENCED = re.compile(r"```[ \t]*(\w*)[^\n]*\n(.*?)(?:```|\Z)", re.DOTALL)
-_WORK = (ast.BinOp, ast.AugAssign, ast.Compare, ast.For, ast.While, ast.comprehension)
 _TO_EVEN = re.compile(r"\b(banker|python|(to|nearest|half)[ -](the )?even)", re.IGNORECASE)
 _TIMES_100 = re.compile(r"(?<!\*)\*=? ?100(?:\.0)?(?![\d._])|(?<![\w.])100(?:\.0)? ?\*(?!\*)")
-_NO_WORK = {"print", "int", "float", "str", "Fraction"}
 
 
 def find_program(reply: str) -> str:
@@ -35,14 +35,17 @@ def answer_of(program: str, run: Run, problem: Problem) -> Answer | None:
     return read_output(f"{write(answer.value)}%", problem) if scaled else answer
 
 
-def objection(program: str, run: Run, problem: Problem) -> str:
-    """Why a program that ran proves nothing: it repeats a figure, solves another question, or leaves a tie to luck."""
-    nodes = list(ast.walk(ast.parse(program)))
-    calls = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
-    if not (calls - _NO_WORK or any(isinstance(node, _WORK) for node in nodes)):
-        return "The program states a result without computing it."
-    if problem.written and not _constants(program) & {form for q in problem.quantities for form in _forms(q)}:
-        return "The program uses none of the question's numbers."
+def objection(program: str, run: Run, problem: Problem, execute: Callable[[str], Run]) -> str:
+    """Why a program that ran proves nothing: it only states its answer, refutes it, or leaves a tie to luck."""
+
+    def numbers(run: Run) -> list[Fraction] | None:
+        answer = answer_of(program, run, problem)
+        return None if answer is None else [] if answer.value is None else [answer.value]
+
+    if computing.fails_own_check(run.output):
+        return "The program's own check prints False."
+    if fault := computing.fault(program, numbers(run) or [], problem, lambda other: numbers(execute(other))):
+        return fault
     if rounds_unasked(run, problem):
         return "The program rounds an exact half down, as Python does. To round it up, use math.floor(x + 0.5)."
     return ""

@@ -1,0 +1,181 @@
+"""Whether a program computes its answer from the question. One that only states it confirms nothing."""
+
+import ast
+import copy
+import re
+from collections.abc import Callable, Collection, Iterator
+from fractions import Fraction
+from itertools import islice, pairwise
+
+from pyemot.wordmath.distil import Problem
+from pyemot.wordmath.numerals import numerals, write
+
+Rerun = Callable[[str], list[Fraction] | None]
+"""Runs a program, and gives the numbers of its answer; None if it has no answer."""
+
+_SYMBOLS = {"symbols", "Symbol", "var"}
+# Calls that only dress a value up, as do those of _NUMBERS on one argument.
+_DRESS = _SYMBOLS | set("print str list tuple set dict Eq Matrix FiniteSet Interval date datetime time".split())  # noqa: SIM905
+_DRESS |= {"strftime", "isoformat", "join", "strip", "upper", "lower", "sympify", "parse_expr", "latex"}
+_NUMBERS = {"int", "float", "bool", "Fraction", "Decimal", "Rational", "Integer", "S"}
+_BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+_MOST_RERUNS = 40
+
+
+def fault(program: str, result: list[Fraction], problem: Problem, rerun: Rerun) -> str:
+    """Why the program only states its answer; empty if it computes it. `result` holds the answer's numbers."""
+    tree = ast.parse(program)
+    nodes = sources(tree)
+    if not _does_work(tree, nodes):
+        return "The program states a result without computing it."
+    literals = {value for node in nodes for value in constants(node)}
+    if not result or not (problem.written or (problem.spelled and literals - {0, 1})):
+        return ""
+    given = sorted(literals & forms(problem), key=lambda value: (value not in problem.quantities, -value))
+    if not given:
+        return "The program uses none of the question's numbers."
+    for old, new in islice(_changes(given), _MOST_RERUNS):
+        other = rerun(_with(tree, old, new))
+        if other is None and not literals.issuperset(map(abs, result)):
+            return ""  # a search that now finds nothing
+        if other is not None and list(map(abs, other)) not in (
+            [abs(value) for value in result],
+            [new if abs(value) == old else abs(value) for value in result],  # it only repeats the number
+        ):
+            return ""
+    return "The program's result stays the same when the question's numbers change, so it does not compute it."
+
+
+def sources(tree: ast.Module) -> list[ast.AST]:
+    """The nodes that the answer can depend on: by assignment, by a call or by the conditions on the way to those."""
+    pieces = list(_pieces(tree.body, []))
+    answers = [piece for piece in pieces if "answer" in piece[0]]
+    prints = [piece for piece in pieces if any(_called(node) == "print" for node in piece[1])]
+    roots = [*answers, *prints[-1:]] or pieces[-1:]
+    if prints and not prints[-1][2]:  # the last of several prints need not be the last to run
+        roots += [piece for piece in prints if not piece[2]]
+    live, waiting = list(roots), list(roots)
+    while waiting:
+        read = {node.id for node in waiting.pop()[1] if isinstance(node, ast.Name)}
+        found = [piece for piece in pieces if piece[0] & read and piece not in live]
+        live += found
+        waiting += found
+    return list(dict.fromkeys(node for piece in live for node in piece[1]))
+
+
+def constants(node: ast.AST) -> list[Fraction]:
+    """The number that a node is, or those in its text."""
+    match node:
+        case ast.Constant(str(text)):
+            return [numeral.value for numeral in numerals(text)]
+        case ast.Constant(int(number) | float(number)) if not isinstance(number, bool) and repr(number) != "inf":
+            return [Fraction(repr(number))]
+    return []
+
+
+def forms(problem: Problem) -> set[Fraction]:
+    """How the question's numbers may stand in a program: 25% as 0.25, 0.75 or 1.25, and 2.5 million in full."""
+    shares = [
+        top.value / bottom.value
+        for top, bottom in pairwise(problem.written)
+        if bottom.value and _over(top.end, bottom.start, problem)
+    ]
+    plain = {*problem.quantities, *shares, *(1 / number for number in problem.spelled if number)}
+    scaled = {number * 10**power for number in plain for power in range(3, 13)}
+    return scaled | {form for n in plain for form in (n, n + 1, n / 100, 1 + n / 100, 1 - n / 100)}
+
+
+def _over(end: int, start: int, problem: Problem) -> bool:
+    return problem.question[end:start].strip() in ("/", "}{")
+
+
+def _pieces(
+    body: list[ast.stmt], around: list[ast.AST], function: str = ""
+) -> Iterator[tuple[set[str], list[ast.AST], bool]]:
+    """For each statement: the names that it may change, its nodes with those of its conditions, and if it has none."""
+    for statement in body:
+        heads = [child for name, value in ast.iter_fields(statement) if name not in _BLOCKS for child in _nodes(value)]
+        own = [node for head in heads for node in _walk(head)]
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            yield {statement.name}, own, False
+            yield from _pieces(statement.body, around, function or statement.name)
+        elif blocks := [getattr(statement, name) for name in _BLOCKS if getattr(statement, name, None)]:
+            exits = any(isinstance(node, ast.Break | ast.Continue) for node in ast.walk(statement))
+            inner = [*around, statement, *(_walk(statement) if exits else own)]
+            yield _changed(own), inner, False
+            for block in blocks:
+                yield from _pieces(block, inner, function)
+        elif not isinstance(statement, ast.Assert | ast.Import | ast.ImportFrom | ast.Pass):
+            names = _changed(own)
+            if isinstance(statement, ast.Expr) and _called(statement.value) != "print":  # it may change what it names
+                names |= {node.id for node in own if isinstance(node, ast.Name)}
+            leaves = isinstance(statement, ast.Return | ast.Expr) or any(isinstance(n, ast.Attribute) for n in own)
+            yield names | ({function} if function and leaves else set()), [*around, statement, *own], not around
+
+
+def _changed(nodes: Collection[ast.AST]) -> set[str]:
+    stored = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)]
+    return {name.id for node in stored for name in ast.walk(node) if isinstance(name, ast.Name)}
+
+
+def _nodes(value: object) -> list[ast.AST]:
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, ast.AST)]
+
+
+def _walk(node: ast.AST) -> Iterator[ast.AST]:
+    """A format such as `.2f` holds no quantity."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if child is not getattr(node, "format_spec", None):
+            yield from _walk(child)
+
+
+def _called(node: ast.AST) -> str:
+    return ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
+
+
+def _does_work(tree: ast.Module, nodes: Collection[ast.AST]) -> bool:
+    """To write out an expression in unknowns, such as `2*x + 3`, is no work."""
+    own = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+    unknowns = _changed(
+        [t for n in nodes if isinstance(n, ast.Assign) and _called(n.value) in _SYMBOLS for t in n.targets]
+    )
+    for node in nodes:
+        match node:
+            case ast.Call(args=args) if _called(node) not in _DRESS | own:
+                if _called(node) not in _NUMBERS or len(args) > 1:
+                    return True
+            case ast.BinOp() | ast.Compare():
+                names = {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
+                if "__name__" not in names and not (names and names <= unknowns):
+                    return True
+            case ast.AugAssign() | ast.BoolOp() | ast.Subscript() | ast.For() | ast.While() | ast.comprehension():
+                return True
+            case ast.UnaryOp(ast.Not()) | ast.Assign([ast.Tuple()], ast.Tuple([ast.Name(), *_])):
+                return True
+    return False
+
+
+def _changes(numbers: list[Fraction]) -> Iterator[tuple[Fraction, Fraction]]:
+    """Small changes come first, since a search may take far longer on a larger number."""
+    for factor, step in ((1, -1), (2, 1), (1, 1), (10, 7), (0, 1), (1, 2), (1, 3), (1000, 7), (1, 4), (1, 5)):
+        yield from ((old, new) for old in numbers if 0 <= (new := old * factor + step) != old)
+
+
+def _with(tree: ast.Module, old: Fraction, new: Fraction) -> str:
+    changed = copy.deepcopy(tree)
+    for node in sources(changed):
+        if isinstance(node, ast.Constant) and old in constants(node):
+            if isinstance(text := node.value, str):
+                for numeral in reversed([numeral for numeral in numerals(text) if numeral.value == old]):
+                    text = text[: numeral.start] + write(new) + text[numeral.end :]
+                node.value = text
+            else:
+                node.value = new.numerator if new.denominator == 1 else float(new)
+    return ast.unparse(changed)
+
+
+def fails_own_check(output: str) -> bool:
+    """Whether it printed `False` beside its answer, as in `Check: False`."""
+    lines = output.strip().splitlines()
+    return len(lines) > 1 and any(re.search(r"\bFalse\b", line) for line in lines) and "False" not in lines[-1]
