@@ -35,7 +35,7 @@ def fault(program: str, result: list[Fraction], problem: Problem, rerun: Rerun) 
     if not given:
         return "The program uses none of the question's numbers."
     for old, new in islice(_changes(given), _MOST_RERUNS):
-        other = rerun(_with(tree, old, new))
+        other = rerun(_with(tree, old, new, once=problem.quantities.count(old) > 1))
         if other is None and not literals.issuperset(map(abs, result)):
             return ""  # a search that now finds nothing
         if other is not None and list(map(abs, other)) not in (
@@ -162,16 +162,17 @@ def _changes(numbers: list[Fraction]) -> Iterator[tuple[Fraction, Fraction]]:
         yield from ((old, new) for old in numbers if 0 <= (new := old * factor + step) != old)
 
 
-def _with(tree: ast.Module, old: Fraction, new: Fraction) -> str:
+def _with(tree: ast.Module, old: Fraction, new: Fraction, *, once: bool) -> str:
+    """`once` is for a number that stands for two quantities, which might cancel if both changed."""
     changed = copy.deepcopy(tree)
-    for node in sources(changed):
-        if isinstance(node, ast.Constant) and old in constants(node):
-            if isinstance(text := node.value, str):
-                for numeral in reversed([numeral for numeral in numerals(text) if numeral.value == old]):
-                    text = text[: numeral.start] + write(new) + text[numeral.end :]
-                node.value = text
-            else:
-                node.value = new.numerator if new.denominator == 1 else float(new)
+    found = [node for node in sources(changed) if isinstance(node, ast.Constant) and old in constants(node)]
+    for node in found[:1] if once else found:
+        if isinstance(text := node.value, str):
+            for numeral in reversed([numeral for numeral in numerals(text) if numeral.value == old]):
+                text = text[: numeral.start] + write(new) + text[numeral.end :]
+            node.value = text
+        else:
+            node.value = new.numerator if new.denominator == 1 else float(new)
     return ast.unparse(changed)
 
 
