@@ -215,6 +215,13 @@ def test_open_goals_are_shown_and_failures_are_sentences(page):
         assert wanted in prove(page, THEOREMS).inner_text()
 
 
+def test_a_fault_in_the_script_is_not_blamed_on_the_server(page):
+    page.evaluate("sessionStorage.setItem('server-key', '∀'); window.reportError = () => {}; 0")
+    page.get_by_label("Word problem").fill(question(7))
+    press(page, "Solve")
+    expect(page.locator("#ask-view .result")).to_contain_text("This page has a fault of its own")
+
+
 def test_every_step_has_a_title_in_plain_words():
     root = Path(pyemot.__file__).parent
     sources = "".join(file.read_text("utf-8") for file in root.rglob("*.py"))

@@ -1,6 +1,6 @@
 // The view of the memory.
 
-import { get } from "./api.js";
+import { explained, get } from "./api.js";
 import { block, counted, element, folded } from "./elements.js";
 import { keep } from "./forms.js";
 import { highlighted } from "./highlight.js";
@@ -66,7 +66,7 @@ export async function browse(offset = 0) {
     count.textContent = page.total ? `${counted(page.total, "entry", "entries")}, strongest first` : "Nothing matches.";
     more.hidden = schemas.children.length >= page.total;
   } catch (error) {
-    if (error.name !== "AbortError") count.textContent = error.message;
+    if (error.name !== "AbortError") count.textContent = explained(error);
   }
 }
 

@@ -1,6 +1,6 @@
 // Sends a view's form, and shows the work and then its result.
 
-import { follow } from "./api.js";
+import { explained, follow } from "./api.js";
 import { notice } from "./elements.js";
 import { progress, stepView } from "./steps.js";
 
@@ -29,7 +29,7 @@ export function runner(view, path, requestOf, resultView) {
     else buttons.scrollIntoView({ block: "start" });
   }
 
-  async function run(request) {
+  async function run() {
     const working = progress();
     const listeners = {
       text: working.write,
@@ -42,10 +42,11 @@ export function runner(view, path, requestOf, resultView) {
     steps.replaceChildren();
     show(working.view);
     try {
+      const request = requestOf(form.elements);
       return resultView(await follow(path, request, listeners, running.signal), request);
     } catch (error) {
       if (error.name === "AbortError") return notice("stopped", "The work was cancelled.");
-      return notice("error", error.message);
+      return notice("error", explained(error));
     } finally {
       working.end();
     }
@@ -56,7 +57,7 @@ export function runner(view, path, requestOf, resultView) {
     if (running) return;
     hasTyped = false;
     setRunning(new AbortController());
-    const ending = await run(requestOf(form.elements));
+    const ending = await run();
     setRunning(null);
     show(ending);
   });
