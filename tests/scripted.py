@@ -38,18 +38,23 @@ class Endpoint:
     """`script` is a function of the request's body, or a list that is used up in order and repeats its last item.
 
     Each reply is a `Raw`, or a text that is sent as one choice whatever `n` was. `requests` keeps the bodies and
-    `headers` their headers, and `paths` has the addresses that were posted to.
+    `headers` their headers, and `paths` has the addresses that were posted to. `looked_up` has those of GETs.
     """
 
     def __init__(self, script):
         self.requests, self.headers, self.paths = [], [], []
+        self.looked_up = []
         self._script = script if callable(script) else list(script)
         self._lock = threading.Lock()
         endpoint = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
-                self.send(Raw({"object": "list", "data": [{"id": "scripted", "object": "model"}]}))
+                endpoint.looked_up.append(self.path)
+                is_known = self.path.partition("?")[0].endswith(("/models", "/models/scripted"))
+                self.send(
+                    Raw({"object": "list", "data": [{"id": "scripted", "object": "model"}]}, 200 if is_known else 404)
+                )
 
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

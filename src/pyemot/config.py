@@ -29,6 +29,8 @@ class Config:
     replies: Path | None = None
     """A file that keeps the model's replies, so that no call is made twice."""
     keeps_traces: bool = True
+    reader: str = ""
+    """Another model that is given every result, as an MCP client's is. The memory counts it as an endpoint."""
 
     def portable(self) -> Self:
         """The same from any working directory."""

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Self
 from pyemot.budget import Budget
 from pyemot.config import Config, PathLike, resolve
 from pyemot.errors import EmotError, InputError
-from pyemot.memory import Corrosion, Embedder, Lesson, Memory, open_embedder
-from pyemot.models import Model, Reply, Request, ask, open_model
+from pyemot.memory import Corrosion, Domain, Embedder, Lesson, Memory, Scope, open_embedder
+from pyemot.models import Model, Reply, Request, ask, endpoint_of, open_model
 from pyemot.models.cache import CachedModel
 from pyemot.trace import Listener, Trace
 from pyemot.wordmath.lessons import Correction
@@ -79,6 +79,12 @@ class Engine:
         engine._open(replace(self.config, memory=memory, settings=settings, corrosion=corrosion), self)
         return engine
 
+    def for_reader(self, reader: str, project: Path | None = None) -> "Engine":
+        """An engine whose results another model reads, perhaps in another project. It borrows as a variant does."""
+        engine = Engine.__new__(Engine)
+        engine._open(replace(self.config, reader=reader, project=project or self.config.project), self)
+        return engine
+
     @property
     def memory(self) -> Memory:
         if self._memory is None:
@@ -110,7 +116,10 @@ class Engine:
             raise InputError(f"A question is text, not {type(question).__name__}.")
         expected = None if expect is None else given_answer(expect)
         with self._task(budget, on_step) as (limit, trace):
+            calls = limit.usage.calls
             solution = self._solver.solve(question, method, limit, trace, earlier)
+            scope = self._word_scope(asks=limit.usage.calls > calls)
+            solution = replace(solution, lesson=solution.lesson and replace(solution.lesson, scope=scope))
             if expected:
                 marked = mark(expected, question, solution.answer, solution.unit, solution.status)
                 solution = replace(solution, expected=expected, mark=marked.mark, remark=marked.remark)
@@ -147,9 +156,11 @@ class Engine:
         remember: bool = True,
     ) -> "ProofResult":
         """Write the code and the proof for a task's folder or `.lean` file. Only `verified` means proved."""
-        loaded, prover = _load(task, proof_only), self._prover()
+        loaded = _load(task, proof_only)
+        prover = self._prover().within(self._lean_scope(loaded.path, asks=use_model, faster=faster))
         with self._task(budget, on_step) as (limit, trace):
             result = prover.prove(loaded, limit, trace, hide_tests=hide_tests, faster=faster, use_model=use_model)
+            result = self._stamped(result, loaded)
             self._remember(result.lesson if remember else None, trace)
         return result
 
@@ -164,9 +175,10 @@ class Engine:
         remember: bool = False,
     ) -> "ProofResult":
         """The verdict on a `{"code": …, "proof": …}` from elsewhere."""
-        loaded, prover = _load(task, proof_only), self._prover()
+        loaded = _load(task, proof_only)
+        prover = self._prover().within(self._lean_scope(loaded.path))
         with self._task(budget, on_step) as (limit, trace):
-            result = prover.check(loaded, solution, limit, trace)
+            result = self._stamped(prover.check(loaded, solution, limit, trace), loaded)
             self._remember(result.lesson if remember and result.verified else None, trace)
         return result
 
@@ -174,8 +186,9 @@ class Engine:
         self, task: "Task", draft: Mapping[str, object], budget: Budget, on_step: Listener | None = None
     ) -> "ProofResult":
         """Have search close what a draft leaves open. No model is asked."""
+        prover = self._prover().within(self._lean_scope(task.path))
         with self._task(budget, on_step) as (limit, trace):
-            result = self._prover().complete(task, draft, limit, trace)
+            result = self._stamped(prover.complete(task, draft, limit, trace), task)
             self._remember(result.lesson, trace)
         return result
 
@@ -189,6 +202,10 @@ class Engine:
     def toolchain(self, near: Path | None = None) -> "Toolchain":
         """The Lean that a task at `near` is checked with, installed if need be."""
         return self._prover().toolchain_for(near)
+
+    def readable(self, domain: Domain) -> Memory:
+        """The part of the memory that this engine's reader may be shown."""
+        return self.memory.within(self._lean_scope(None) if domain == "lean" else self._word_scope(asks=False))
 
     def seed(self) -> None:
         """Give the memory the starter procedures that it has never held."""
@@ -228,11 +245,18 @@ class Engine:
         self.config = config
         with ExitStack() as parts:
             self._models: dict[str, Model] = lender._models if lender else _open_models(config, parts)
-            self._embedder: Embedder = lender._embedder if lender else parts.enter_context(closing(open_embedder()))
+            self._embedder: Embedder = (
+                lender._embedder if lender else parts.enter_context(closing(open_embedder(beside=config.base_url)))
+            )
+            roles = (config.model, *filter(None, (config.planner_model, config.verifier_model)))
+            self._endpoints: list[str] = (
+                lender._endpoints if lender else [endpoint_of(name, config.base_url) for name in roles]
+            )
             self._memory: Memory | None = None
             if config.memory:
                 self._memory = parts.enter_context(closing(Memory(config.memory, self._embedder, config.corrosion)))
-            solver = Solver(self._models["generator"], self._memory, config.settings)
+            shown = self._memory and self._memory.within(self._word_scope(asks=True))
+            solver = Solver(self._models["generator"], shown, config.settings)
             self._solver = parts.enter_context(closing(solver))
             self._parts = parts.pop_all()
         self._lean: Prover | None = None
@@ -243,11 +267,30 @@ class Engine:
 
         with self._lock:
             if self._lean is None:
+                project, documents = self.config.project, self.config.documents
                 prover = Prover(
-                    self._memory, project=self.config.project, documents=self.config.documents, **self._models
+                    self._memory, project=project, documents=documents, embedder=self._embedder, **self._models
                 )
                 self._lean = self._parts.enter_context(prover)
             return self._lean
+
+    def _word_scope(self, *, asks: bool) -> Scope:
+        """Only the generator is asked a word problem."""
+        return Scope(self._readers(self._endpoints[:1] if asks else []))
+
+    def _lean_scope(self, near: Path | None, *, asks: bool = False, faster: bool = False) -> Scope:
+        from pyemot.lean.runtime.projects import find_project
+
+        project = str(find_project(self.config.project, near) or "")
+        return Scope(self._readers(self._endpoints if asks else []), project, faster or bool(self.config.reader))
+
+    def _readers(self, endpoints: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, [*endpoints, self.config.reader])))
+
+    def _stamped(self, result: "ProofResult", task: "Task") -> "ProofResult":
+        """An endpoint that was never called has not seen the task."""
+        scope = self._lean_scope(task.path, asks=result.model_calls > 0)
+        return replace(result, lesson=result.lesson and replace(result.lesson, scope=scope))
 
     def _remember(self, lesson: Lesson | None, trace: Trace) -> None:
         if lesson and self._memory:

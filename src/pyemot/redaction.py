@@ -3,7 +3,7 @@
 import os
 import re
 
-_KEY_VARIABLES = ("OPENAI_API_KEY", "EMOT_SERVER_KEY", "HF_TOKEN")
+_KEY_VARIABLES = ("OPENAI_API_KEY", "EMOT_API_KEY", "EMOT_EMBEDDING_KEY", "EMOT_SERVER_KEY", "HF_TOKEN")
 _SHORTEST_KEY = 8  # servers that need no key are given placeholders such as "ollama"
 _URL_PASSWORD = re.compile(r"(?<=://)[^/@\s]{1,500}@")
 _known: set[str] = set()

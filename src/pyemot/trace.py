@@ -64,6 +64,7 @@ class Trace:
     def save(self) -> None:
         """Write the trace to `path` as Markdown."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.touch(0o600)
         self.path.write_text(markdown(self.steps), encoding="utf-8", errors="replace")
 
 

@@ -11,7 +11,7 @@ from huggingface_hub import constants
 
 from pyemot import InputError, UnavailableError, hub
 from pyemot.memory import embeddings
-from pyemot.models import DEFAULT_MODEL, open_model, weights
+from pyemot.models import weights
 
 HEAD = "a" * 40
 SHARDS = [f"Q8_0/m-Q8_0-0000{number}-of-00002.gguf" for number in (1, 2)]
@@ -88,18 +88,8 @@ def test_a_cache_from_before_revisions_were_pinned_is_used(downloads, tmp_path):
     for path in (model, vocabulary):
         path.parent.mkdir(parents=True)
         path.write_bytes(b"GGUF")
-    assert weights.locate(open_model().name) == model
+    assert weights.locate("HuggingFaceTB/SmolLM2-1.7B-Instruct:Q8_0") == model
     assert hub.fetch(embeddings.DEFAULT_EMBEDDING_MODEL, ["tokenizer.json"]) == [vocabulary] and not downloads
-
-
-def test_the_former_default_serves_only_until_the_new_one_is_there(downloads, tmp_path):
-    names = [open_model().name]
-    for file in ("SmolLM2-1.7B-Instruct/model-Q8_0.gguf", "SmolLM3-3B/model-Q4_0.gguf"):
-        path = tmp_path / f"models/HuggingFaceTB--{file}"
-        path.parent.mkdir(parents=True)
-        path.write_bytes(b"GGUF")
-        names.append(open_model().name)
-    assert names == [DEFAULT_MODEL, "HuggingFaceTB/SmolLM2-1.7B-Instruct:Q8_0", DEFAULT_MODEL]
 
 
 def test_embeddings_are_the_same_without_onnxruntime(monkeypatch):

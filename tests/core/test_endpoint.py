@@ -126,11 +126,11 @@ def test_a_stalled_call_ends_at_the_deadline_or_on_cancelling(endpoint):
 
 def test_a_key_is_sent_and_never_kept(endpoint, monkeypatch, home):
     key = "sk-test-0123456789abcdef"
-    monkeypatch.setenv("OPENAI_API_KEY", key)
+    monkeypatch.setenv("EMOT_API_KEY", key)
     server = endpoint([f"Your key is {key}. The answer is 4.", refusal(f"Incorrect API key: {key}", 401)])
     with Engine("m", base_url=server.url) as engine:
         assert key not in str(engine.solve("What is 2 + 2?", method="cot").record())
-        with pytest.raises(UnavailableError, match="OPENAI_API_KEY") as raised:
+        with pytest.raises(UnavailableError, match="EMOT_API_KEY") as raised:
             engine.solve("What is 2 + 2?", method="cot")
     assert server.headers[0]["Authorization"] == f"Bearer {key}"
     traces = [path.read_text(encoding="utf-8") for path in Path(home).rglob("*.md")]

@@ -209,7 +209,7 @@ def test_a_refused_row_fails_alone(endpoint, emot, tmp_path):
 
 @pytest.mark.parametrize("route", ["", "/", "/chat/completions"])
 def test_an_azure_address_keeps_its_query(endpoint, monkeypatch, route):
-    monkeypatch.setenv("OPENAI_API_KEY", "0123456789abcdef")
+    monkeypatch.setenv("EMOT_API_KEY", "0123456789abcdef")
     server = endpoint(["8"])
     address = server.url.replace("/v1", f"/openai/deployments/mine{route}?api-version=2024-10-21")
     with closing(open_model(None, address)) as model:

@@ -6,7 +6,9 @@ import sys
 
 from fronts.helpers import SMALLER, SMALLER_SOLVED, Gate, question, steps_taken, until
 from mcp import Client, StdioServerParameters
-from wordscript import CRATES
+from wordscript import CRATES, multiplier
+
+from pyemot import Engine
 
 
 def in_session(model, scenario):
@@ -49,6 +51,18 @@ def test_word_problems_errors_and_cancelling(endpoint, home):
     in_session(endpoint(gate), scenario)
     gate.opened.set()
     assert steps_taken(home / "memory.sqlite") == 1
+
+
+def test_a_client_is_not_shown_what_was_learnt_without_it(endpoint):
+    model = endpoint(multiplier)
+    with Engine("m", base_url=model.url) as engine:
+        engine.solve(CRATES)
+
+    async def scenario(_, call):
+        recalled = await call("recall", query=CRATES)
+        assert recalled["schemas"] and "bolts" not in str(recalled)
+
+    in_session(model, scenario)
 
 
 def test_an_agent_is_the_generator_with_search_verdict_and_memory_behind_it(endpoint):

@@ -77,6 +77,9 @@ def test_a_word_benchmark_is_reported_and_resumes(run, endpoint):
 
 def test_a_lean_benchmark_is_reported_and_resumes(run):
     assert run("report", "lean-run").returncode == 0
+    assert run("report", "lean-run", "--out", "questions.csv").returncode == 2
+    shutil.copy("lean-run/report.html", "earlier.html")
+    assert run("report", "word-run", "--out", "earlier.html").returncode == 0
     assert "1 of 1 solved" in Path("lean-run/report.html").read_text("utf-8")
     command = ["bench", "vericoding", "--data", "tasks", "--out", "lean-run", "--no-model", "--json"]
     assert "another data" in run(*command).stderr

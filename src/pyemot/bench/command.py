@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pyemot import options
+from pyemot import options, outputs
 from pyemot.bench import lean_command
 
 _WORD_SUITES = {
@@ -68,10 +68,12 @@ def _words(args: argparse.Namespace) -> int:
 
 
 def _report(args: argparse.Namespace) -> int:
-    from pyemot.bench.report import page
+    from pyemot.bench.report import is_report, page
 
     html = page(args.folder)
     target = args.out or args.folder / "report.html"
-    target.write_text(html, encoding="utf-8", errors="replace")
+    if target.is_file() and is_report(target):
+        target.unlink()
+    outputs.write(target, html.encode(errors="replace").decode())
     print(target)
     return 0

@@ -5,10 +5,11 @@ import json
 import sys
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyemot import options, paths
+from pyemot import options, outputs, paths
 from pyemot.errors import InputError
 
 if TYPE_CHECKING:
@@ -38,6 +39,13 @@ def register(subparsers: options.Subparsers) -> None:
     add.add_argument("--program", default="", help="the procedure in Python")
     _command(actions, "forget", _forget, "archive a schema, or retract a stored program").add_argument("id")
     _command(actions, "restore", _restore, "bring an archived schema back").add_argument("id")
+    for name, action, summary in (
+        ("erase", _erase, "remove schemas for good, with the drafts and traces that quote them"),
+        ("share", _share, "let any model be shown schemas, in any project"),
+    ):
+        chosen = _command(actions, name, action, summary)
+        chosen.add_argument("ids", nargs="*", metavar="ID", help="as `emot memory list` shows it")
+        chosen.add_argument("--all", action="store_true", help="the whole memory")
     export = _command(actions, "export", _export, "write every schema as JSON Lines")
     export.add_argument("file", type=Path, nargs="?", help="standard output if left out")
     _command(actions, "import", _import, "read an export, whole or not at all").add_argument("file", type=Path)
@@ -45,11 +53,14 @@ def register(subparsers: options.Subparsers) -> None:
 
 def _command(subparsers: options.Subparsers, name: str, action: Action, summary: str) -> argparse.ArgumentParser:
     def run(args: argparse.Namespace) -> int:
-        from pyemot.memory import Memory
+        from pyemot.memory import Memory, open_embedder
         from pyemot.wordmath.teaching import starters
 
-        with closing(Memory(paths.memory(args.memory))) as memory:
-            if memory.embedding_model() is None:
+        with (
+            closing(open_embedder(beside=options.config_of(args).base_url)) as embedder,
+            closing(Memory(paths.memory(args.memory), embedder)) as memory,
+        ):
+            if action is not _erase and memory.embedding_model() is None:
                 memory.seed(starters())
             return action(memory, args) or 0
 
@@ -79,6 +90,7 @@ def _search(memory: "Memory", args: argparse.Namespace) -> int:
 
 def _show(memory: "Memory", args: argparse.Namespace) -> None:
     from pyemot.memory.exchange import to_record
+    from pyemot.memory.scope import describe
     from pyemot.memory.search import sources
 
     entry = memory.get(args.id)
@@ -88,6 +100,7 @@ def _show(memory: "Memory", args: argparse.Namespace) -> None:
         return
     if solved := sources(entry.schema):  # its program and data have placeholders for names
         record |= {"solution": "\n\n".join(solved), "program": "", "evidence": (), "data": {}}
+    record["shown to"] = describe(entry.audience)
     for name, value in record.items():
         text = "\n".join(value) if isinstance(value, tuple) else str(value)
         if name != "format" and value not in ("", (), {}):
@@ -117,8 +130,35 @@ def _restore(memory: "Memory", args: argparse.Namespace) -> None:
     _print_entry(memory.get(args.id), args)
 
 
+def _erase(memory: "Memory", args: argparse.Namespace) -> None:
+    from pyemot.memory.erasing import erase, erase_all
+
+    _check_choice(args)
+    done = erase_all(memory) if args.all else erase(memory, args.ids)
+    if args.json:
+        options.print_json(asdict(done))
+        return
+    which = "" if args.all or not done.erased else f" ({', '.join(done.erased)})"
+    options.print_text(f"Erased: schemas {len(done.erased):,}{which}, drafts {done.drafts:,}, traces {done.traces:,}.")
+    if starters := [schema_id for schema_id in args.ids if schema_id not in done.erased]:
+        options.print_text(f"Archived, since they come with pyemot: {', '.join(starters)}.")
+    options.print_text("\n  - ".join(["Out of reach, and so not erased:", *done.unreached]))
+
+
+def _share(memory: "Memory", args: argparse.Namespace) -> None:
+    _check_choice(args)
+    ids = args.ids or [entry.schema.id for entry in memory.entries() if not entry.audience.shared]
+    memory.share(ids)
+    _print_counts(args, shared=len(set(ids)))
+
+
+def _check_choice(args: argparse.Namespace) -> None:
+    if bool(args.ids) == args.all:
+        raise InputError("Give either ids or --all.")
+
+
 def _export(memory: "Memory", args: argparse.Namespace) -> None:
-    from pyemot.memory.exchange import to_record
+    from pyemot.memory.exchange import is_export_of, to_record
 
     lines = (json.dumps(to_record(entry)) + "\n" for entry in memory.entries())
     if args.file is None:
@@ -126,8 +166,10 @@ def _export(memory: "Memory", args: argparse.Namespace) -> None:
     elif args.file.resolve() == memory.path.resolve():
         raise InputError(f"{args.file} is the memory itself. Export to another file.")
     else:
-        with args.file.open("w", encoding="utf-8") as file:
-            file.writelines(lines)
+        text = "".join(lines)
+        if args.file.is_file() and is_export_of(memory, args.file):
+            args.file.write_bytes(b"")
+        outputs.write(args.file, text)
 
 
 def _import(memory: "Memory", args: argparse.Namespace) -> None:

@@ -14,6 +14,6 @@ def register(subparsers: options.Subparsers) -> None:
 def _serve(args: argparse.Namespace) -> int:
     from pyemot.mcp.tools import serve
 
-    with options.open_engine(args) as engine:
+    with options.open_engine(args) as opened, opened.for_reader("an MCP client") as engine:
         serve(engine)
     return 0

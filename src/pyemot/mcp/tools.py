@@ -174,9 +174,9 @@ class Tools:
         def look(*_: object) -> Record:
             text = _checked(query, 100_000)
             if domain == "lean":
-                return {"schemas": remembering.lean_work(self._engine.memory, text, limit)}
+                return {"schemas": remembering.lean_work(self._engine.readable(domain), text, limit)}
             self._engine.seed()
-            return {"schemas": remembering.procedures(self._engine.memory, text, limit)}
+            return {"schemas": remembering.procedures(self._engine.readable(domain), text, limit)}
 
         return await _run(self.lanes.memory, look, None, ctx)
 

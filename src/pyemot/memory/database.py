@@ -1,16 +1,26 @@
 """The memory's SQLite file: its format version, migrations and transactions."""
 
 import sqlite3
+import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pyemot.errors import InputError
 
 _APPLICATION_ID = int.from_bytes(b"eMoT")
 _BUSY_SECONDS = 60
+_ARCHIVE_LESSONS = """
+    UPDATE schemas SET forgotten = 1 WHERE domain = 'math' AND kind = 'lesson' AND NOT pinned AND NOT forgotten
+"""
+# What a migration tells the user, by the statement whose rows it counts.
+_NOTICES = {
+    _ARCHIVE_LESSONS: "The memory {path} was upgraded, and its unpinned lessons were archived ({count:,}), because one "
+    "may have been learnt from a wrong --expect answer. Your corrections and rules stay. `emot memory list --all` "
+    "shows the lessons, and `emot memory restore ID` brings one back."
+}
 
 # The file's `user_version` counts the migrations it has had. Add new ones at the end; never change a released one.
 MIGRATIONS: list[tuple[str, ...]] = [
@@ -36,6 +46,12 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "CREATE INDEX schemas_by_key ON schemas (key) WHERE key != ''",
         "CREATE INDEX schemas_by_revision ON schemas (revision)",
     ),
+    (
+        "ALTER TABLE schemas ADD COLUMN audience TEXT NOT NULL DEFAULT '{}'",
+        """UPDATE schemas SET audience = '{"shared": true}' WHERE json_extract(content, '$.origin') != 'learned'""",
+        # Format 1 learnt from answers that were only given to be marked, and did not say which lessons those were.
+        _ARCHIVE_LESSONS,
+    ),
 ]
 
 
@@ -49,6 +65,8 @@ class Database:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"Cannot make the memory's folder {path.parent}: {error.strerror}.") from error
+        with suppress(OSError):  # SQLite gives its other files the same mode, and reports what is wrong
+            path.touch(0o600, exist_ok=False)
         with self._explained():
             self._connection = sqlite3.connect(
                 path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
@@ -72,6 +90,16 @@ class Database:
         with self._lock, self._explained():
             self._connection.execute("VACUUM INTO ?", (str(path),))
 
+    def scrub(self) -> None:
+        """Rewrite the file and empty its log, so that no byte of a deleted row is left in either."""
+        with self._lock, self._explained():
+            self._connection.execute("VACUUM")
+            if self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise InputError(
+                    f"The entries are deleted, but their text stays in {self.path}-wal until the other program "
+                    "that is reading the memory closes it."
+                )
+
     def close(self) -> None:
         with self._lock:
             self._connection.close()
@@ -87,11 +115,13 @@ class Database:
             self._connection.execute("PRAGMA synchronous = FULL")
         if version < len(MIGRATIONS):
             with self.transaction(write=True) as sql:
-                for migration in MIGRATIONS[self._version(sql) :]:
-                    for statement in migration:
-                        sql.execute(statement)
+                due = [statement for migration in MIGRATIONS[self._version(sql) :] for statement in migration]
+                counts = {statement: sql.execute(statement).rowcount for statement in due}
                 sql.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                 sql.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+            for statement, notice in _NOTICES.items():
+                if counts.get(statement):
+                    print(notice.format(path=self.path, count=counts[statement]), file=sys.stderr)
 
     def _version(self, sql: sqlite3.Connection) -> int:
         version: int = sql.execute("PRAGMA user_version").fetchone()[0]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pyemot import hub
 from pyemot.budget import Budget
 from pyemot.errors import UnavailableError
+from pyemot.models.addresses import Address, address_of
 
 Vectors = NDArray[np.float32]
 DEFAULT_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -30,11 +31,16 @@ class Embedder(Protocol):
     def close(self) -> None: ...
 
 
-def open_embedder(name: str | None = None, base_url: str | None = None) -> Embedder:
-    """As `open_model`, with `EMOT_EMBEDDING_MODEL` and `EMOT_EMBEDDING_URL`. Nothing is loaded yet."""
+def open_embedder(name: str | None = None, base_url: str | None = None, *, beside: str | None = None) -> Embedder:
+    """As `open_model`, with `EMOT_EMBEDDING_MODEL` and `EMOT_EMBEDDING_URL`. Nothing is loaded yet.
+
+    `beside` is the language model's `--base-url`. A bare name with no address of its own is that server's.
+    """
     name = name or os.environ.get("EMOT_EMBEDDING_MODEL") or DEFAULT_EMBEDDING_MODEL
     base_url = base_url or os.environ.get("EMOT_EMBEDDING_URL") or None
-    return LocalEmbedder(name) if base_url is None and "/" in name else EndpointEmbedder(name, base_url)
+    if base_url:
+        return EndpointEmbedder(name, address_of(base_url, "EMOT_EMBEDDING_KEY"))
+    return LocalEmbedder(name) if "/" in name else EndpointEmbedder(name, address_of(beside))
 
 
 class LocalEmbedder:
@@ -102,13 +108,14 @@ def _session(weights: str) -> tuple[Any, list[str]]:
 
 
 class EndpointEmbedder:
-    def __init__(self, name: str, base_url: str | None) -> None:
+    def __init__(self, name: str, address: Address) -> None:
         from pyemot.models.transport import Transport
 
-        self.name = name
-        self._transport = Transport(base_url)
+        self.name, self.address = name, address
+        self._transport = Transport(address)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
+        self._transport.confirm(self.name, "EMOT_EMBEDDING_URL", Budget(_ENDPOINT_SECONDS))
         rows: list[list[float]] = []
         for start in range(0, len(texts), _ENDPOINT_BATCH):
             batch = list(texts[start : start + _ENDPOINT_BATCH])

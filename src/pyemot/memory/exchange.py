@@ -2,13 +2,16 @@
 
 import math
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from pyemot.errors import InputError
+from pyemot.jsonl import read_objects
 from pyemot.memory.schema import Entry, Schema
+from pyemot.memory.store import Memory
 
 FORMAT = 1
 _STATE = ("activation", "archived", "forgotten", "uses", "successes")
@@ -18,6 +21,19 @@ _ENTRY = TypeAdapter(Entry)
 def to_record(entry: Entry) -> dict[str, Any]:
     state = {name: getattr(entry, name) for name in _STATE}
     return {"format": FORMAT, "id": entry.schema.id} | asdict(entry.schema) | state
+
+
+def is_export_of(memory: Memory, path: Path) -> bool:
+    """Whether a file is an unedited export, and the memory still has every schema in it."""
+    try:
+        for _, record in read_objects(path):
+            schema = from_record(record).schema
+            stored = memory.get(schema.id)
+            if record.keys() != to_record(stored).keys() or replace(stored.schema, evidence=schema.evidence) != schema:
+                return False
+    except InputError:
+        return False
+    return True
 
 
 def from_record(record: dict[str, Any]) -> Entry:

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from pyemot.memory import rows
 from pyemot.memory.corrosion import Clock
 from pyemot.memory.embeddings import Vectors
+from pyemot.memory.scope import Scope, read_audience
 
 _CHANGES = f"""
-    SELECT id, level, (successes + 1.0) / (uses + 2), pinned, {rows.ACTIVE}, vector
+    SELECT id, level, (successes + 1.0) / (uses + 2), pinned, {rows.ACTIVE}, audience, vector
     FROM schemas JOIN vectors USING (number)
     WHERE revision > :revision AND domain = :domain AND kind = :kind
 """
@@ -24,10 +25,13 @@ _ONLY_NOTES = """
 class Index:
     """Use it inside a transaction. It reads only the rows written since it last looked."""
 
-    def __init__(self, domain: str, kind: str, *, only_notes: bool = False) -> None:
-        self._domain, self._kind = domain, kind
+    def __init__(self, domain: str, kind: str, scope: Scope, *, only_notes: bool = False) -> None:
+        self._domain, self._kind, self._scope = domain, kind, scope
         self._changes = _CHANGES + (_ONLY_NOTES if only_notes else "")
-        self._revision = 0
+        self._start(None)
+
+    def _start(self, erasure: str | None) -> None:
+        self._erasure, self._revision = erasure, 0
         # The last query and its similarities: a task looks for a duplicate by the vector that it recalled by.
         self._scanned: tuple[Vectors, Vectors] | None = None
         self._ids: list[str] = []
@@ -58,8 +62,11 @@ class Index:
         return [(self._ids[place], float(similarities[place])) for place in best]
 
     def _catch_up(self, sql: sqlite3.Connection, now: Clock) -> None:
+        if (erasure := rows.setting(sql, "erasure")) != self._erasure:  # a deleted row leaves no revision
+            self._start(erasure)
         wanted = {"revision": self._revision, "domain": self._domain, "kind": self._kind, "floor": now.floor}
-        for schema_id, level, record, pinned, active, vector in sql.execute(self._changes, wanted):
+        for schema_id, level, record, pinned, is_kept, audience, vector in sql.execute(self._changes, wanted):
+            active = is_kept and self._scope.admits(read_audience(audience))
             if active or schema_id in self._places:
                 if not self._ids:
                     self._vectors = np.zeros((0, len(np.frombuffer(vector, "<f4"))), np.float32)

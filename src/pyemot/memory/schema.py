@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from pyemot.memory.scope import Audience, Scope
+
 Domain = Literal["math", "lean"]
 Origin = Literal["starter", "learned", "user"]
+_EVERYONE = Audience(shared=True)
 
 
 @dataclass(frozen=True)
@@ -57,19 +60,26 @@ class Entry:
     uses: int = 0
     successes: int = 0
     similarity: float = 0.0
+    audience: Audience = _EVERYONE
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """The one write that a task makes. `recalled` and `retracted` hold ids; `success` means checked."""
+    """The one write that a task makes. `recalled` and `retracted` hold ids; `success` means checked.
+
+    The engine fills in the `scope`: who saw the task, and where it was.
+    """
 
     domain: Domain
     recalled: Sequence[str] = ()
     success: bool = False
     learned: Sequence[Schema] = ()
     retracted: Sequence[str] = ()
+    scope: Scope = field(default_factory=Scope)
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Lesson":
         """The inverse of `dataclasses.asdict`."""
-        return replace(cls(**fields), learned=[Schema(**schema) for schema in fields["learned"]])
+        scope = Scope(**fields.get("scope", {}))
+        learned = [Schema(**schema) for schema in fields["learned"]]
+        return replace(cls(**fields), learned=learned, scope=replace(scope, endpoints=tuple(scope.endpoints)))

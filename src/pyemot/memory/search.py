@@ -10,7 +10,7 @@ def matching(memory: Memory, query: str, domain: Domain | None = None) -> Iterat
     """The schemas that hold every word of the query, in any case."""
     words = query.casefold().split()
     for entry in memory.entries(domain):
-        text = _text(entry.schema).casefold()
+        text = text_of(entry.schema).casefold()
         if all(word in text for word in words):
             yield entry
 
@@ -25,6 +25,6 @@ def sources(schema: Schema) -> list[str]:
     return [text for text in schema.evidence if ":" in text and " " in text] if schema.domain == "lean" else []
 
 
-def _text(schema: Schema) -> str:
+def text_of(schema: Schema) -> str:
     texts = [schema.id, schema.description, schema.example, schema.solution, schema.program]
     return "\n".join([*texts, *schema.steps, *sources(schema)])

@@ -1,7 +1,10 @@
 """The memory: recall, one corrosion step for each task, and the user's own changes."""
 
+import copy
+import hashlib
 import math
 import sqlite3
+import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -11,9 +14,10 @@ from pyemot.errors import InputError
 from pyemot.memory import rows
 from pyemot.memory.corrosion import Corrosion
 from pyemot.memory.database import Database
-from pyemot.memory.embeddings import Embedder, Vectors, open_embedder
+from pyemot.memory.embeddings import Embedder, EndpointEmbedder, Vectors, open_embedder
 from pyemot.memory.index import Index
 from pyemot.memory.schema import Domain, Entry, Lesson, Schema
+from pyemot.memory.scope import Audience, Scope
 
 NEAR_DUPLICATE = 0.88  # a question with other numbers embeds about this close to the original
 _MOST_EVIDENCE = 32  # the latest are kept
@@ -21,15 +25,50 @@ _PAGE = 500
 
 
 class Memory:
-    """Safe to share between threads, and its file between processes."""
+    """Safe to share between threads, and its file between processes.
+
+    Solvers are given a view `within` a scope, whose look-ups find only what that scope may be shown.
+    """
 
     def __init__(self, path: Path, embedder: Embedder | None = None, corrosion: Corrosion | None = None) -> None:
         self.path = path
         self.embedder, self._owns_embedder = embedder or open_embedder(), embedder is None
         self.corrosion = corrosion or Corrosion()
         self._database = Database(path)
-        self._indexes: dict[tuple[str, str, bool], Index] = {}
+        self._indexes: dict[tuple[str, str, Scope, bool], Index] = {}
         self._embed = lru_cache(maxsize=256)(self._embed_afresh)
+        self.scope, self._any_endpoint = Scope(), False
+
+    def within(self, scope: Scope) -> "Memory":
+        """A view of the same file. Do not close it."""
+        view = copy.copy(self)
+        view.scope, view._any_endpoint = scope, False
+        return view
+
+    @property
+    def unshown(self) -> "Memory":
+        """All of it, for look-ups whose results no model sees."""
+        return self.within(Scope())
+
+    def for_reuse(self, *, ends_task: bool) -> "Memory":
+        """For `lookup` of Lean solutions that are only checked. One that passes becomes part of the user's file.
+
+        If an endpoint may go on to read that file, they come from the project alone.
+        """
+        if not self.scope.endpoints or (ends_task and not self.scope.sees_result):
+            return self.unshown
+        view = self.within(self.scope)
+        view._any_endpoint = True
+        return view
+
+    @property
+    def drafts_root(self) -> Path:
+        return self.path.with_name(f"{self.path.name}-drafts")
+
+    @property
+    def drafts(self) -> Path:
+        """The folder of the agents' unfinished work, which only the same endpoints and project take up again."""
+        return self.drafts_root / _digest(self.scope.project, *self.scope.endpoints)
 
     def recall(self, domain: Domain, query: str, k: int = 3, kind: str = "procedure") -> list[Entry]:
         """The active schemas nearest to the query, weighted by activation. Recalling changes nothing."""
@@ -47,7 +86,7 @@ class Memory:
         with self._database.transaction() as sql:
             now = rows.clock(sql, domain)
             query = "SELECT * FROM schemas WHERE key = ? AND key != '' AND domain = ? ORDER BY level DESC"
-            return [rows.to_entry(row, now) for row in sql.execute(query, (key, domain))]
+            return list(filter(self._shows, (rows.to_entry(row, now) for row in sql.execute(query, (key, domain)))))
 
     def apply(self, lesson: Lesson, once: str | None = None) -> None:
         """Take one step: corrode the domain, reinforce what was recalled, add what was learnt.
@@ -59,14 +98,14 @@ class Memory:
             if once and not sql.execute("INSERT OR IGNORE INTO applied VALUES (?)", (once,)).rowcount:
                 return
             # Looked for before any write, so that an index never sees rows that may yet be rolled back.
-            twins = [self._twin(sql, schema, vector) for schema, vector in learned]
+            twins = [self._twin(sql, schema, vector, lesson.scope) for schema, vector in learned]
             rows.set_clock(sql, lesson.domain, rows.clock(sql, lesson.domain).ticked(self.corrosion))
             gain = self.corrosion.alpha if lesson.success or self.corrosion.reinforce == "retrieval" else 0.0
             for entry in filter(None, (rows.read(sql, schema_id) for schema_id in dict.fromkeys(lesson.recalled))):
                 uses, successes = entry.uses + 1, entry.successes + lesson.success
                 rows.write(sql, replace(entry, activation=entry.activation + gain, uses=uses, successes=successes))
             for (schema, vector), twin in zip(learned, twins, strict=True):
-                self._learn(sql, schema, vector, twin)
+                self._learn(sql, schema, vector, twin, lesson)
             for entry in filter(None, (rows.read(sql, schema_id) for schema_id in lesson.retracted)):
                 rows.write(sql, replace(entry, forgotten=True))
 
@@ -106,7 +145,7 @@ class Memory:
                 clocks = {name: rows.clock(sql, name) for name in {row["domain"] for row in page}}
             if not page:
                 return
-            yield from (rows.to_entry(row, clocks[row["domain"]]) for row in page)
+            yield from filter(self._shows, (rows.to_entry(row, clocks[row["domain"]]) for row in page))
             last = page[-1]["number"]
 
     def forget(self, schema_id: str) -> None:
@@ -119,6 +158,24 @@ class Memory:
             entry = self._existing(sql, schema_id)
             rows.write(sql, replace(entry, forgotten=False, activation=max(1.0, entry.activation)))
 
+    def share(self, ids: Iterable[str]) -> None:
+        """Let any model be shown these schemas, in any project."""
+        with self._database.transaction(write=True) as sql:
+            for entry in [self._existing(sql, schema_id) for schema_id in ids]:
+                rows.write(sql, replace(entry, audience=replace(entry.audience, shared=True)))
+
+    def delete(self, ids: Sequence[str] | None) -> None:
+        """Remove schemas from the file for good. With None, all that it holds goes."""
+        with self._database.transaction(write=True) as sql:
+            for table in ("vectors", "schemas", "applied", "clocks") if ids is None else ():
+                sql.execute(f"DELETE FROM {table}")
+            for schema_id in ids or ():
+                sql.execute("DELETE FROM vectors WHERE number = (SELECT number FROM schemas WHERE id = ?)", [schema_id])
+                sql.execute("DELETE FROM schemas WHERE id = ?", [schema_id])
+            sql.execute("REPLACE INTO settings VALUES ('erasure', ?)", [uuid.uuid4().hex])
+        self._embed.cache_clear()
+        self._database.scrub()
+
     def snapshot(self, path: Path) -> None:
         """Write a consistent copy to a new file."""
         self._database.copy_to(path)
@@ -128,18 +185,36 @@ class Memory:
         if self._owns_embedder:
             self.embedder.close()
 
-    def _learn(self, sql: sqlite3.Connection, schema: Schema, vector: Vectors | None, twin: str) -> None:
-        """Merging keeps the stored text, joins the evidence and makes the schema at least as fresh as a new one."""
+    def _learn(
+        self, sql: sqlite3.Connection, schema: Schema, vector: Vectors | None, twin: str, lesson: Lesson
+    ) -> None:
+        """Merging keeps the stored text, joins the evidence and makes the schema at least as fresh as a new one.
+
+        The stored text gains a reader only if that reader has just brought about the very same text.
+        """
         if (stored := rows.read(sql, twin)) is None:
-            rows.write(sql, Entry(schema), vector)
+            audience = lesson.scope.added_to(Audience(shared=schema.origin != "learned"))
+            rows.write(sql, Entry(replace(schema, id=twin), audience=audience), vector)
         elif not stored.forgotten:
+            audience = stored.audience
+            if schema.id not in lesson.recalled and not lesson.scope.admits(audience):
+                if stored.schema == replace(schema, id=twin, evidence=stored.schema.evidence):
+                    audience = lesson.scope.added_to(audience)
+                elif twin == schema.id:
+                    own = _digest(twin, lesson.scope.project, *lesson.scope.endpoints)
+                    return self._learn(sql, schema, vector, own, lesson)
             evidence = list(dict.fromkeys([*stored.schema.evidence, *schema.evidence]))[-_MOST_EVIDENCE:]
             merged = replace(stored.schema, evidence=evidence)
-            rows.write(sql, replace(stored, schema=merged, activation=max(1.0, stored.activation)))
+            rows.write(sql, replace(stored, schema=merged, activation=max(1.0, stored.activation), audience=audience))
 
-    def _twin(self, sql: sqlite3.Connection, schema: Schema, vector: Vectors | None) -> str:
+    def _shows(self, entry: Entry) -> bool:
+        return self.scope.admits(entry.audience) or (
+            self._any_endpoint and self.scope.project in entry.audience.projects
+        )
+
+    def _twin(self, sql: sqlite3.Connection, schema: Schema, vector: Vectors | None, scope: Scope) -> str:
         if vector is not None and rows.read(sql, schema.id) is None:
-            index = self._index(schema.domain, schema.kind)
+            index = self.within(scope)._index(schema.domain, schema.kind)
             for schema_id, similarity in index.nearest(sql, vector, 1, weighted=False):
                 if similarity >= NEAR_DUPLICATE:
                     return schema_id
@@ -157,20 +232,28 @@ class Memory:
             return [replace(self._existing(sql, schema_id), similarity=score) for schema_id, score in found]
 
     def _index(self, domain: str, kind: str, *, only_notes: bool = False) -> Index:
-        if (domain, kind, only_notes) not in self._indexes:
-            self._indexes[domain, kind, only_notes] = Index(domain, kind, only_notes=only_notes)
-        return self._indexes[domain, kind, only_notes]
+        scope = replace(self.scope, sees_result=False)
+        if (key := (domain, kind, scope, only_notes)) not in self._indexes:
+            self._indexes[key] = Index(domain, kind, scope, only_notes=only_notes)
+        return self._indexes[key]
 
     def _vector(self, schema: Schema) -> Vectors | None:
         return None if schema.key else self._embed(schema.description)
 
     def _embed_afresh(self, text: str) -> Vectors:
         """Vectors of two models cannot be compared, so the file records the first it meets and takes no other."""
+        address = self.embedder.address if isinstance(self.embedder, EndpointEmbedder) else None
+        with self._database.transaction() as sql:
+            former = rows.setting(sql, "embedding_endpoint")
+        if address and address.by_default and former not in (None, str(address)):
+            raise InputError(f"The memory {self.path} was embedded at {former}. Name it in EMOT_EMBEDDING_URL.")
         vector: Vectors = self.embedder.embed([text])[0]
         current = f"{self.embedder.name} ({len(vector)} dimensions)"
         if self.embedding_model() is None:
             with self._database.transaction(write=True) as sql:
                 sql.execute("INSERT OR IGNORE INTO settings VALUES ('embedding_model', ?)", (current,))
+                if address:
+                    sql.execute("INSERT OR IGNORE INTO settings VALUES ('embedding_endpoint', ?)", (str(address),))
         if (recorded := self.embedding_model()) != current:
             raise InputError(
                 f"The memory {self.path} was embedded with {recorded}, not {current}. Set EMOT_EMBEDDING_MODEL to "
@@ -181,5 +264,8 @@ class Memory:
     def embedding_model(self) -> str | None:
         """The model that this file's vectors come from, once it has any."""
         with self._database.transaction() as sql:
-            row = sql.execute("SELECT value FROM settings WHERE name = 'embedding_model'").fetchone()
-        return str(row[0]) if row else None
+            return rows.setting(sql, "embedding_model")
+
+
+def _digest(*parts: str | None) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]

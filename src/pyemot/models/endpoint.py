@@ -8,6 +8,7 @@ from typing import Any
 from pyemot.budget import Budget, Usage
 from pyemot.errors import Declined, PromptError, TooLong, UnavailableError
 from pyemot.models import quirks
+from pyemot.models.addresses import address_of
 from pyemot.models.base import Completion, Message, OnText, Reply, Request
 from pyemot.models.chat import Sampler, chat_body, exchange
 from pyemot.models.failures import Interrupted, OutputLimit, Refused
@@ -25,7 +26,7 @@ class EndpointModel:
     """Without a name, the server's first model is used."""
 
     def __init__(self, name: str | None, base_url: str | None) -> None:
-        self._transport = Transport(base_url)
+        self._transport = Transport(address_of(base_url))
         deployment = _AZURE_DEPLOYMENT.search(self._transport.address)
         self._name = name or (deployment[1] if deployment else None)
         self._quirks = quirks.known(self._name or "")
@@ -37,6 +38,7 @@ class EndpointModel:
 
     def complete(self, request: Request, budget: Budget, on_text: OnText | None = None) -> Completion:
         self._find_name(budget)
+        self._transport.confirm(self.name, "--base-url", budget)
         try:
             return self._sampler.gather(request, lambda rest: self._call(rest, budget, on_text))
         except Refused as refusal:

@@ -9,17 +9,18 @@ from pyemot.redaction import redact
 _LONGEST_CAUSE = 400  # characters
 _TOO_LARGE = 413
 _REFUSING = (400, 403, 422)
-_HINTS = {
-    401: " (check OPENAI_API_KEY)",
-    403: " (check OPENAI_API_KEY)",
-    404: " (check the model's name, and that the address ends in /v1)",
-}
+_NOT_FOUND = 404
+_UNAUTHORISED = (401, 403)
 
 
 class Refused(UnavailableError):
     """The server will not take the request as it is. `cause` is the server's own wording."""
 
     cause = ""
+
+
+class NotFound(UnavailableError):
+    """The server has no such model or route."""
 
 
 class OutputLimit(UnavailableError):
@@ -38,17 +39,21 @@ _WORDINGS: dict[type[EmotError], str] = {
 }
 
 
-def failure(address: str, status: int, body: object) -> EmotError:
+def failure(address: str, status: int, body: object, key_name: str = "") -> EmotError:
+    """`key_name` is the variable whose key this server is sent."""
     cause, code = _explained(body)
     message = f"The model at {address} answered {status}: {redact(cause)[:_LONGEST_CAUSE]}"
     if status == _TOO_LARGE:
         return TooLong(message)
+    if status == _NOT_FOUND:
+        return NotFound(f"{message} (check the model's name, and that the address ends in /v1)")
+    hint = f" (set this server's key in {key_name})" if key_name and status in _UNAUTHORISED else ""
     if status not in _REFUSING:
-        return UnavailableError(message + _HINTS.get(status, ""))
+        return UnavailableError(message + hint)
     for kind, wording in _WORDINGS.items():
         if re.search(wording, f"{cause} {code}", re.IGNORECASE):
             return kind(message)
-    refusal = Refused(message + _HINTS.get(status, ""))
+    refusal = Refused(message + hint)
     refusal.cause = cause
     return refusal
 

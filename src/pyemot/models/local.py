@@ -13,6 +13,7 @@ from pathlib import Path
 from pyemot import paths
 from pyemot.budget import Budget
 from pyemot.errors import UnavailableError
+from pyemot.models.addresses import Address
 from pyemot.models.base import Completion, OnText, Request
 from pyemot.models.chat import Sampler, chat_body, exchange
 from pyemot.models.replies import read_completion
@@ -29,10 +30,10 @@ class _Runtime:
 
 
 class LocalModel:
-    """The process starts at the first call, and again if it has died. A `notice` is shown when it does."""
+    """The process starts at the first call, and again if it has died."""
 
-    def __init__(self, name: str, notice: str = "") -> None:
-        self.name, self._notice = name, notice
+    def __init__(self, name: str) -> None:
+        self.name = name
         self._lock = threading.Lock()
         self._sampler = Sampler()
         self._runtime: _Runtime | None = None
@@ -62,8 +63,6 @@ class LocalModel:
         with self._lock:
             if self._runtime is None or self._runtime.process.poll() is not None:
                 self.close()
-                if self._notice:
-                    print(self._notice, file=sys.stderr)
                 with budget.paused():
                     self._runtime = self._launch(locate(self.name))
             return self._runtime
@@ -82,7 +81,7 @@ class LocalModel:
             print(key, file=process.stdin, flush=True)
             for line in process.stdout:
                 if line.startswith("http://"):
-                    transport = Transport(line, own_key=key)
+                    transport = Transport(Address(line.strip()), own_key=key)
                     return _Runtime(process, transport, Slots(transport, states))
             process.communicate()
             log.seek(0)

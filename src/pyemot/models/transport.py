@@ -10,31 +10,48 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import quote, urlsplit
 
 from pyemot.budget import Budget
 from pyemot.errors import InputError, UnavailableError
-from pyemot.models.failures import Interrupted, failure, failure_inside
+from pyemot.models.addresses import OPENAI_KEY, Address
+from pyemot.models.failures import Interrupted, NotFound, Refused, failure, failure_inside
 from pyemot.redaction import protect, redact
 
 if TYPE_CHECKING:
+    import httpx2
     import openai
 
-OPENAI_URL = "https://api.openai.com/v1"
 _RETRIES = 3
 _POLL_SECONDS = 0.05
 _DEFAULT_TIMEOUT = 600.0
+_PLAIN_HEADERS = ("host", "accept", "accept-encoding", "authorization", "content-length", "content-type", "user-agent")
+_REFUSED_REDIRECT = "x-refused-location"
 
 
 class Transport:
     """`own_key` marks the local runtime: it is reached directly and never sees the user's key."""
 
-    def __init__(self, base_url: str | None, own_key: str | None = None) -> None:
-        self._url, self._query = _checked_url(base_url or os.environ.get("OPENAI_BASE_URL") or OPENAI_URL)
-        self._own_key = own_key
+    def __init__(self, to: Address, own_key: str | None = None) -> None:
+        self._to, self._own_key = to, own_key
+        self._confirmed = not (to.by_default and to.is_openai)
         self._lock = threading.Lock()
         self._running: tuple[openai.AsyncOpenAI, asyncio.AbstractEventLoop] | None = None
-        self.address = redact(self._url)
+        self.address = str(to)
+
+    def confirm(self, model: str, option: str, budget: Budget) -> None:
+        """OpenAI is only assumed for a bare name. It is sent no prompt for a model that it says it does not have."""
+        if not self._confirmed:
+            try:
+                self.call(f"/models/{quote(model, safe='')}", None, budget)
+            except NotFound:
+                raise UnavailableError(
+                    f"OpenAI has no model {model!r} for this key: it is retired or misspelt, or another server's. "
+                    f"Nothing else was sent. If your own server runs it, give its address in {option}."
+                ) from None
+            except Refused:  # a restricted key may call models that it may not list
+                pass
+            self._confirmed = True
 
     def call(self, path: str, body: dict[str, Any] | None, budget: Budget) -> object:
         """POST the body, or GET without one. Returns parsed JSON, or None where the reply is not JSON."""
@@ -113,7 +130,12 @@ class Transport:
                 f"Cannot reach the model at {self.address}. Is the server running, and is the address right?"
             ) from None
         except openai.APIStatusError as error:
-            raise failure(self.address, error.status_code, error.body) from None
+            if target := error.response.headers.get(_REFUSED_REDIRECT):
+                raise UnavailableError(
+                    f"{self.address} redirects to another server, {redact(target)}. Nothing was sent there. "
+                    "If you trust it, give that address instead."
+                ) from None
+            raise failure(self.address, error.status_code, error.body, self._to.key_name) from None
         except openai.APIError as error:  # an event of a stream
             raise failure_inside(self.address, error.body or error.message) from None
 
@@ -126,8 +148,8 @@ class Transport:
             return self._running
 
     def _client(self) -> "openai.AsyncOpenAI":
-        key = self._own_key or os.environ.get("OPENAI_API_KEY", "").strip()
-        if not key and self._url == OPENAI_URL:
+        key = self._own_key or self._to.key
+        if not key and self._to.is_openai:
             raise UnavailableError(
                 "OPENAI_API_KEY is not set. Set it to use OpenAI's models, or give another server with --base-url."
             )
@@ -135,18 +157,35 @@ class Transport:
 
         import openai
 
-        loopback = urlsplit(self._url).hostname in ("127.0.0.1", "localhost", "::1")
-        azure = {"api-key": key} if key and "api-version" in self._query else {}
-        # The local runtime closes a connection after a stream, which the next request may already have taken.
-        unshared = {"Connection": "close"} if self._own_key else {}
+        headers = {"api-key": key} if key and "api-version" in self._to.query else {}
+        if self._own_key:  # the runtime closes a connection after a stream, which the next request may have taken
+            headers["Connection"] = "close"
+
+        async def before(request: "httpx2.Request") -> None:
+            """The library adds headers from OpenAI's variables: the organisation, the project and custom ones."""
+            if self._to.key_name != OPENAI_KEY and not self._to.is_openai:
+                for name in [name for name in request.headers if name not in _PLAIN_HEADERS]:
+                    del request.headers[name]
+                request.headers.update(headers)
+                if not urlsplit(self._to.url).username:
+                    request.headers["Authorization"] = f"Bearer {key or 'none'}"
+
+        async def after(response: "httpx2.Response") -> None:
+            """A redirect would carry the prompt, and perhaps the key, to a server that the user did not name."""
+            target = response.has_redirect_location and str(response.url.join(response.headers["location"]))
+            if target and not self._to.may_redirect_to(target):
+                response.headers[_REFUSED_REDIRECT] = response.headers.pop("location")
+
         return openai.AsyncOpenAI(
-            base_url=self._url,
+            base_url=self._to.url,
             api_key=key or "none",
-            default_query=self._query,
-            default_headers=azure | unshared,
+            default_query=self._to.query,
+            default_headers=headers,
             max_retries=0 if self._own_key else _RETRIES,
             timeout=openai.Timeout(None if self._own_key else _timeout(), connect=10),
-            http_client=openai.DefaultAsyncHttpxClient(trust_env=not loopback),
+            http_client=openai.DefaultAsyncHttpxClient(
+                trust_env=not self._to.is_loopback, event_hooks={"request": [before], "response": [after]}
+            ),
         )
 
 
@@ -161,16 +200,3 @@ def _timeout() -> float:
         return float(text) if text else _DEFAULT_TIMEOUT
     except ValueError:
         raise InputError(f"EMOT_REQUEST_TIMEOUT must be a number of seconds, not {text!r}.") from None
-
-
-def _checked_url(url: str) -> tuple[str, dict[str, str]]:
-    """The base address and its query. Portals show the address of the chat route itself, so that is taken too."""
-    try:
-        parts = urlsplit(url.strip())
-        usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable:
-        raise InputError(f"{redact(url)!r} is no server address. It should look like http://localhost:11434/v1.")
-    path = parts.path.rstrip("/").removesuffix("/chat/completions")
-    return f"{parts.scheme}://{parts.netloc}{path}", dict(parse_qsl(parts.query))

@@ -48,7 +48,8 @@ class Methods:
 
     def recalled(self, unit: Unit, budget: Budget) -> Iterator[Candidate]:
         shape = self.shape(unit)
-        for found in recollection.recall(self.memory, shape) if self.memory else ():
+        memory = self.memory and self.memory.for_reuse(ends_task=self.graph.is_whole(unit))
+        for found in recollection.recall(memory, shape) if memory else ():
             schema = found.entry.schema
             seconds = _SAME_SHAPE_SECONDS if found.likeness == 1 else _REPLAY_SECONDS
             with self.drafts(shape.task, budget) as checker:

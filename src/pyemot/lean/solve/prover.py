@@ -1,5 +1,6 @@
 """The warm Lean agent: one object that proves, checks and searches lemmas for any number of threads."""
 
+import copy
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -28,7 +29,7 @@ from pyemot.lean.spec.result import SpecResult
 from pyemot.lean.spec.wish import Wish
 from pyemot.lean.tasks import fold, tidy
 from pyemot.lean.tasks.task import Task
-from pyemot.memory import Memory
+from pyemot.memory import Embedder, Memory, Scope
 from pyemot.models import Model
 from pyemot.trace import Trace
 
@@ -55,14 +56,21 @@ class Prover:
         verifier: Model | None = None,
         project: Path | None = None,
         documents: Sequence[Path] = (),
+        embedder: Embedder | None = None,
     ) -> None:
         self.memory = memory
         self.project = projects.named_project(project)
         self._models = Models(generator, planner, verifier) if generator else None
-        self._passages = Passages(documents, memory.embedder if memory else None)
+        self._passages = Passages(documents, embedder or (memory.embedder if memory else None))
         self._kits: dict[Toolchain, _Kit] = {}
         self._cores = Cores()
         self._lock = threading.Lock()
+
+    def within(self, scope: Scope) -> Self:
+        """The same warm prover, with only what the scope may be shown of the memory. Do not close it."""
+        view = copy.copy(self)
+        view.memory = self.memory and self.memory.within(scope)
+        return view
 
     def prove(
         self,
@@ -190,7 +198,9 @@ class Prover:
             found = projects.find_toolchain(self.project, near)
             if found not in self._kits:
                 workers = Workers(found)
-                self._kits[found] = _Kit(found, workers, Symbolic(workers, self.memory), Lemmas(workers))
+                self._kits[found] = _Kit(
+                    found, workers, Symbolic(workers, self.memory and self.memory.unshown), Lemmas(workers)
+                )
             return self._kits[found]
 
     def _measures(self, task: Task, budget: Budget) -> list[termination.Measure]:

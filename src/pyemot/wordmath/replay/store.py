@@ -66,7 +66,7 @@ def study(problem: Problem, checked: Outcome, memory: Memory) -> tuple[list[Sche
 
 
 def _stored(problem: Problem, memory: Memory) -> list[Entry]:
-    return [entry for entry in memory.lookup("math", wording(problem)) if entry.schema.kind == REPLAY]
+    return [entry for entry in memory.unshown.lookup("math", wording(problem)) if entry.schema.kind == REPLAY]
 
 
 def _is_covered(function: str, seen: Sequence[Instance], asked: Instance, problem: Problem) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from pyemot import paths
 from pyemot.lean.solve.agents import sketch
 from pyemot.lean.solve.recollection import Shape
 from pyemot.lean.tasks import lexer
@@ -54,7 +55,7 @@ class Shelf:
             return
         new = self.path.with_suffix(f".{uuid.uuid4().hex}")
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            paths.make_private(self.path.parent)
             new.write_bytes(_STORED.dump_json((self.lemmas, self.attempt)))
             new.replace(self.path)
         except OSError as error:
@@ -65,7 +66,7 @@ class Shelves:
     """Those that one task opens. Without a memory, they last as long as the task."""
 
     def __init__(self, memory: Memory | None) -> None:
-        self.folder = memory.path.with_name(f"{memory.path.name}-drafts") if memory else None
+        self.folder = memory.drafts if memory else None
         self.opened: list[Shelf] = []
 
     def open(self, goal: Task, *, faster: bool) -> Shelf:
@@ -74,6 +75,10 @@ class Shelves:
         key = hashlib.sha256("\0".join([str(faster), shape.title, *shape.tokens]).encode()).hexdigest()[:24]
         shelf = Shelf(self.folder / f"{key}.json" if self.folder else None)
         if shelf.path:
+            with suppress(OSError):  # before drafts had a folder for each scope, they lay one level up
+                if (unscoped := shelf.path.parent.with_name(shelf.path.name)).is_file():
+                    paths.make_private(shelf.path.parent)
+                    unscoped.replace(shelf.path)
             with suppress(OSError, ValueError):
                 shelf.lemmas, shelf.attempt = _STORED.validate_json(shelf.path.read_bytes())
         self.opened.append(shelf)
