@@ -14,12 +14,13 @@ from wordscript import multiplier, question_of, wants_program
 
 from pyemot import UnavailableError
 from pyemot.__main__ import main
-from pyemot.bench import sources, suites
+from pyemot.bench import suites
 from pyemot.bench.arms import ARMS, PAPER, TAUGHT
 from pyemot.bench.report.plots import Plot
 from pyemot.bench.runs import Run
 from pyemot.bench.statistics import sign_test, wilson
 from pyemot.bench.trials import trials_of
+from pyemot.downloads import download
 
 MARKUP = "<script>document.title='ran'</script><img src=x>"
 
@@ -174,9 +175,9 @@ def test_a_download_is_checked_by_hash(tmp_path):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         url, target = f"http://127.0.0.1:{server.server_port}/data.txt", tmp_path / "cache" / "data.txt"
         with pytest.raises(UnavailableError, match="SHA-256"):
-            sources.download(url, "0" * 64, target)
+            download(url, "0" * 64, target, "")
         assert not target.exists()
-        assert sources.download(url, hashlib.sha256(b"rows").hexdigest(), target).read_bytes() == b"rows"
+        assert download(url, hashlib.sha256(b"rows").hexdigest(), target, "").read_bytes() == b"rows"
         server.shutdown()
 
 

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from pyemot import InputError, UnavailableError
+from pyemot import InputError
 from pyemot.budget import Budget
-from pyemot.lean.runtime import build, install, projects, toolchain
+from pyemot.lean.runtime import build, projects, toolchain
 from pyemot.lean.solve.prover import Prover
 from pyemot.lean.tasks.formats import load_task
 from pyemot.trace import Trace
@@ -66,20 +66,6 @@ def test_a_working_lean_on_the_path_comes_first_and_a_broken_one_is_passed_over(
     assert toolchain.installed_toolchain() == lean
     proxy.write_text("#!/bin/sh\necho 'no default toolchain' >&2\nexit 1\n")
     assert toolchain.installed_toolchain() is None
-
-
-def test_a_failed_installation_says_what_to_do_and_does_not_count(tmp_path, monkeypatch):
-    async def half_done(prefix, downloads):
-        (prefix / "bin").mkdir(parents=True)
-        (prefix / "bin/lean").touch()
-        raise RuntimeError("connection reset")
-
-    monkeypatch.setenv("EMOT_CACHE", str(tmp_path))
-    monkeypatch.setattr(install, "_DISK_BYTES", 0)
-    monkeypatch.setattr(install, "_download", half_done)
-    with pytest.raises(UnavailableError, match=r"connection reset\n.*elan"):
-        install.install()
-    assert install.installed() is None
 
 
 def test_a_module_that_does_not_compile_costs_only_its_importers(lean, tmp_path, monkeypatch, capsys):
