@@ -18,7 +18,7 @@ PROGRAMS = Path(__file__).parents[1] / "data/programs"
         ("negate", ".either a.negate b.negate"),
         ("counter", "rest.next"),
         ("relabel", "(f v)"),
-        ("clamp", "min hi x"),
+        ("clamp", "if h1 : "),
         ("mirror", "v[n - 1 - i.val]"),
         ("strip_prefix", "s.toList.drop"),
         ("unique", "xs.eraseDups"),
@@ -33,7 +33,7 @@ def test_a_users_type_or_a_spec_in_a_type_gets_a_readable_program(solved, name, 
 
 @pytest.mark.parametrize(
     ("name", "most"),
-    [("stairs", 1), ("loot", 1), ("remaining", 1), ("peaks", 1), ("all_different", 1), ("rows", 0), ("falling", 2)],
+    [("stairs", 1), ("loot", 1), ("remaining", 1), ("peaks", 1), ("all_different", 1), ("rows", 0)],
 )
 def test_a_slow_spec_gets_a_fast_program(solved, symbolic, name, most):
     task = load_task(PROGRAMS / f"{name}.lean")

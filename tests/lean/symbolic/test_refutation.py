@@ -78,6 +78,27 @@ def test_theorems_as_people_declare_them_are_refuted(symbolic, text):
     assert refute_theorem(symbolic.host, text, "claim", Budget(120)).confirmed
 
 
+def test_a_claim_about_reachable_states_is_refuted_by_its_shortest_run(symbolic):
+    text = """structure Tank where
+  level : Nat
+  open_ : Bool
+inductive Step : Tank → Tank → Prop
+  | unlock {s} : Step s { s with open_ := true }
+  | fill {s} (n) : s.open_ → n ≤ 2 → Step s { s with level := s.level + n }
+inductive Reachable : Tank → Prop
+  | empty : Reachable ⟨0, false⟩
+  | step {s t} : Reachable s → Step s t → Reachable t
+theorem claim {s} (h : Reachable s) : s.level < 4 := sorry"""
+    found = refute_theorem(symbolic.host, text, "claim", Budget(120))
+    assert found.confirmed
+    assert found.reason("It").splitlines()[1:] == [
+        "1. empty: level = 0, open_ = false",
+        "2. unlock: open_ = true",
+        "3. fill 2: level = 2",
+        "4. fill 2: level = 4",
+    ]
+
+
 def test_nothing_is_confirmed_from_an_open_theorem(symbolic):
     text = "@[simp] theorem wrong (n k : Nat) : n + 100 < k ↔ False := sorry\n"
     text += "theorem claim (n : Nat) : ∃ k, n + 100 < k := sorry"

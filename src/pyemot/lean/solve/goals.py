@@ -83,6 +83,8 @@ class Unit:
     tried: int = 0
     assessments: tuple[Assessment, ...] = ()
     """Of the code that is kept."""
+    dead_end: str = ""
+    """Why no filling of its holes can work, though its statement may be true."""
 
     @property
     def gaps(self) -> list[int]:
@@ -99,7 +101,7 @@ class Unit:
     @property
     def is_open(self) -> bool:
         """Whether it has no proof at all, and may still get one."""
-        return not self.kept and not self.fresh and not self.has("refuted")
+        return not self.kept and not self.fresh and not self.has("refuted") and not self.dead_end
 
     def has(self, status: GoalStatus) -> bool:
         return any(goal.status == status for goal in self.goals)
@@ -107,6 +109,6 @@ class Unit:
     def leave(self, status: GoalStatus, open_goals: tuple[str, ...] | None = None) -> None:
         """Record a failed attempt. It takes nothing from a proof that was kept."""
         for goal in self.goals:
-            if not self.kept and goal.status != "refuted":
+            if not self.kept and goal.status not in ("refuted", "unspecified"):
                 goal.status = status
                 goal.open_goals = goal.open_goals if open_goals is None else open_goals

@@ -13,7 +13,7 @@ from pyemot.lean.solve.agents import Team
 from pyemot.lean.solve.goals import Candidate, Goal, Unit
 from pyemot.lean.solve.graph import Graph
 from pyemot.lean.solve.judge import ViewChecker
-from pyemot.lean.solve.symbolic import Counterexample, Found, Request, Symbolic
+from pyemot.lean.solve.symbolic import Found, Request, Symbolic
 from pyemot.lean.solve.symbolic.assessment import Assessment
 from pyemot.lean.tasks import lexer, places
 from pyemot.lean.tasks.task import Submission, Task
@@ -42,6 +42,7 @@ class Methods:
         self.teams, self.trace = teams, trace
         self.notes: list[str] = []
         self.shown_examples: list[str] = []
+        self._assessed: dict[tuple[Unit, tuple[str, ...], str], tuple[Assessment, ...]] = {}
 
     def shape(self, unit: Unit) -> recollection.Shape:
         return recollection.Shape(self.graph.view(unit), alone=not self.graph.is_whole(unit))
@@ -57,7 +58,7 @@ class Methods:
             self.trace.add(
                 "recall", f"{unit.name}: {schema.id}, {found.likeness:.0%} alike: {draft.reason or 'it fits'}"
             )
-            if draft.complete:
+            if draft.complete and not self._evades(unit, found.submission, budget):
                 seen = replace(schema, evidence=[recollection.source(shape.task, found.submission)])
                 lesson = Lesson("lean", [schema.id], learned=[seen])
                 yield Candidate(found.submission, "memory", found.by_model, lesson)
@@ -71,10 +72,14 @@ class Methods:
                 if statement := _statement(view, unit, goal):
                     found = self.symbolic.refute_theorem(*statement, share, thorough=thorough)
             if found and found.confirmed:
-                _condemn(goal, found)
+                goal.status, goal.open_goals = "refuted", ()
+                goal.reason, goal.counterexample = found.reason(goal.label), found.record()
                 self.trace.add("refute", goal.reason, proof=found.lean)
             elif found and not found.sampled:
-                self.notes.append(f"A test suggests that {goal.label} fails{_at(found)}. Lean did not confirm it.")
+                self.notes.append(f"A test suggests that {goal.label} fails{found.where}. Lean did not confirm it.")
+        if unit.is_open and not thorough:
+            with at_most(budget, seconds) as share:
+                unit.dead_end = self.symbolic.false_step(view, share)
 
     def searched(self, unit: Unit, budget: Budget, request: Request) -> Iterator[Candidate]:
         view = self.graph.view(unit)
@@ -116,7 +121,7 @@ class Methods:
                 self.shown_examples += team.recalled
 
     def assessed(self, unit: Unit, candidate: Candidate, budget: Budget) -> tuple[Assessment, ...]:
-        found = self.symbolic.assess(self.graph.view(unit), candidate.submission, budget)
+        found = self._assess(unit, candidate.submission, budget)
         for each in found:
             steps = ", ".join(map(str, each.steps)) or "none could be counted"
             self.trace.add("measure", f"{each.function}: steps as the inputs double: {steps}")
@@ -130,6 +135,21 @@ class Methods:
             finally:
                 self.checker.checks += checker.checks
 
+    def _assess(self, unit: Unit, submission: Submission, budget: Budget) -> tuple[Assessment, ...]:
+        key = (unit, submission.code, submission.helpers)
+        if key not in self._assessed:
+            self._assessed[key] = self.symbolic.assess(self.graph.view(unit), submission, budget)
+        return self._assessed[key]
+
+    def _evades(self, unit: Unit, submission: Submission, budget: Budget) -> bool:
+        """Whether code meets a weak spec by computing nothing. Its hole is then unspecified."""
+        evading = [each for each in self._assess(unit, submission, budget) if each.evades] if unit.has_code else []
+        for each in evading:
+            goal = next((goal for goal in unit.goals if goal.name == each.function), unit.goals[0])
+            goal.status, goal.reason = "unspecified", each.choice()
+            self.trace.add("measure", goal.reason)
+        return bool(evading)
+
     def _synthesized(self, unit: Unit, view: Task, budget: Budget) -> Iterator[Candidate]:
         """Code that fails its tests is passed over, which the verdict on a unit alone sees for itself."""
         exhausted = True
@@ -142,6 +162,10 @@ class Methods:
                     if not unit.best_code and checker.draft(code, tests=True).passed:
                         unit.best_code, unit.partial = code, found.submission
                         unit.leave("timeout", found.open_goals)
+                elif self._evades(unit, found.submission, budget):
+                    unit.best_code, unit.partial = None, Submission()
+                    unit.leave("unproved", ())
+                    return
                 elif len(self.graph.units) == 1 or checker.draft(found.submission, tests=True).passed:
                     yield self._candidate(unit, view, found)
         unit.leave("unproved" if exhausted and self.symbolic.has_time(budget) else "timeout")
@@ -162,15 +186,3 @@ def _statement(view: Task, unit: Unit, goal: Goal) -> tuple[str, str] | None:
         rest = text[owner.keyword_at :].removeprefix("example")
         return f"{text[: owner.keyword_at]}theorem {_EXAMPLE_NAME}{rest}", _EXAMPLE_NAME
     return (text, goal.name) if owner.keyword in lexer.THEOREMS else None
-
-
-def _at(found: Counterexample) -> str:
-    return " for " + ", ".join(f"{name} = {value}" for name, value in found.inputs.items()) if found.inputs else ""
-
-
-def _condemn(goal: Goal, found: Counterexample) -> None:
-    goal.status, goal.open_goals = "refuted", ()
-    goal.reason = f"{goal.label} is false{_at(found)}" + (
-        f", where the code gives {found.output}." if found.output else "."
-    )
-    goal.counterexample = {"inputs": found.inputs, "output": found.output, "proof": found.lean}

@@ -127,6 +127,8 @@ def _explain(graph: Graph, unit: Unit) -> None:
     for goal in unit.goals:
         if unit.fresh and not unit.kept:
             goal.status, goal.reason = "timeout", "A proof was found, but the time ran out before its verdict."
+        elif unit.dead_end and goal.status in _WHY:
+            goal.status, goal.reason = "unproved", unit.dead_end
         elif goal.status == "blocked":
             verb = "are" if len(goal.needs) > 1 else "is"
             goal.reason = f"It rests on {', '.join(goal.needs) or '`sorry`'}, which {verb} not proved."
@@ -159,10 +161,11 @@ def _unfinished(graph: Graph, cut_short: str) -> ProofResult:
     left = [goal for goal in graph.goals if goal.status != "verified"]
     false = [goal for goal in left if goal.status == "refuted"]
     status: Status = "refuted" if false else "timeout" if any(goal.status == "timeout" for goal in left) else "unproved"
-    reason = (false or left)[-1 if graph.task.code_holes else 0].reason
+    loose = [goal for unit in graph.units for goal in unit.goals if goal.status == "unspecified"]
+    reason = (false or loose or left)[-1 if graph.task.code_holes else 0].reason
     if len(graph.units) > 1 or len(graph.goals) > sum(len(unit.goals) for unit in graph.units):
         count = f"{len(graph.goals) - len(left)} of {len(graph.goals)} goals are verified."
-        reason = " ".join([count, *(goal.reason for goal in false)])
+        reason = " ".join([count, *(goal.reason for goal in (*false, *loose))])
     if status == "timeout" and cut_short:
         reason = reason.replace(_WHY["timeout"], cut_short)
     code = [_code_alone(graph.view(unit), unit.best_code) for unit in graph.units if unit.best_code and not unit.kept]

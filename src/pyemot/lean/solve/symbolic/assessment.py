@@ -1,8 +1,8 @@
 """What a proof does not say of code: how its work grows, and whether its spec would accept something else."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypedDict
 
 from pyemot.budget import Budget
 from pyemot.lean.solve.symbolic.host import Host, call
@@ -14,7 +14,24 @@ _GROWTHS = ("sublinear", "linear", "quadratic", "cubic", "worse than cubic")
 _SLOW_FROM = _GROWTHS.index("quadratic")
 _CLEARLY_FEWER = 0.8
 """The share of the old code's steps that new code must stay under to count as faster."""
-_SECONDS = 5.0
+_SECONDS = 20.0
+
+
+class _Weakness(TypedDict):
+    inputs: list[tuple[str, str]]
+    result: str
+    other: str
+    always: str | None
+    idle: bool
+
+
+class _Report(TypedDict):
+    """`Assessment` in `Emot/Write/Assess.lean`."""
+
+    function: str
+    power: int | None
+    steps: list[int]
+    weakness: _Weakness | None
 
 
 @dataclass(frozen=True)
@@ -28,16 +45,26 @@ class Assessment:
     """At each size that it got through, the smallest first."""
     weakness: dict[str, Any] | None = None
     """`inputs` on which the spec accepts both `result` and `other`, and perhaps something that it `always` accepts."""
+    evades: bool = False
+    """Whether it only gives a constant or an argument, though the spec accepts other results too."""
 
     @property
     def slow(self) -> bool:
         return (self.power or 0) >= _SLOW_FROM
 
+    def choice(self) -> str:
+        """Why code that `evades` is not written."""
+        assert self.weakness
+        weak = self.weakness
+        return (
+            f"The spec does not say what {self.function} must give: {_where(weak)}both {weak['result']} and "
+            f"{weak['other']} meet it. Code that only returns a constant or an argument is not written for such a spec."
+        )
+
     def notes(self) -> list[str]:
         notes = []
         if weak := self.weakness:
-            where = ", ".join(f"{name} = {value}" for name, value in weak["inputs"].items())
-            note = f"The spec of {self.function} leaves a choice: {f'for {where} ' if where else ''}"
+            note = f"The spec of {self.function} leaves a choice: {_where(weak)}"
             note += f"the code gives {weak['result']}, and {weak['other']} meets the spec too."
             notes.append(note + (f" Returning {weak['always']} met it on every input tried." if weak["always"] else ""))
         if self.slow:
@@ -46,6 +73,11 @@ class Assessment:
                 "With a model, --faster looks for better."
             )
         return notes
+
+
+def _where(weak: dict[str, Any]) -> str:
+    values = ", ".join(f"{name} = {value}" for name, value in weak["inputs"].items())
+    return f"for {values} " if values else ""
 
 
 def growth(assessments: Sequence[Assessment]) -> str:
@@ -80,12 +112,15 @@ def specifying(task: Task, submission: Submission) -> str:
 def assess(host: Host, task: Task, submission: Submission, budget: Budget) -> tuple[Assessment, ...]:
     """One for each function that the submission writes."""
     functions = list(dict.fromkeys(full_name(task.source, hole.start) for hole in task.code_holes))
-    commands = [call("#emot_assess", function=function) for function in functions]
-    reports = host.reports("\n".join([specifying(task, submission), *commands, ""]), budget, _SECONDS * len(functions))
-    found = {r["function"]: Assessment(r["function"], r["power"], tuple(r["steps"]), _weakness(r)) for r in reports}
+    text = f"{specifying(task, submission)}\n{call('#emot_assess', functions=functions)}\n"
+    reports = host.reports(text, budget, _SECONDS * len(functions))
+    found = {each.function: each for each in (_assessment(r["assessment"]) for r in reports if "assessment" in r)}
     return tuple(found.get(function, Assessment(function)) for function in functions)
 
 
-def _weakness(report: dict[str, Any]) -> dict[str, Any] | None:
-    weak = report["weakness"]
-    return {"function": report["function"], **weak, "inputs": dict(weak["inputs"])} if weak else None
+def _assessment(report: _Report) -> Assessment:
+    function, measured = report["function"], Assessment(report["function"], report["power"], tuple(report["steps"]))
+    if not (weak := report["weakness"]):
+        return measured
+    record = {"function": function, "inputs": dict(weak["inputs"]), "result": weak["result"], "other": weak["other"]}
+    return replace(measured, weakness=record | {"always": weak["always"]}, evades=weak["idle"])

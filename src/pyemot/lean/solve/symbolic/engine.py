@@ -61,6 +61,10 @@ class Symbolic:
         """Small values for which a theorem of a file is false."""
         return refutation.refute_theorem(self.host, text, name, budget, thorough) if self.host.ready(budget) else None
 
+    def false_step(self, task: Task, budget: Budget) -> str:
+        """Why a sketched proof cannot be finished, if it has a false step."""
+        return refutation.false_step(self.host, task, budget) if self.host.ready(budget) else ""
+
     def assess(self, task: Task, submission: Submission, budget: Budget) -> tuple[assessment.Assessment, ...]:
         """How the submission's functions grow, and where their specs accept another result too."""
         return assessment.assess(self.host, task, submission, budget) if self.host.ready(budget) else ()

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
+from typing import TypedDict
 
 from pyemot.budget import Budget
 from pyemot.lean.solve.symbolic.host import Host, call
-from pyemot.lean.solve.symbolic.results import Counterexample
-from pyemot.lean.tasks import lexer
+from pyemot.lean.solve.symbolic.results import Counterexample, Step
+from pyemot.lean.tasks import lexer, places
 from pyemot.lean.tasks.task import Submission, Task
 
 _QUICK_SECONDS = 2.0
@@ -17,6 +18,20 @@ _PROOF_SECONDS = 10.0
 _CHECK_SECONDS = 20.0
 """For reading the file and checking a proof, beyond the time for the search."""
 _AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
+
+
+class _Step(TypedDict):
+    rule: str
+    changes: list[tuple[str, str]]
+
+
+class _Refutation(TypedDict):
+    """As in `Emot/Test/Refute.lean`."""
+
+    inputs: list[tuple[str, str]]
+    output: str | None
+    steps: list[_Step]
+    sampled: bool
 
 
 def refute(host: Host, task: Task, submission: Submission, budget: Budget) -> Counterexample | None:
@@ -36,22 +51,49 @@ def refute_theorem(host: Host, text: str, name: str, budget: Budget, thorough: b
 
     A quick search tries small values. A thorough one goes on to larger ones for some seconds.
     """
-    half = max(0.0, budget.remaining() / 2)
-    testing, proving = min(_THOROUGH_SECONDS if thorough else _QUICK_SECONDS, half), min(_PROOF_SECONDS, half)
-    times = {
-        "milliseconds": testing,
-        "proofMilliseconds": proving,
-        "patience": testing if thorough else _QUICK_PATIENCE,
-    }
-    command = call("#emot_refute", theorem_=name, **{key: round(seconds * 1000) for key, seconds in times.items()})
-    reports = host.reports(f"{text}\n{command}\n", budget, testing + proving + _CHECK_SECONDS)
+    patience = _patience(budget, thorough)
+    command = call("#emot_refute", theorem_=name, patience=patience)
+    reports = host.reports(f"{text}\n{command}\n", budget, _seconds(patience))
     if not reports:
         return None
     report = reports[-1]
-    found = Counterexample(dict(report["inputs"]), report["output"] or "", theorem=name, sampled=report["sampled"])
+    found = replace(_counterexample(report["refutation"]), theorem=name)
     if report["disproof"] and _holds(host, text, *report["disproof"], budget=budget):
         return replace(found, confirmed=True, lean=report["disproof"][1])
     return found
+
+
+def false_step(host: Host, task: Task, budget: Budget) -> str:
+    """Why a proof that is sketched cannot be finished, if one of its open steps is false under its hypotheses."""
+    heads = (task.source[places.owner(task.source, hole.start).start : hole.start] for hole in task.proof_holes)
+    if not any(map(_has_steps, heads)):
+        return ""
+    patience = _patience(budget, thorough=False)
+    text = task.render(Submission(proof=(call("emot_refute", **patience),) * len(task.proof_holes)))
+    for report in host.reports(text, budget, _seconds(patience) * len(task.proof_holes))[:1]:
+        return _counterexample(report["refutation"]).reason(f"The step `{' '.join(report['claim'].split())}`")
+    return ""
+
+
+def _has_steps(head: str) -> bool:
+    """Whether a declaration's text before a hole holds some of its proof."""
+    return head.partition(":=")[2].strip() not in ("", "by")
+
+
+def _patience(budget: Budget, thorough: bool) -> dict[str, int]:
+    half = max(0.0, budget.remaining() / 2)
+    testing, proving = min(_THOROUGH_SECONDS if thorough else _QUICK_SECONDS, half), min(_PROOF_SECONDS, half)
+    times = {"testing": testing, "proving": proving, "rounds": testing if thorough else _QUICK_PATIENCE}
+    return {key: round(seconds * 1000) for key, seconds in times.items()}
+
+
+def _seconds(patience: dict[str, int]) -> float:
+    return (patience["testing"] + patience["proving"]) / 1000 + _CHECK_SECONDS
+
+
+def _counterexample(found: _Refutation) -> Counterexample:
+    steps = tuple(Step(step["rule"], dict(step["changes"])) for step in found["steps"])
+    return Counterexample(dict(found["inputs"]), found["output"] or "", sampled=found["sampled"], steps=steps)
 
 
 def _holds(host: Host, text: str, name: str, proof: str, *, budget: Budget) -> bool:

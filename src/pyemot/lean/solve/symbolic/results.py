@@ -1,6 +1,7 @@
 """What the symbolic side hands back. None of it counts as verified before the verdict says so."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from pyemot.lean.tasks.task import Submission
 from pyemot.memory import Schema
@@ -24,6 +25,18 @@ class Found:
 
 
 @dataclass(frozen=True)
+class Step:
+    """One step of a run: a rule with its arguments, and the parts of the state that it changed."""
+
+    rule: str
+    changes: dict[str, str]
+
+
+def said(values: dict[str, str]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in values.items())
+
+
+@dataclass(frozen=True)
 class Counterexample:
     """Inputs on which code breaks its spec, as Lean source.
 
@@ -38,3 +51,18 @@ class Counterexample:
     theorem: str = ""
     sampled: bool = False
     """Whether the test sampled a quantifier, and so may only have missed a witness."""
+    steps: tuple[Step, ...] = ()
+    """For a claim about reachable states, the shortest run that was found to one where it fails."""
+
+    @property
+    def where(self) -> str:
+        return f" for {said(self.inputs)}" if self.inputs else ""
+
+    def reason(self, subject: str) -> str:
+        gives = f", where the code gives {self.output}" if self.output else ""
+        run = [f"\n{number}. {step.rule}: {said(step.changes)}" for number, step in enumerate(self.steps, 1)]
+        return f"{subject} is false{self.where}{gives}." + (f" This run leads there:{''.join(run)}" if run else "")
+
+    def record(self) -> dict[str, Any]:
+        steps = {"steps": [asdict(step) for step in self.steps]} if self.steps else {}
+        return {"inputs": self.inputs, "output": self.output, "proof": self.lean} | steps

@@ -1,6 +1,6 @@
 import Emot.Guess.Loop
 import Emot.Guess.Settings
-import Emot.Write.Solve
+import Emot.Guess.Solve
 /- Candidates for an invariant: above all the goal's own clauses, said of the part that is done so far. -/
 namespace Emot.Guess
 open Lean Meta

@@ -1,5 +1,5 @@
 import Emot.Guess.Scene
-import Emot.Write.Solve
+import Emot.Guess.Solve
 /- Lemmas that are read off a goal: closed forms, what a function does with a list, and bounds between measures. -/
 namespace Emot.Guess
 open Lean Meta

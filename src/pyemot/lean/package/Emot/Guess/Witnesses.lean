@@ -1,4 +1,4 @@
-import Emot.Write.Solve
+import Emot.Guess.Solve
 /- Terms that may prove a claim of existence. -/
 namespace Emot.Guess
 open Lean Meta

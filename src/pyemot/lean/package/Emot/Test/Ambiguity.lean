@@ -31,7 +31,7 @@ def meet (tester : Tester) (inputs hypotheses : Array Expr) (accepts : Expr) (ro
   let passed := (← tester.sample claim samples).passed.toList.eraseDups.toArray
   let smallest := (passed.qsort fun a b => (Val.con 0 a).size < (Val.con 0 b).size).extract 0 rows
   smallest.foldlM (init := ({} : Meeting)) fun meeting row => do
-    let (values, rest) ← Counterexample.instantiate ⟨claim, row, true⟩
+    let (values, rest) ← tester.instantiate claim.statement row
     let shown := values.map fun (name, value) => (name, value.text)
     let isMet := (← tester.test rest.appArg! samples).refuted
     return { tried := meeting.tried + 1, unmet := if isMet then meeting.unmet else meeting.unmet.push shown }

@@ -21,6 +21,10 @@ abbrev CertifyM := ReaderT Certifier TermElabM
 /-- Whether tests find no fault with `p`. -/
 private def believed (p : Expr) : CertifyM Bool := return !(← (← read).tester.test p).refuted
 
+private def counterexample? (p : Expr) : CertifyM (Option Counterexample) := do
+  let { tester, deadline, .. } ← read
+  orElse none do tester.hunt (← Claim.new tester.toStore p) deadline
+
 /-- Arguments that instantiate a refuted statement, with a goal for each hypothesis. -/
 def Counterexample.arguments (found : Counterexample) : MetaM (Array String) := do
   let mut rest := found.claim.statement
@@ -28,10 +32,10 @@ def Counterexample.arguments (found : Counterexample) : MetaM (Array String) := 
   let mut position := 0
   for choice in found.claim.chosen do
     if let some value := choice then
-      arguments := arguments.push (if value.isConstOf ``Nat then "_root_.Nat" else "inferInstance")
+      arguments := arguments.push (if ← isTypeFormer value then s!"_root_.{value.constName!}" else "inferInstance")
     else
       let isHypothesis ← isProp rest.bindingDomain!
-      let value ← quote (fun _ => pure "?_") rest.bindingDomain! (found.row.getD position .erased)
+      let value ← found.claim.store.quote rest.bindingDomain! (found.row.getD position .erased) "?_"
       arguments := arguments.push (if isHypothesis then value.text else value.argument)
       (rest, position) := (rest.bindingBody!.instantiate1 value.term, if isHypothesis then position else position + 1)
   return arguments
@@ -42,25 +46,23 @@ def Counterexample.step (found : Counterexample) : MetaM String :=
 
 /-- Steps that prove an inductive proposition, `∧`, `∨` and `∃` included: each rule that applies, with its values. -/
 private def introductions (p : Expr) (info : InductiveVal) : CertifyM (Array String) := do
-  let { tester, deadline, .. } ← read
   info.ctors.toArray.filterMapM fun rule => do
     let (inapplicable, count) ← withFields p rule fun fields conclusion => do
       let indices := (conclusion.getAppArgs.zip p.getAppArgs).extract info.numParams
       let equations ← indices.mapM fun (a, b) => mkEqHEq a b
       let statement ← mkForallFVars fields (← mkArrowN equations (mkConst ``False))
       return (← Core.betaReduce statement, fields.size)
-    let some found ← tester.hunt inapplicable deadline | return none
+    let some found ← counterexample? inapplicable | return none
     let arguments := Array.replicate info.numParams "_" ++ (← found.arguments).extract 0 count
     return s!"refine {spaces (#[s!"@{← nameHere rule}"] ++ arguments)}"
 
 /-- Steps that prove `¬q`. -/
 private def eliminations (q : Expr) : CertifyM (Array String) := do
-  let { tester, deadline, .. } ← read
   let q ← whnfD q
   let absurd (part : String) := #[s!"refine fun claim => absurd {part} ?_"]
   if q.isForall then
     if q.bindingBody!.isFalse && (← isProp q.bindingDomain!) then return #["refine not_not_intro ?_"]
-    return (← (← tester.hunt q deadline).mapM (·.step)).toArray
+    return (← (← counterexample? q).mapM (·.step)).toArray
   match_expr q with
   | And a _ => return absurd (if ← believed a then "claim.2" else "claim.1")
   | Or _ _ => return #["refine not_or.mpr ⟨?_, ?_⟩"]
@@ -76,7 +78,7 @@ private def contradictions : CertifyM (Array String) := do
   for h in (← getLCtx).getFVars.reverse do
     let p ← instantiateMVars (← inferType h)
     let name := (← h.fvarId!.getUserName).toString
-    if !(← isProp p) || name.startsWith "claim" then continue
+    if !(← isProp p) || name.startsWith "claim" || name == "reached" then continue
     let view ← whnfD p
     if (← relation? view).isSome && (p.hasFVar || name == "h") then
       inverted := inverted.push s!"cases {name} <;> expose_names"
@@ -115,7 +117,7 @@ private def run (goal : MVarId) (step : String) : CertifyM (Option (List MVarId)
   if (← steps.get) == 0 || deadline.any (· ≤ now) then return none
   steps.modify (· - 1)
   guarded tester.options.heartbeats do
-    Tactic.run goal (Tactic.withoutRecover (Tactic.evalTactic (← parse `tactic step)))
+    Tactic.run goal (Tactic.withoutRecover (Tactic.evalTactic (← parse `tactic s!"(\n  {indented step})")))
 
 mutual
 /-- The text of a proof that begins with `step`. -/
@@ -131,11 +133,25 @@ partial def certifyBy (goal : MVarId) (step : String) (depth : Nat) : CertifyM (
 /-- The text of a proof of a goal about particular values. -/
 partial def certify (goal : MVarId) (depth : Nat) : CertifyM (Option String) := do
   if depth == 0 then return none
-  for step in ["decide", "decide +kernel"] do
+  for step in ["decide", "exact reached", "decide +kernel"] do
     if (← run goal step).isSome then return step
   let steps ← tryCatchRuntimeEx (stepsFor goal) fun _ => pure #[]
   steps.findSomeM? (certifyBy goal · (depth - 1))
 end
+
+/-- A `have` for each step of a run, which says that its state is reached. -/
+private def certifyRun (found : Counterexample) (system : System) (depth : Nat) : OptionT CertifyM (Array String) := do
+  let mut (steps, known) := (#[], none)
+  for { transition, values, .. } in found.run.reverse do
+    let (quoted, family) ← found.claim.store.instantiate transition.binders values
+    let (family, state) := (family.appArg!, system.state.map (quoted[·]!.2))
+    let arguments := family.getAppArgs.map (fun _ => "_") ++ transition.fields.map (·.elim "?_" (quoted[·]!.2.argument))
+    let claim := mkAppN family (state.map (·.term))
+    let text ← OptionT.mk <| withLocalDeclD `reached (known.getD (mkConst ``True)) fun _ => do
+      certifyBy (← mkFreshExprSyntheticOpaqueMVar claim).mvarId! s!"refine {spaces (#[s!"@{← nameHere transition.rule}"] ++ arguments)}" depth
+    let stated := spaces (#[← source family] ++ state.map (·.argument))
+    (steps, known) := (steps.push s!"have reached : {stated} := by\n  {indented text}", some claim)
+  return steps
 
 private def standardAxioms := [``propext, ``Classical.choice, ``Quot.sound]
 
@@ -156,7 +172,9 @@ def Tester.disprove (tester : Tester) (statement : Expr) (found : Counterexample
   let options := tester.options
   let prove : CertifyM (Option String) := do
     if found.claim.chosen.isEmpty then certify goal.mvarId! options.nesting
-    else certifyBy goal.mvarId! (← found.step) options.nesting
+    else
+      let some run ← found.claim.system.elim (pure (some #[])) (certifyRun found · options.nesting |>.run) | return none
+      certifyBy goal.mvarId! (lines (run.push (← found.step))) options.nesting
   let some text ← prove.run ⟨tester, definitions, ← IO.mkRef options.steps, deadline⟩ | return none
   return if ← accepted goal options.heartbeats then some text else none
 

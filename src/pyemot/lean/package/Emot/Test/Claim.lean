@@ -1,9 +1,10 @@
-import Emot.Test.Eval.Logic
+import Emot.Test.System
 /- A statement made ready to run: its variables, what they must satisfy, and what is claimed of them. -/
 namespace Emot.Testing
 open Lean Meta
 
 structure Claim where
+  store : Store
   /-- The statement as it is tested, with no type variables left. -/
   statement : Expr
   /-- For each binder of the original statement, the type or instance that was chosen for it. -/
@@ -13,6 +14,8 @@ structure Claim where
   check : Code
   /-- Gives a bag of rows in which the variables that hypotheses determine have fitting values. -/
   complete : Option Code
+  /-- A hypothesis that a state can be reached. `check` leaves it out, since rows then come from runs. -/
+  system : Option System
 
 /-- The tag that a check gives for a row that does not meet the hypotheses. -/
 def vacuous : Nat := 2
@@ -27,21 +30,23 @@ def atSmallLevels (e : Expr) : MetaM Expr := do
   let levels := names.map fun name => Level.ofNat (smallLevel e name)
   return (e.instantiateLevelParams names levels).replaceLevel fun level => if level.isMVar then some .zero else none
 
-/-- What stands for a variable of this type in tests: `Nat` for a type, and its instance for a class. -/
+/-- What stands for a variable of this type in tests: `Nat` for a type, `Option` for a monad, and their instances. -/
 def standIn? (type : Expr) : MetaM (Option Expr) := do
   if type.isSort && !type.isProp then return mkConst ``Nat
+  if type.arrow?.any fun (a, b) => a.isSort && b.isSort && !a.isProp && !b.isProp then return mkConst ``Option [0]
   if type.hasFVar || (← isClass? type).isNone then return none
   return (← trySynthInstance type).toOption
 
-/-- The statement with its types and instances chosen, and the choices. -/
-partial def specialise (statement : Expr) (xs : Array Expr := #[]) (chosen : Array (Option Expr) := #[]) :
-    MetaM (Expr × Array (Option Expr)) := do
+/-- The statement with its types and instances chosen, and the choices. Those that `isDrawn` accepts stay variables. -/
+partial def specialise (statement : Expr) (isDrawn : Expr → MetaM Bool := fun _ => pure false) (xs : Array Expr := #[])
+    (chosen : Array (Option Expr) := #[]) : MetaM (Expr × Array (Option Expr)) := do
   match statement.cleanupAnnotations with
-  | .letE _ _ value body _ => specialise (body.instantiate1 value) xs chosen
+  | .letE _ _ value body _ => specialise (body.instantiate1 value) isDrawn xs chosen
   | .forallE name type body info =>
     let type := type.cleanupAnnotations
-    if let some value ← standIn? type then specialise (body.instantiate1 value) xs (chosen.push value)
-    else withLocalDecl name info type fun x => specialise (body.instantiate1 x) (xs.push x) (chosen.push none)
+    if let some value ← standIn? type then
+      unless ← isDrawn type do return ← specialise (body.instantiate1 value) isDrawn xs (chosen.push value)
+    withLocalDecl name info type fun x => specialise (body.instantiate1 x) isDrawn (xs.push x) (chosen.push none)
   | body => return (← mkForallFVars xs body, chosen)
 
 /-- The variables that the terms mention, with those that their types do, in the order of the context. -/
@@ -49,14 +54,7 @@ def variablesOf (terms : Array Expr) : MetaM (Array Expr) := do
   let found ← (terms.foldl collectFVars {}).addDependencies
   return (← getLCtx).getFVars.filter (found.fvarSet.contains ·.fvarId!)
 
-/-- The variables of `e`, if it is made of variables and constructors. -/
-private partial def patternVariables? (e : Expr) : MetaM (Option (Array Expr)) := do
-  if e.isFVar then return #[e]
-  if !e.hasFVar then return some #[]
-  let some (info, arguments) ← constructorApp? e | return none
-  return ((← (arguments.extract info.numParams).mapM patternVariables?).mapM id).map (·.flatten)
-
-/-- The variables that a hypothesis determines: a pattern's in an equation, or those of a relation's last index. -/
+/-- The variables that a hypothesis determines: a pattern's in an equation or a list, or those of a relation's last index. -/
 private def determined (p : Expr) : MetaM (Array Expr) := do
   let supplied (pattern : Expr) (others : Array Expr) := do
     let xs := (← patternVariables? pattern).getD #[]
@@ -64,15 +62,17 @@ private def determined (p : Expr) : MetaM (Array Expr) := do
   if let some (_, a, b) := p.eq? then
     let right ← supplied b #[a]
     if right.isEmpty then return ← supplied a #[b] else return right
+  if let (``Membership.mem, #[_, type, _, collection, x]) := p.getAppFnArgs then
+    return ← if type.isAppOf ``List || type.isAppOf ``Array then supplied x #[collection] else pure #[]
   -- One that comes with a decision procedure, as `List.Perm` does, often has rules that are no way to search.
-  unless (← relation? p).any (·.numIndices ≥ 2) && (← decision? p).isNone do return #[]
+  unless (← relation? p).any (fun info => info.numIndices ≥ if info.isRec then 2 else 1) && (← decision? p).isNone do return #[]
   supplied p.appArg! p.appFn!.getAppArgs
 
-private def completion (t : Translator) (variables premises : Array Expr) : MetaM (Option Code) := do
+private def completion (t : Translator) (variables premises fixed : Array Expr) : MetaM (Option Code) := do
   let mut unknowns := #[]
   let mut used : Array Expr := #[]
   for p in premises do
-    let fresh := (← determined p).filter fun x => variables.contains x && !used.any (·.containsFVar x.fvarId!)
+    let fresh := (← determined p).filter fun x => variables.contains x && !(used ++ fixed).any (·.containsFVar x.fvarId!)
     unless fresh.isEmpty do (unknowns, used) := (unknowns ++ fresh.toList.eraseDups, used.push p)
   -- A size in a type, as in `Vector α n`, is chosen to fit the value.
   let mut sized := #[]
@@ -93,9 +93,14 @@ private partial def premisesOf (p : Expr) : MetaM (Array Expr) := do
   let some body := (← unfoldDefinition? p).map (·.cleanupAnnotations) | return #[p]
   if body.isEq || body.and?.isSome then premisesOf body else return #[p]
 
-/-- The claim of a closed statement. It fails if some variable has no values to draw. -/
-def Claim.new (store : Store) (statement : Expr) : MetaM Claim := withDefault do
-  let (statement, chosen) ← specialise (← atSmallLevels statement)
+/-- Whether a class only has operations, so that any will do for an instance. -/
+private def isLawless (store : Store) (type : Expr) : MetaM Bool := do
+  let shapes ← store.shapesIn type
+  return !(← isProp type) && shapes.back!.least.isSome && !shapes.any (·.constrained)
+
+/-- The claim of a closed statement. It fails if some variable has no values to draw. With `lawless`, so are instances. -/
+def Claim.new (store : Store) (statement : Expr) (lawless := false) : MetaM Claim := withDefault do
+  let (statement, chosen) ← specialise (← atSmallLevels statement) (pure lawless <&&> isLawless store ·)
   forallTelescope statement fun xs conclusion => do
     let t := store.translator
     let variables ← xs.filterM (not <$> isProof ·)
@@ -103,9 +108,12 @@ def Claim.new (store : Store) (statement : Expr) : MetaM Claim := withDefault do
     let shapes ← variables.mapM fun x => do store.shapeOf (← inferType x)
     let all := (← store.shapes.get).all
     if shapes.any (all[·]!.least.isNone) then throwError "a variable has no values to draw"
+    let found ← premises.findSomeM? fun p => return (← orElse none (System.of? t variables p)).map (p, ·)
+    let (reached, premises) := premises.partition (found.map (·.1) == some ·)
     let tests := (← variables.mapM (t.valid variables)) ++ (← premises.mapM (t.claim variables))
     let met := (tests.filter (!· matches .value (.con 1 _))).foldr .and .yes
     let check := .cases met #[.value (.con vacuous #[]), ← t.claim variables conclusion]
-    return { statement, chosen, shapes, check, complete := ← orElse none (completion t variables premises) }
+    let complete ← orElse none (completion t variables premises reached)
+    return { store, statement, chosen, shapes, check, complete, system := found.map (·.2) }
 
 end Emot.Testing

@@ -24,20 +24,10 @@ structure TestOptions where
   shrinks : Nat := 600
   /-- Runs in the first round of a refutation. Each later round doubles them, and draws larger values. -/
   round : Nat := 150
-  /-- Rounds of a refutation. -/
-  rounds : Nat := 1
-  /-- More rounds begin until this many milliseconds have passed, so a fast machine tests more. -/
-  patience : Nat := 0
   /-- The most runs that a round gives to narrowing, whose partial rows take memory. -/
   narrowings : Nat := 12000
   /-- The most rows that are kept for mutation. -/
   pool : Nat := 4000
-  /-- The time for a refutation's tests. -/
-  milliseconds : Option Nat := none
-  /-- The time for the proof of a certain counterexample. -/
-  proofMilliseconds : Option Nat := none
-  /-- The time for the proof of one that is in doubt. -/
-  doubtMilliseconds : Option Nat := none
   /-- Thousands of heartbeats for each tactic in the proof of a counterexample. -/
   heartbeats : Nat := 10000
   /-- Steps in the proof of a counterexample. -/

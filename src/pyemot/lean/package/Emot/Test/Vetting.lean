@@ -2,19 +2,13 @@ import Emot.Core.Source
 import Emot.Test.Ambiguity
 import Emot.Test.Contract
 import Emot.Test.Hunt
-import Emot.Test.Programs
 /- Tests a specification against examples, against changes to their outputs, and for inputs that it cannot meet. -/
 namespace Emot.Testing
 open Lean Meta Elab
 
-structure VettingLimits where
-  /-- Changed outputs for each example. -/
-  mutants : Nat := 24
-  /-- About how large the numbers in a changed output are. -/
-  spread : Nat := 4
-  samples : Nat := 400
-  /-- Outputs that are tried with two numbers changed at once. -/
-  trades : Nat := 2000
+/-- How many outputs are tried for an example with one change, and with two numbers changed at once. -/
+private def mostMutants := 24
+private def mostTrades := 2000
 
 /-- How a specification fares on one example. -/
 structure Vetted where
@@ -26,18 +20,9 @@ structure Vetted where
   survivors : Array String := #[]
   deriving ToJson
 
-/-- Other values of a type: the smaller ones near `value`, and random changes to it. -/
-def mutantsOf (tester : Tester) (limits : VettingLimits) (type : Expr) (value : Val) : MetaM (Array Val) := do
-  let shape ← tester.shapeOf type
-  let all := (← tester.shapes.get).all
-  let changes : Draw _ := (Array.range (2 * limits.mutants)).mapM fun _ => (·[0]!) <$> mutate #[shape] #[value]
-  let drawn := ((changes.run ⟨all, limits.spread, #[]⟩).run 1).1
-  let near := firstFew (limits.mutants / 3) (shrinks all shape value)
-  return firstFew limits.mutants ((distinct (near ++ drawn)).filter (· != value))
-
 /-- `value` with two of its numbers changed at once, as when one makes up for the other. Each moves a step, or
 becomes zero or one of the `known` numbers. -/
-def tradesOf (tester : Tester) (limits : VettingLimits) (type : Expr) (value : Val) (known : Array Val) :
+def tradesOf (tester : Tester) (type : Expr) (value : Val) (known : Array Val) :
     MetaM (Array Val) := do
   let shape ← tester.shapeOf type
   let all := (← tester.shapes.get).all
@@ -55,12 +40,12 @@ def tradesOf (tester : Tester) (limits : VettingLimits) (type : Expr) (value : V
   for (here, firsts) in places, i in Array.range places.size do
     for (there, seconds) in places.extract (i + 1) do
       for first in firsts do
-        if found.size ≥ limits.trades then return found
+        if found.size ≥ mostTrades then return found
         found := found ++ seconds.map fun second => (value.replace here (.num first)).replace there (.num second)
   return found
 
 /-- `covered` is a closed proposition, and `accepts` a closed predicate on results. -/
-def vetExample (tester : Tester) (limits : VettingLimits) (covered accepts expected : Expr) : MetaM Vetted :=
+def vetExample (tester : Tester) (covered accepts expected : Expr) : MetaM Vetted :=
   orElse { outcome := "untestable" } do
     for (p, outcome) in [(covered, "excluded"), (accepts.beta #[expected], "rejected")] do
       match ← tester.test (mkAnd (mkConst ``True) p) with
@@ -68,19 +53,20 @@ def vetExample (tester : Tester) (limits : VettingLimits) (covered accepts expec
       | .untestable => return { outcome := "untestable" }
       | .holds _ => pure ()
     let type ← inferType expected
+    let shape ← tester.shapeOf type
     let value := (← tester.program #[] expected) #[]
     let judge ← withLocalDeclD `result type fun result => tester.program #[result] (accepts.beta #[result])
     let judged (outputs : Array Val) := (outputs.map fun v => (v, judge #[v])).filter (·.2.isKnown)
-    let mut answers := judged (← mutantsOf tester limits type value)
+    let mut answers := judged (firstFew mostMutants (neighbours (← tester.shapes.get).all shape (2 * mostMutants) value))
     unless answers.any (·.2.isTrue) do
-      let trades ← tradesOf tester limits type value (← literalsOf accepts)
+      let trades ← tradesOf tester type value (← literalsOf accepts)
       answers := answers ++ ((judged trades).find? (·.2.isTrue)).toArray
     let survivors ← (answers.filter (·.2.isTrue)).mapM fun (v, _) => do
-      return (← quote (fun _ => pure shownProof) type v).text
+      return (← tester.quote type v).text
     return { outcome := "accepted", mutants := answers.size, survivors }
 
 /-- What tests say of the `theorems` as a specification of `function`. `examples` are closed propositions. -/
-def vet (function : Name) (theorems : Array Name) (examples : Array Expr) (limits : VettingLimits := {}) :
+def vet (function : Name) (theorems : Array Name) (examples : Array Expr) :
     MetaM (List (String × Json)) := do
   forallTelescope (← atSmallLevels (← getConstInfo function).type) fun inputs type => do
     let read ← theorems.mapM fun name => do clause? function inputs (← getConstInfo name).type
@@ -95,9 +81,9 @@ def vet (function : Name) (theorems : Array Name) (examples : Array Expr) (limit
     let vetted ← examples.mapM fun p => do
       let some (arguments, expected) := example? function inputs.size p | return ({ outcome := "unread" } : Vetted)
       let here (e : Expr) := e.replaceFVars inputs arguments
-      vetExample tester limits (here (conjoin (carried.push required))) (here accepts) expected
+      vetExample tester (here (conjoin (carried.push required))) (here accepts) expected
     let solvable ← mkForallFVars inputs (← mkArrow required (← mkAppM ``Exists #[accepts]))
-    let impossible ← match ← tester.test solvable limits.samples with
+    let impossible ← match ← tester.test solvable 400 with
       | .fails found => if found.certain then orElse none (some <$> tester.describe found) else pure none
       | _ => pure none
     let meeting ← meet tester inputs #[required] accepts

@@ -4,31 +4,26 @@ namespace Emot
 open Lean Meta Elab
 
 structure Assessment where
-  cost : Cost
+  function : String
+  power : Option Nat
+  steps : Array Nat
   weakness : Option Weakness
+  deriving ToJson
 
-/-- The spec is judged only if each theorem speaks of one call, since a second result for one call then says all. -/
-def assess (function : Name) : SearchM Assessment := do
-  let theorems ← theoremsAbout function
-  withProblem function theorems fun problem call => do
-    let p ← wholeProblem problem theorems call
-    let isRead (name : Name) := do
-      Option.isSome <$> statementAbout function name call.getAppArgs p.result
-        <||> Option.isSome <$> conditionalClaim function name call.getAppArgs p.result
-    let isOfOneCall := !restsOn (← getEnv) #[function, ``sorryAx] p.post && !(← typeOf p.result).isSort
-    let isPlain ← pure isOfOneCall <&&> theorems.allM (isRead ·)
-    let isGuarded := theorems.size > 1 || p.post != problem.post
-    let weakness ← if isPlain then weaknessOf p call isGuarded else pure none
-    return ⟨← costOf call.getAppArgs call, weakness⟩
+/-- One of the functions that were `written`, under the name that the user knows. -/
+def assess (name : String) (function : Name) (written : Array Name) : SearchM Assessment := do
+  withProblem function (← theoremsAbout function) fun p call => do
+    let cost ← costOf call.getAppArgs call
+    return ⟨name, cost.power, cost.steps, ← if (← typeOf p.result).isSort then pure none else weaknessOf p call written⟩
 
 structure AssessmentRequest where
-  function : String
+  functions : Array String
   deriving FromJson
 
 elab "#emot_assess " text:str : command => Command.liftTermElabM do
   let asked ← request AssessmentRequest text
-  let found ← SearchM.startWith {} (assess (← declared asked.function))
-  report [("function", toJson asked.function), ("power", toJson found.cost.power),
-    ("steps", toJson found.cost.steps), ("weakness", toJson found.weakness)]
+  let functions ← asked.functions.mapM (declared ·)
+  for name in asked.functions, function in functions do
+    report [("assessment", toJson (← SearchM.startWith {} (assess name function functions)))]
 
 end Emot

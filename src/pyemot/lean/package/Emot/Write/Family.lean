@@ -57,13 +57,13 @@ def elementOf (list : Expr) : MetaM Expr := return (← typeOf list).appArg!
 def sources (p : Problem) (pieces : Pieces) : SearchM (Array Expr) := do
   let supplied ← p.inputs.filterMapM (asList? ·)
   let joined ← if let #[a, b] := supplied then app? ``HAppend.hAppend #[a, b] else pure none
-  return firstFew (← synthesisLimits).sourceLists (distinct (supplied ++ joined.toArray ++ (← pieces.lists)))
+  return firstFew (← Guess.options).several (distinct (supplied ++ joined.toArray ++ (← pieces.lists)))
 
 /-- What each of the spec's first few conditions keeps of a list. -/
 def selections (pieces : Pieces) (list : Expr) : SearchM (Array Expr) := do
-  let limits ← synthesisLimits
-  let tests ← pieces.tests (← elementOf list) limits.searchTests
-  applyAll ``List.filter [firstFew limits.selections tests, #[list]]
+  let limits ← Guess.options
+  let tests ← pieces.tests (← elementOf list) limits.many
+  applyAll ``List.filter [firstFew limits.several tests, #[list]]
 
 /-- `p` without what it says of `x`, so no stronger than `p`. -/
 partial def forget (x p : Expr) : MetaM Expr := do

@@ -1,5 +1,5 @@
-import Emot.Write.Limits
-import Emot.Write.Solve
+import Emot.Guess.Settings
+import Emot.Guess.Solve
 /- The parts of a spec that a program can be built from: its values, predicates and functions. -/
 namespace Emot
 open Lean Meta
@@ -38,7 +38,7 @@ partial def harvest (inputs : Array Expr) (e : Expr) : StateRefT Pieces SearchM 
     if within inputs e then
       if (← get).values.contains ⟨e, type⟩ then return
       modify fun s => { s with values := s.values.push ⟨e, type⟩ }
-    else if termSize e < (← synthesisLimits).functionSize then
+    else if termSize e < (← Guess.options).pieceSize then
       for part in ← holders inputs e do
         if type.isProp && (part.isFVar && isRangeCheck part e) then continue
         let domain ← typeOf part
@@ -79,7 +79,7 @@ def Pieces.tests (pieces : Pieces) (domain : Expr) (limit : Nat) (quantified := 
     let bodies := predicates.map (·.beta #[x])
     let parts := distinct (bodies.map fun q => q.not?.getD q) |>.insertionSort (termSize · < termSize ·)
     let signed := (firstFew limit parts).flatMap fun q => #[q, mkNot q]
-    let stated := firstFew (← synthesisLimits).statedTests bodies
+    let stated := firstFew (← Guess.options).few bodies
     let tests ← (signed ++ stated).filterMapM (test? ·)
     (distinct tests).mapM (mkLambdaFVars #[x] ·)
 

@@ -1,5 +1,5 @@
-import Emot.Test.Runner
 import Emot.Write.Program
+import Emot.Write.Trial
 import Emot.Write.Unwritten
 import Emot.Write.Writer
 /- The `#emot_synthesize` command: programs for a function from the theorems about it, by whatever is imported. -/
@@ -14,28 +14,12 @@ def orderedFamilies : SearchM (Array (Name × Family)) := do
   let patterns := (stage .pattern).insertionSort fun a b => order.idxOf a.2.name < order.idxOf b.2.name
   return stage .reading ++ patterns ++ stage .fallback
 
-/-- Whether a recursion on numbers calls itself more than once, so that a small input may take it for ever. -/
-def branches (name : Name) : MetaM Bool := do
-  forallTelescope (← unfolding name) fun xs equation => do
-    let (_, calls) ← (equation.appArg!.forEach fun e => do
-      if e.isAppOfArity name xs.size then modify (· + 1) : StateRefT Nat MetaM Unit).run 0
-    pure (calls > 1) <&&> xs.anyM fun x => return isNumber (← typeOf x)
-
-/-- The tester's machine runs a spec with such a recursion, since it has fuel, and one that does not compile. -/
-def trialFor (p : Problem) : MetaM Trial := do
-  let p := { p with post := ← withWitnesses p.post }
-  unless ← (← recursiveDefinitions p.post).anyM branches do
-    let compiled ← Trial.new p
-    if !compiled.checks.isEmpty || compiled.rows.isEmpty || p.post.getUsedConstants.contains ``Exists then return compiled
-  let runner : Runner := ⟨p.inputs.push p.result, ← IO.mkRef {}, some (← Testing.Tester.new)⟩
-  return ⟨runner, ← generate runner p.inputs p.pre p.post, (← runner.checks (conjuncts p.post)).filterMap id⟩
-
 /-- The first family outside `skip` with programs that pass the tests, and the first few of those. -/
-partial def solve (all : Array Family) (skip : Array String) (depth : Nat) (p : Problem) :
-    SearchM (Option (String × Array Expr)) := do
+partial def solve (tester : Testing.Tester) (all : Array Family) (skip : Array String) (depth : Nat) (p : Problem)
+    (outer : Option Trial := none) : SearchM (Option (String × Array Expr)) := do
   debug m!"solving {p.post}"
-  let limits ← synthesisLimits
-  let trial ← trialFor p
+  let limits ← Guess.options
+  let trial ← Trial.new tester { p with post := ← withWitnesses p.post } outer
   let known ← IO.mkRef none
   let pieces : SearchM Pieces := do
     if (← known.get).isNone then known.set (some (← p.pieces))
@@ -44,13 +28,13 @@ partial def solve (all : Array Family) (skip : Array String) (depth : Nat) (p : 
     if ← outOfTime then break
     let parts : Solver := fun part => do
       if depth ≥ limits.depth then return #[]
-      return (← solve all (if family.nests then #[] else #[family.name]) (depth + 1) part).elim #[] (·.2)
+      return (← solve tester all (if family.nests then #[] else #[family.name]) (depth + 1) part trial).elim #[] (·.2)
     let candidates ← tryCatchRuntimeEx (family.propose p ⟨pieces, parts⟩) fun error => do
       debug m!"{family.name} failed: {error.toMessageData}"
       pure #[]
     debug m!"{family.name} at depth {depth}: {candidates.size} programs"
-    let candidates := firstFew limits.candidates (distinct (candidates.filter (within p.inputs)))
-    let kept ← trial.survivors candidates limits.survivors
+    let candidates := firstFew limits.programs (distinct (candidates.filter (within p.inputs)))
+    let kept ← trial.survivors candidates limits.candidates
     unless kept.isEmpty do return some (family.name, kept)
   return none
 
@@ -78,7 +62,7 @@ def byWriters (job : Job) (chosen : Array Writer) : SearchM Batch := do
 /-- A family's programs, after a faster form of the first if one is found. -/
 def byFamilies (job : Job) (all : Array Family) (skip : Array String) : SearchM Batch := do
   let names := all.map (·.name)
-  let some (family, programs) ← solve all skip 0 job.problem | return { spent := names }
+  let some (family, programs) ← solve job.tester all skip 0 job.problem | return { spent := names }
   let programs ← programs.mapM (tidied ·)
   let ways := ((← improvers.values Improver).map (·.2)).insertionSort (·.priority > ·.priority)
   let faster ← withShare 2 3 <| ways.findSomeM? fun way =>
@@ -94,8 +78,9 @@ def synthesize (function : Name) (skip forgotten : Array String := #[]) (imports
   let theorems ← theoremsAbout function
   withProblem function theorems fun problem call => do
     let all := ((← orderedFamilies).map (·.2)).filter (!forgotten.contains ·.name)
-    let solver : Solver := fun part => return (← solve all #[] 1 part).elim #[] (·.2)
-    let job : Job := ⟨function, theorems, call, problem, solver, ← Testing.Tester.new, imports⟩
+    let tester ← Testing.Tester.new
+    let solver : Solver := fun part => return (← solve tester all #[] 1 part).elim #[] (·.2)
+    let job : Job := ⟨function, theorems, call, problem, solver, tester, imports⟩
     let unused := ((← writers.values Writer).map (·.2)).filter fun w => !(skip ++ forgotten).contains w.name
     let unused := unused.insertionSort (·.priority > ·.priority)
     let leading ← unused.filterM fun w => return (← attempt (w.leads job)) == some true

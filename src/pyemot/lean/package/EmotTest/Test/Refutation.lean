@@ -100,7 +100,7 @@ def digits (n : Nat) : List Nat := if n < 10 then [n] else digits (n / 10) ++ [n
 /-- info: false [n = 2, v = ⟨#[1, 0], by decide⟩, i = 0] -/
 #guard_msgs in
 #refute ∀ (n : Nat) (v : Vector Int n) (i : Fin n), v.reverse[i] = v[i]
-/-- info: false [xs = [0, 1, 1], ys = [1, 1, 0]] -/
+/-- info: false [xs = [2, 0], ys = [0, 2]] -/
 #guard_msgs in
 #refute ∀ xs ys : List Nat, xs.Perm ys → xs.head? = ys.head?
 /-- info: false [a = #[0, 0, 0]] -/

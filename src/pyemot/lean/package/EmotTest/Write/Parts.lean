@@ -1,14 +1,10 @@
 import Emot.Write.Faster.Formulas
-import Emot.Write.Optima.Templates
 /- Templates that are written out unchecked, printing, interpolation and the measure of growth. -/
-open Lean Meta Elab Emot Faster Optima
+open Lean Meta Elab Emot Faster
 
 run_elab SearchM.startWith {} do
-  let pairs := #["Nat", "Int"].map (pairTemplate.replace "Score")
-  for template in #[runsTemplate, commonTemplate, doublingTemplate, squaringTemplate] ++ pairs do
-    withoutTrace do
-      for command in template.splitOn "\n\n" do
-        unless ← runCommand command ({} : Emot.Config).proofHeartbeats do throwError "refused:\n{command}"
+  for command in squaringTemplate.splitOn "\n\n" do
+    unless ← runCommand command ({} : Emot.Config).proofHeartbeats do throwError "refused:\n{command}"
 
 #guard #["x", "f x", "(f x).1", "(a) + (b)", "-1"].map parenthesised == #["x", "(f x)", "(f x).1", "((a) + (b))", "(-1)"]
 

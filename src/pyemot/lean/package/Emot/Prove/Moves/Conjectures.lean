@@ -1,6 +1,6 @@
 import Emot.Prove.Move
-import Emot.Test.Runner
-import Emot.Write.Solve
+import Emot.Test.Tester
+import Emot.Guess.Solve
 /- Lemmas about the project's functions, read off the goal: guessed, tested, then proved. -/
 namespace Emot
 open Lean Meta
@@ -84,15 +84,11 @@ def claiming (view : View) (fact : String) (xs : Array Expr) (call guess : Expr)
       return (← getConstInfo name).levelParams.isEmpty
     names.flatMapM fun name => withParameters name fun xs => do
       let call := mkAppN (mkConst name) xs
-      let data ← xs.filterM fun x => return !(← isProof x)
       let groups := #[← equationGuesses view xs call] ++ (← listGuesses view xs call)
       if groups.all (·.isEmpty) then return #[]
-      let runner ← Runner.new data
-      let supplied ← (xs.filter (!data.contains ·)).mapM fun h => do inline (← inferType h)
-      let rows ← generate runner data supplied call (← moveLimits).samples
-      if rows.isEmpty then return #[]
+      let tester ← Testing.Tester.new
       groups.filterMapM fun guesses => do
-        let holding := (guesses.zip (← runner.checks guesses)).find? (·.2.any rows.all)
-        holding.bindM (claiming view fact xs call ·.1)
+        let holding ← guesses.findM? fun guess => return (← tester.test (← mkForallFVars xs guess)) matches .holds (_ + 1)
+        holding.bindM (claiming view fact xs call ·)
 
 end Emot

@@ -1,5 +1,5 @@
 import Emot.Prove.Moves.Automation
-import Emot.Write.Solve
+import Emot.Guess.Solve
 /- Moves that choose a term: a witness for the target, or an instance of a hypothesis. -/
 namespace Emot
 open Lean Meta

@@ -42,7 +42,8 @@ partial def draw (id size : Nat) : Draw Val := do
   | .nat none => return .num (← drawNumber)
   | .nat (some bound) =>
     let n := (← drawNumber) % bound
-    return .num (← pick #[n, n, n, n, bound - 1 - n, (bound / 2 + n) % bound] : Nat)
+    let any := ((← roll bound) * 2 ^ 33 + (← roll bound)) % bound
+    return .num (← pick #[n, n, n, any, bound - 1 - n, (bound / 2 + n) % bound] : Nat)
   | .int => do let n ← drawNumber; return .num (if ← oneIn 3 then -n else n)
   | .char => .ofChar <$> drawChar
   | .text =>
@@ -52,6 +53,7 @@ partial def draw (id size : Nat) : Draw Val := do
     let keys := smallest all (← roll (min spread (2 * size) + 3)) domain
     let result := do draw range (← roll (if all[range]!.inside.contains id then size / 2 else min spread size + 2))
     return .table keys (← keys.mapM fun _ => result) (← result)
+  | .built list ofList _ => ofList <$> draw list (size / 2)
   | .data constructors =>
     let recursive (field : Nat) := field == id || all[field]!.inside.contains id
     let possible := (Array.range constructors.size).filter (constructors[·]!.all (all[·]!.least.isSome))
@@ -95,6 +97,24 @@ def mutate (shapes : Array Nat) (row : Array Val) : Draw (Array Val) := do
       if places.isEmpty then pure outer else pure (outer.replace (← pick places).2.2 old)
   return ((Val.con 0 row).replace path new).fields
 
+/-- A list, or a structure around one, with its members changed. Any other value stays. -/
+partial def arranged (all : Array Shape) (change : List Val → List Val) (id : Nat) (v : Val) : Val :=
+  match all[id]!.form, v with
+  | .data #[#[inner]], .con _ #[part] => .con 0 #[arranged all change inner part]
+  | .data #[#[], #[_, rest]], _ => if rest == id then v.members.toOption.elim v (.ofList <| change ·.toList) else v
+  | _, _ => v
+
+/-- Numbers from the least up, and other values by their size. -/
+def rising (values : List Val) : List Val :=
+  let rank (v : Val) : Int := if let .num n := v then n else v.size
+  values.mergeSort (rank · ≤ rank ·)
+
+/-- Other values of a shape that are near `v`: smaller ones, its reverse, and `count` random changes. -/
+def neighbours (all : Array Shape) (id count : Nat) (v : Val) : Array Val :=
+  let changes : Draw (Array Val) := (Array.range count).mapM fun _ => (·[0]!) <$> mutate #[id] #[v]
+  let near := (shrinks all id v).extract 0 (count / 2) ++ #[arranged all List.reverse id v]
+  ((near ++ Id.run ((changes.run { all, spread := 4 }).run' (hash v))).toList.eraseDups.filter (· != v)).toArray
+
 /-- A row of values. Those of one shape are often equal, near each other or of one size, as hypotheses tend to ask. -/
 def drawRow (shapes : Array Nat) (size : Nat) : Draw (Array Val) := do
   let even ← oneIn 5
@@ -103,7 +123,7 @@ def drawRow (shapes : Array Nat) (size : Nat) : Draw (Array Val) := do
     let peers := (shapes.zip row).filterMap fun (shape, v) => if shape == id then some v else none
     if !peers.isEmpty && (← oneIn 5) then
       let peer ← pick peers
-      if ← oneIn 2 then row := row.push peer else row := row ++ (← mutate #[id] #[peer])
+      row := row.push (← pick #[peer, arranged (← read).all List.reverse id peer, (← mutate #[id] #[peer])[0]!])
     else
       let share ← if even then pure size else roll (size + 1)
       row := row.push (← draw id share)

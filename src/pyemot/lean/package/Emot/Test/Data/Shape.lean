@@ -17,6 +17,8 @@ inductive Form where
   | char
   | text
   | function (domain range : Nat)
+  /-- A collection such as a hash map, whose invariant only its own operations meet. It is made from a list. -/
+  | built (list : Nat) (ofList toList : Val → Val)
   | erased
   /-- Nothing can be generated. -/
   | opaque
@@ -30,6 +32,8 @@ structure Shape where
   inside : Array Nat := #[]
   /-- Whether the type's own constructors have proofs or indices. -/
   constrained : Bool := false
+  /-- Whether different trees may be one value. -/
+  isQuotient : Bool := false
   deriving Inhabited
 
 structure Shapes where
@@ -52,6 +56,27 @@ def inductive? (type : Expr) : MetaM (Option InductiveVal) := do
   let some (.inductInfo info) := type.getAppFn.constName?.bind (← getEnv).find? | return none
   return info
 
+/-- Whether a type is a Boolean with a proof of what it says of a proposition, as `Decidable` is in newer Leans. -/
+def isDecision (name : Name) : MetaM Bool := do
+  let some (.inductInfo info@{ numParams := 1, ctors := [constructor], .. }) := (← getEnv).find? name | return false
+  unless info.type.bindingDomain!.isProp do return false
+  forallTelescope (← getConstInfo constructor).type fun xs _ => do
+    let #[_, answer, evidence] := xs | return false
+    pure ((← inferType answer).isConstOf ``Bool) <&&> isProof evidence
+
+/-- For a structure that is built by insertion and gone through by `for`: functions from a list to it, and back. -/
+def collection? (type : Expr) : MetaM (Option (Expr × Expr)) := do
+  unless !type.hasFVar && type.getAppFn.constName?.any (isStructure (← getEnv)) do return none
+  try withLocalDeclD `c type fun c => do
+    let empty ← mkAppOptM ``EmptyCollection.emptyCollection #[type, none]
+    let list ← mkAppM `ForIn.toList #[c]
+    let insert ← mkAppOptM ``Insert.insert #[(← inferType list).appArg!, type, none]
+    return some (← mkAppM ``List.foldr #[insert, empty], ← mkLambdaFVars #[c] list)
+  catch _ => return none
+
+/-- Reading a shape may need a closed function of Lean's as a function of values. -/
+abbrev Compile := Expr → MetaM (Val → Val)
+
 /-- Types nest no deeper than this, which ends the reading of one whose parameters grow. -/
 private def deepest : Nat := 24
 
@@ -65,7 +90,7 @@ private partial def skeleton (type : Expr) : MetaM Expr := do
   mkAppN type.getAppFn <$> (type.getAppArgs.extract 0 info.numParams).mapM fun a => do
     if !a.hasFVar then pure a else if ← isType a then skeleton a else pure (mkConst `_)
 
-private partial def readShape (type : Expr) (depth := deepest) : StateRefT Shapes MetaM Nat := do
+private partial def readShape (compile : Compile) (type : Expr) (depth := deepest) : StateRefT Shapes MetaM Nat := do
   let erased ← isProp type
   let type ← if erased then pure (mkConst ``True) else whnfD type
   let key ← skeleton type
@@ -81,7 +106,7 @@ where
   under (enter : (Array Expr → MetaM (Array Nat × Shapes)) → MetaM (Array Nat × Shapes)) :
       StateRefT Shapes MetaM (Array Nat) := do
     let before ← get
-    let (ids, after) ← enter fun types => (types.mapM (readShape · (depth - 1))).run before
+    let (ids, after) ← enter fun types => (types.mapM (readShape compile · (depth - 1))).run before
     set after
     return ids
   describe (type : Expr) : StateRefT Shapes MetaM Shape := do
@@ -89,7 +114,13 @@ where
     if let .forallE _ domain range _ := type then
       let ids ← under fun k => withLocalDeclD `x domain fun x => k #[domain, range.instantiate1 x]
       return { form := .function ids[0]! ids[1]! }
+    if let some (carrier, _) := type.app2? ``Quot then
+      return { form := .data #[#[← readShape compile carrier (depth - 1)]], isQuotient := true }
+    if let some (ofList, toList) ← collection? type then
+      let list ← readShape compile (← inferType ofList).bindingDomain! (depth - 1)
+      return { form := .built list (← compile ofList) (← compile toList) }
     let some info ← inductive? type | return { form := .opaque }
+    if ← isDecision info.name then return { form := .opaque }
     match info.name with
     | ``Nat => return { form := .nat none }
     | ``Int => return { form := .int }
@@ -100,7 +131,7 @@ where
       if info.name == ``Fin && !type.hasFVar then
         if let some bound := (← whnfD type.appArg!).rawNatLit? <|> (← evalNat type.appArg! |>.run) then
           modify fun s => { s with all := s.all.push { form := .nat bound } }
-          return { form := .data #[#[(← get).all.size - 1, ← readShape (mkConst ``True)]] }
+          return { form := .data #[#[(← get).all.size - 1, ← readShape compile (mkConst ``True)]] }
       let constructors ← info.ctors.toArray.mapM fun name =>
         under fun k => withFields type name fun fields _ => do k (← fields.mapM inferType)
       let all := (← get).all
@@ -117,14 +148,15 @@ private def leastOf (all : Array Shape) : Form → Option Val
   | .char => some (.ofChar 'a')
   | .text => some (.text "")
   | .function _ range => all[range]!.least.map (.table #[] #[])
+  | .built list ofList _ => (all[list]!.least.map ofList).filter (·.isKnown)
   | .erased => some .erased
 
 private partial def reach (all : Array Shape) (seen : Array Nat) (id : Nat) : Array Nat :=
   all[id]!.form.parts.foldl (fun seen part => if seen.contains part then seen else reach all (seen.push part) part) seen
 
 /-- The position of a type's shape, which is added if it is new. -/
-def Shapes.add (shapes : Shapes) (type : Expr) : MetaM (Nat × Shapes) := do
-  let (id, grown) ← (readShape type).run shapes
+def Shapes.add (shapes : Shapes) (compile : Compile) (type : Expr) : MetaM (Nat × Shapes) := do
+  let (id, grown) ← (readShape compile type).run shapes
   let fresh := (Array.range grown.all.size).extract shapes.all.size grown.all.size
   let mut all := fresh.foldl (fun all i => all.modify i ({ · with inside := reach grown.all #[] i })) grown.all
   for _ in fresh do

@@ -15,6 +15,7 @@ partial def costing (all : Array Shape) (most id cost : Nat) : Array Val :=
   | .text => (#[#[""], #["a", "b"], #["aa", "ab", "ba", "A", " "]].getD cost #[]).map .text
   | .erased => if cost == 0 then #[.erased] else #[]
   | .opaque => #[]
+  | .built list ofList _ => (costing all most list cost).map ofList
   | .function domain range =>
     let patched := if cost == 0 then #[] else (tuples [domain, range, range] (cost - 1)).filterMap fun
       | [key, result, other] => if result == other then none else some (.table #[key] #[result] other)
@@ -84,6 +85,7 @@ partial def shrinks (all : Array Shape) (id : Nat) (v : Val) : Array Val :=
       if shape == id && !path.isEmpty then some part else none
     inner ++ (Array.range fields.size).flatMap fun i =>
       (shrinks all constructors[tag]![i]! fields[i]!).map fun field => .con tag (fields.set! i field)
+  | .built list ofList toList, _ => (shrinks all list (toList v)).map ofList
   | _, .num n =>
     ((#[n.tdiv 2, n.natAbs, n - n.tdiv 4, n - n.sign].filter (· != 0)).map Val.num).filter (·.size < v.size)
   | _, .text s => (Array.range s.length).map fun i => .text ((s.toList.eraseIdx i).foldl String.push "")

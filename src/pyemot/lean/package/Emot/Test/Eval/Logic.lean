@@ -27,7 +27,13 @@ partial def Store.claim (store : Store) (scope : Scope) (p : Expr) : MetaM Code 
       return ← forallTelescopeReducing (← inferType a) fun xs _ => do
         again (← mkForallFVars xs (← mkEq (a.beta xs) (b.beta xs)))
     if b.isConstOf ``true then return ← t.term scope a
-    return .equal (← t.term scope a) (← t.term scope b)
+    let (left, right, type) := (← t.term scope a, ← t.term scope b, ← whnfD (← inferType a))
+    unless (← store.shapesIn type).any (·.isQuotient) do return .equal left right
+    if let some decision ← decision? p then return ← t.term scope decision
+    let some (carrier, related) := type.app2? ``Quot | return (Code.equal left right).orPerhaps
+    return ← withLocalDeclD `x carrier fun x => withLocalDeclD `y carrier fun y => do
+      let test ← store.claim (scope ++ #[x, y]) (mkOr (← mkEq x y) (related.beta #[x, y]))
+      return .cases (.con 0 #[.field 0 left, .field 0 right]) #[if related.isAppOf ``Setoid.r then test else test.orPerhaps]
   if let some (a, b, strict) ← ordering? p then
     return .compare (if strict then (· < ·) else (· ≤ ·)) (← t.term scope a) (← t.term scope b)
   match_expr p with
@@ -52,5 +58,15 @@ partial def Store.claim (store : Store) (scope : Scope) (p : Expr) : MetaM Code 
     t.call scope p fun scope all => t.rules ⟨scope, #[], [], .existence⟩ (mkAppN p.getAppFn all) info
 
 def Store.translator (store : Store) : Translator := { store with claim := store.claim }
+
+def Store.new (options : TestOptions) : BaseIO Store := do
+  let store : Store := ⟨options, ← IO.mkRef #[], ← IO.mkRef #[], ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef default⟩
+  -- The function goes through a copy of the store, since one that held itself would never be freed.
+  let inner := { store with compile := ← IO.mkRef fun _ => pure fun _ => .unknown }
+  store.compile.set fun f => do
+    let index ← inner.routine (mkApp dynamic f) (.code <$> inner.translator.term #[] f)
+    let machine ← inner.machine
+    return fun v => (machine.runPure options (.apply (.call index #[]) #[.slot 0]) #[v]).1
+  return store
 
 end Emot.Testing

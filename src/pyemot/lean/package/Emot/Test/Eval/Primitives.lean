@@ -1,5 +1,5 @@
 import Emot.Test.Eval.Value
-/- What is not run by its definition: arithmetic, and the inside of numbers and strings. -/
+/- What is not run by its definition: arithmetic, and the inside of numbers and strings, and access to arrays. -/
 namespace Emot.Testing
 open Lean (Name)
 
@@ -43,7 +43,13 @@ private def inside : Val → Except Val Val
   | .con _ fields => .ok fields[0]!
   | v => .error v.blocked
 
-/-- The longest string or range that a run may build. -/
+/-- What stands at a position of a list. -/
+private def element : Nat → Val → Val
+  | 0, .con 1 fields => fields[0]!
+  | i + 1, .con 1 fields => element i fields[1]!
+  | _, v => v.blocked
+
+/-- The longest string, array or range that a run may build. -/
 private def longest : Nat := 2000
 
 /-- A function's arity and its meaning. `T.rec` shows a `T` as a constructor. -/
@@ -52,7 +58,13 @@ def primitive? (name : Name) : Option (Nat × (Array Val → Except Val Val)) :=
   let binary (f : Val → Val → Except Val Val) := some (2, fun xs => f xs[0]! xs[1]!)
   let numeric (f : Int → Val) := unary fun x => f <$> int x
   let text (s : String) : Val := if s.length ≤ longest then .text s else .unknown
+  let items (array : Val) := inside array >>= (·.members)
+  let array (items : Array Val) : Val := if items.size ≤ longest then .con 0 #[.ofList items.toList] else .unknown
   match name with
+  | ``Array.size => binary fun _ xs => return .num (← items xs).size
+  | `Array.getInternal => some (4, fun xs => return element (← xs[2]!.number) (← inside xs[1]!))
+  | ``Array.push => some (3, fun xs => return array ((← items xs[1]!).push xs[2]!))
+  | ``Array.set => some (5, fun xs => return array ((← items xs[1]!).set! (← xs[2]!.number) xs[3]!))
   | ``Nat.rec => numeric fun n => if n == 0 then .con 0 #[] else .con 1 #[.num (n - 1)]
   | ``Int.rec => numeric fun n => if n < 0 then .con 1 #[.num (-n - 1)] else .con 0 #[.num n]
   | ``Nat.zero => some (0, fun _ => .ok (.num 0))

@@ -1,3 +1,4 @@
+import Emot.Core.Terms
 import Emot.Test.Data.Small
 import Emot.Test.Eval.Translate
 /-
@@ -76,7 +77,7 @@ def Search.knows (s : Search) (e : Expr) : Bool := !e.hasAnyFVar (s.unknowns.con
 /-- The search once `x` has its value in the next slot. -/
 def Search.supplied (s : Search) (x : Expr) : Search := { s with scope := s.scope.push x, unknowns := s.unknowns.erase x }
 
-private def equation (a b : Expr) : MetaM Fact := .holds <$> mkEqHEq a b
+def equation (a b : Expr) : MetaM Fact := .holds <$> mkEqHEq a b
 
 /-- The two sides, if `p` is an equation. -/
 def sides? (p : Expr) : Option (Expr × Expr) :=
@@ -111,7 +112,7 @@ private def members? (t : Translator) (scope : Scope) (collection : Expr) : Meta
   t.primitive `bag.ofList #[if type.isAppOf ``List then code else .field 0 code]
 
 /-- Run `k` on one constructor of a family: its fields as unknowns, and its indices equated with those of `p`. -/
-private def withRule {α} (p : Expr) (info : InductiveVal) (rule : Name) (k : Array Expr → List Fact → MetaM α) :
+def withRule {α} (p : Expr) (info : InductiveVal) (rule : Name) (k : Array Expr → List Fact → MetaM α) :
     MetaM α :=
   withFields p rule fun fields conclusion => do
     let indices := (conclusion.getAppArgs.zip p.getAppArgs).extract info.numParams
@@ -132,6 +133,9 @@ partial def solve (t : Translator) (s : Search) : MetaM Code := withIncRecDepth 
   for x in s.unknowns do
     if let some (lo, hi) ← bounds? t s x then
       return s.wanted.each true (← t.primitive `bag.range #[lo, hi]) (← t.solve (s.supplied x))
+  for i in [0:s.facts.length] do
+    let some (.holds p) := s.facts[i]? | continue
+    if let some code ← t.divide { s with facts := s.facts.eraseIdx i } p.cleanupAnnotations then return code
   if let some x := s.unknowns[0]? then return ← t.sample s x
   match s.wanted with
   | .existence => return .yes
@@ -151,6 +155,15 @@ partial def test (t : Translator) (s : Search) : Fact → MetaM (Option Code)
       return ← forallTelescope q fun xs body => t.solveFor { s with facts := s.facts ++ [.holds (mkNot body)] } xs
     let some (type, body) := p.app2? ``Exists | return none
     withLocalDeclD `x type fun x => t.solveFor { s with facts := .holds (body.beta #[x]) :: s.facts } #[x]
+
+/-- Take a disjunction by its sides, or look inside one of the user's definitions, which may hold equations. -/
+partial def divide (t : Translator) (s : Search) (p : Expr) : MetaM (Option Code) := do
+  let supposing (q : Expr) := t.solve { s with facts := .holds q :: s.facts }
+  if let some (a, b) := p.app2? ``Or then
+    if (p.find? (·.isEq)).isSome then return s.wanted.union s.scope.size #[← supposing a, ← supposing b]
+  let some name := p.getAppFn.constName? | return none
+  unless ← isOwn name <&&> not <$> isRecursiveDefinition name do return none
+  (← unfoldDefinition? p).mapM supposing
 
 /-- Use an equation between a pattern and a value. -/
 partial def invert (t : Translator) (s : Search) (fact : Fact) : MetaM (Option Code) := do
@@ -180,7 +193,7 @@ partial def consult (t : Translator) (s : Search) (fact : Fact) : MetaM (Option 
       return s.wanted.each true bag rest
   let some info ← relation? p | return none
   let outputs := (Array.range p.getAppNumArgs).filter fun i => !s.knows (p.getArg! i)
-  if outputs.any (· < info.numParams) || outputs.size == info.numIndices then return none
+  if outputs.any (· < info.numParams) || outputs.size == info.numIndices && info.isRec then return none
   let inputs := (Array.range p.getAppNumArgs).filter (!outputs.contains ·)
   let pattern ← staticArguments p.getAppFn p.getAppArgs
   let key := mkAppN (mkAppN p.getAppFn pattern) (outputs.map mkRawNatLit)
@@ -213,16 +226,19 @@ partial def sample (t : Translator) (s : Search) (x : Expr) : MetaM Code := do
   let all := (← t.shapes.get).all
   if let some values := everyValue? all t.options.finite id then return s.wanted.each true (.value (.con 0 values)) rest
   if all[id]!.least.isNone then return default
-  let near ← (s.scope.filter (·.isFVar)).filterM fun y => return (← inferType y) == (← inferType x)
-  let bag := (← near.mapM (t.term s.scope)) ++ (smallest all t.options.domain id).map .value
-  return s.wanted.each false (.con 0 bag) rest
+  let near ← (s.scope.filter (·.isFVar)).filterMapM fun y => do
+    let (own, wanted) := (← inferType y, ← inferType x)
+    if own == wanted then return some (Code.con 0 #[← t.term s.scope y])
+    if own.isApp && own.appArg! == wanted then members? t s.scope y else return none
+  let bags := near.push (.value (.con 0 (smallest all t.options.domain id)))
+  return s.wanted.each false (.gather true (.con 0 bags) (.slot s.scope.size)) rest
 
 /-- Whether a value of the right shape belongs to the type of `x`. -/
 partial def valid (t : Translator) (scope : Scope) (x : Expr) : MetaM Code := do
   let type ← whnfD (← inferType x)
-  let result ← forallTelescopeReducing type fun _ result => t.shapeOf result
-  let all := (← t.shapes.get).all
-  unless (all[result]!.inside.push result).any (all[·]!.constrained) do return .yes
+  unless (← forallTelescopeReducing type fun _ result => t.shapesIn result).any (·.constrained) do return .yes
+  if let some (carrier, _) := type.app2? ``Quot then
+    return ← withLocalDeclD `y carrier fun y => return .cases (← t.term scope x) #[← t.valid (scope.push y) y]
   let some info ← inductive? type | return default
   let check (scope : Scope) (type : Expr) (subject : Code) := Code.cases subject <$> info.ctors.toArray.mapM fun rule =>
     withRule type info rule fun fields facts => do

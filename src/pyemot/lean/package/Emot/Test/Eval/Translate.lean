@@ -21,17 +21,22 @@ structure Store where
   recipes : IO.Ref (Array (MetaM Routine))
   positions : IO.Ref (Std.HashMap Expr Nat)
   shapes : IO.Ref Shapes
-
-def Store.new (options : TestOptions) : BaseIO Store :=
-  return ⟨options, ← IO.mkRef #[], ← IO.mkRef #[], ← IO.mkRef {}, ← IO.mkRef {}⟩
+  /-- It is set once there is a translator. -/
+  compile : IO.Ref Compile
 
 /-- `x`, or `fallback` if it fails or runs out of a limit. -/
 def orElse {α} (fallback : α) (x : MetaM α) : MetaM α := tryCatchRuntimeEx x fun _ => pure fallback
 
 def Store.shapeOf (store : Store) (type : Expr) : MetaM Nat := do
-  let (id, shapes) ← (← store.shapes.get).add type
+  let (id, shapes) ← (← store.shapes.get).add (← store.compile.get) type
   store.shapes.set shapes
   return id
+
+/-- A type's shape, and all that may occur inside its values. -/
+def Store.shapesIn (store : Store) (type : Expr) : MetaM (Array Shape) := do
+  let id ← store.shapeOf type
+  let all := (← store.shapes.get).all
+  return (all[id]!.inside.push id).map (all[·]!)
 
 /-- The position of the routine that `key` names. -/
 def Store.routine (store : Store) (key : Expr) (recipe : MetaM Routine) : BaseIO Nat := do
@@ -54,6 +59,18 @@ def Store.machine (store : Store) : MetaM Machine := do
     let made ← ((withCurrHeartbeats (withDefault recipe)).run' context |>.run' core state).toBaseIO
     store.routines.modify (·.set! index (made.toOption.getD (.code default)))
   return ⟨store.routines, load, ← IO.mkRef 0, ← IO.mkRef false⟩
+
+def Machine.run (m : Machine) (options : TestOptions) (code : Code) (row : Row) : BaseIO Val := do
+  m.fuel.set options.fuel
+  m.doubt.set false
+  m.eval options.depth row code
+
+private unsafe def runPureImpl (m : Machine) (options : TestOptions) (code : Code) (row : Row) : Val × Bool :=
+  unsafeBaseIO do return (← m.run options code row, ← m.doubt.get)
+
+/-- A run's result, and whether it is in doubt, depend only on its code and its row. -/
+@[implemented_by runPureImpl]
+opaque Machine.runPure (m : Machine) (options : TestOptions) (code : Code) (row : Row) : Val × Bool
 
 /-- A constant's value, with recursive calls written as calls. -/
 def definition? (name : Name) (levels : List Level) : MetaM (Option Expr) := do
@@ -100,7 +117,7 @@ structure Translator extends Store where
 
 namespace Translator
 
-/-- Fields take slots, except in `Decidable`. Numbers and strings are first shown as constructors. -/
+/-- Fields take slots. Numbers and strings are first shown as constructors. -/
 def cases (store : Store) (type : Name) (subject : Code) (branches : Array Code) : BaseIO Code := do
   let viewed := (primitive? (mkRecName type)).isSome
   let subject ← if viewed then store.primitive (mkRecName type) #[subject] else pure subject
@@ -109,15 +126,19 @@ def cases (store : Store) (type : Name) (subject : Code) (branches : Array Code)
 private def construct (tag : Nat) (fields : Array Code) : Code :=
   (fields.mapM fun | Code.value v => some v | _ => none).elim (.con tag fields) (.value <| .con tag ·)
 
-/-- How often `e` uses the bound variable `i`. -/
-private def uses (e : Expr) (i : Nat) : Nat :=
+/-- How often `e` uses the bound variable `i`. A use inside a function counts `inside` times. -/
+private def uses (inside : Nat) (e : Expr) (i : Nat) : Nat :=
   if !e.hasLooseBVar i then 0 else match e with
-    | .app f a => uses f i + uses a i
-    | .mdata _ b | .proj _ _ b => uses b i
-    | .lam _ _ b _ => uses b (i + 1)
-    | .letE _ _ v b _ => uses v i + uses b (i + 1)
+    | .app f a => uses inside f i + uses inside a i
+    | .mdata _ b | .proj _ _ b => uses inside b i
+    | .lam _ _ b _ => inside * uses inside b (i + 1)
+    | .letE _ _ v b _ => uses inside v i + uses inside b (i + 1)
     | .bvar _ => 1
     | _ => 2
+
+/-- Lean decides these quantifiers in one pass, but by definitions that take more. The evaluator's own way does not. -/
+private def rangeDeciders : List Name := [``Nat.decidableBallLT, ``Nat.decidableBallLE, `Nat.decidableExistsLT,
+  `Nat.decidableExistsLE, `Nat.decidableExistsLT', `Nat.decidableExistsLE']
 
 mutual
 /-- Code for any term. Types and proofs are erased, and a proposition gives a Boolean. -/
@@ -130,17 +151,21 @@ partial def term (t : Translator) (scope : Scope) (e : Expr) : MetaM Code := wit
   | .lit (.natVal n) => return .value (.num n)
   | .lit (.strVal s) => return .value (.text s)
   | .lam .. => lambdaTelescope e fun xs body => return .lambda xs.size (← t.term (scope ++ xs) body)
-  | .letE name type value body _ =>
-    if value.isFVar || uses body 0 ≤ 1 || (← isProof value) || (← isTypeFormer value) || (← isClass? type).isSome then
-      return ← t.term scope (body.instantiate1 value)
-    let code ← t.term scope value
-    withLetDecl name type value fun x => return .bind code (← t.term (scope.push x) (body.instantiate1 x))
+  | .letE name type value body _ => t.binding scope name type value body (uses (if value.isLambda then 1 else 2) body 0)
   | _ =>
     if ← isProp e then return ← t.claim scope e
     if ← isTypeFormer e then
       unless ← isPredicateType (← inferType e) do return .erased
       return ← t.expanded scope e
     t.application scope e
+
+/-- A value that is used several times is computed once. Any other is computed where it is used. -/
+partial def binding (t : Translator) (scope : Scope) (name : Name) (type value body : Expr) (times : Nat) :
+    MetaM Code := do
+  if value.isFVar || times ≤ 1 || (← isProof value) || (← isTypeFormer value) || (← isClass? type).isSome then
+    return ← t.term scope (body.instantiate1 value)
+  let code ← t.term scope value
+  withLetDecl name type value fun x => return .bind code (← t.term (scope.push x) (body.instantiate1 x))
 
 /-- Code for a function that lacks arguments. -/
 partial def expanded (t : Translator) (scope : Scope) (e : Expr) : MetaM Code := do
@@ -155,10 +180,11 @@ partial def applied (t : Translator) (scope : Scope) (f : Code) (arguments : Arr
 partial def application (t : Translator) (scope : Scope) (e : Expr) : MetaM Code := do
   let (f, arguments) := (e.getAppFn, e.getAppArgs)
   match f with
-  | .lam name type body _ => t.term scope (.letE name type arguments[0]! (mkAppN body (arguments.extract 1)) false)
+  | .lam name type body _ => t.binding scope name type arguments[0]! (mkAppN body (arguments.extract 1)) (uses 1 body 0)
   | .letE name type value body _ => t.term scope (.letE name type value (mkAppN body arguments) false)
   | .mdata _ f => t.term scope (mkAppN f arguments)
   | .proj type index subject =>
+    if ← isDecision type then return ← t.term scope subject
     if isClass (← getEnv) type then
       if let some value ← withDefault (project? subject index) then return ← t.term scope (mkAppN value arguments)
     let subject ← t.term scope subject
@@ -179,17 +205,23 @@ partial def constant (t : Translator) (scope : Scope) (e : Expr) (name : Name) (
     return ← taking 2 do return .arithmetic op (← code 0) (← code 1)
   if let some op := comparison? name then return ← taking 2 do return .compare op (← code 0) (← code 1)
   if let some (arity, _) := primitive? name then
-    return ← taking arity do t.primitive name (← arguments.mapM (t.term scope))
+    return ← taking arity do
+      t.applied scope (← t.primitive name (← (arguments.extract 0 arity).mapM (t.term scope))) (arguments.extract arity)
+  if rangeDeciders.contains name then
+    if let some p := (← whnfR (← inferType e)).app1? ``Decidable then return ← t.claim scope p
   match name with
   | ``Decidable.decide => return ← taking 2 (code 1)
   | ``Decidable.isTrue => return ← taking 2 (pure .yes)
   | ``Decidable.isFalse => return ← taking 2 (pure .no)
   | ``Classical.propDecidable => return ← taking 1 (t.claim scope arguments[0]!)
-  | ``Quot.mk => return ← taking 3 (pure default)
+  | ``Quot.mk => return ← taking 3 do return construct 0 #[← code 2]
+  | ``Quot.lift => return ← taking 6 <| withLocalDeclD `x arguments[0]! fun x =>
+    return .cases (← code 5) #[← t.term (scope.push x) (arguments[3]!.beta (#[x] ++ arguments.extract 6))]
   | ``unsafeCast => return ← taking 3 (onward arguments[2]! 3)
   | _ => pure ()
   if let .ctorInfo info := info then
     return ← taking (info.numParams + info.numFields) do
+      if ← isDecision info.induct then return ← code 1
       construct info.cidx <$> (arguments.extract info.numParams).mapM (t.term scope)
   if let some (_, a, b) := ((← whnfR (← inferType e)).app1? ``Decidable).bind (·.eq?) then
     if ← isPlain t a then return .equal (← t.term scope a) (← t.term scope b)
@@ -209,9 +241,7 @@ partial def constant (t : Translator) (scope : Scope) (e : Expr) (name : Name) (
 
 /-- Whether values of the type of `e` are equal just when their trees are. -/
 partial def isPlain (t : Translator) (e : Expr) : MetaM Bool := do
-  let id ← t.shapeOf (← inferType e)
-  let all := (← t.shapes.get).all
-  return (all[id]!.inside.push id).all fun part => !(all[part]!.form matches .function .. | .opaque)
+  return (← t.shapesIn (← inferType e)).all fun part => !(part.isQuotient || part.form matches .function .. | .opaque)
 
 /-- A call of the constant at the head of `e`, whose routine `body` makes from its variables and all arguments. -/
 partial def call (t : Translator) (scope : Scope) (e : Expr) (body : Scope → Array Expr → MetaM Code) : MetaM Code := do
@@ -230,7 +260,8 @@ partial def recursor (t : Translator) (scope : Scope) (info : RecursorVal) (argu
   let some family ← inductive? type | return default
   let mut first := info.getFirstMinorIdx
   for sibling in family.all.takeWhile (· != family.name) do first := first + (← getConstInfoInduct sibling).numCtors
-  let slotless := family.name == ``Decidable || (← isProof major)
+  let isBoolean ← isDecision family.name
+  let slotless := family.name == ``Decidable && !isBoolean || (← isProof major)
   let branches ← (Array.range family.numCtors).mapM fun tag => do
     let count := (← getConstInfoCtor family.ctors[tag]!).numFields
     let minor := arguments[first + tag]!
@@ -241,7 +272,8 @@ partial def recursor (t : Translator) (scope : Scope) (info : RecursorVal) (argu
         t.term (if slotless then scope else scope ++ fields)
           (minor.beta (fields ++ results ++ arguments.extract (info.getMajorIdx + 1)))
   if ← isProof major then return branches.getD 0 default
-  cases t.toStore family.name (← t.term scope major) branches
+  let subject ← t.term scope major
+  cases t.toStore family.name (if isBoolean then .con 0 #[subject, .erased] else subject) branches
 end
 
 end Translator

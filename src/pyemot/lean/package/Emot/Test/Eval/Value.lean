@@ -4,7 +4,8 @@ namespace Emot.Testing
 mutual
 /-- A failed run is a value too, so it spoils only those results that depend on it. -/
 inductive Val where
-  /-- A constructor, by its position, with all its fields. `Bool`, `Decidable` and `Prop` have no fields. -/
+  /-- A constructor, by its position, with all its fields. `Bool`, `Decidable` and `Prop` have no fields,
+  and a quotient's one field is a representative. -/
   | con (tag : Nat) (fields : Array Val)
   /-- A `Nat` or an `Int`. -/
   | num (n : Int)
@@ -45,6 +46,9 @@ end
 
 instance : Inhabited Val := ⟨.unknown⟩
 instance : Inhabited Code := ⟨.value .unknown⟩
+
+/-- A value for each of some variables. -/
+abbrev Row := Array Val
 
 namespace Val
 
@@ -123,6 +127,8 @@ def erased : Code := .value .erased
 def not (c : Code) : Code := .cases c #[yes, no]
 def and (a b : Code) : Code := .junction 0 a b
 def or (a b : Code) : Code := .junction 1 a b
+/-- A test whose "no" is in doubt. -/
+def orPerhaps (c : Code) : Code := c.or (.any false (.con 0 #[]) no)
 
 end Code
 end Emot.Testing

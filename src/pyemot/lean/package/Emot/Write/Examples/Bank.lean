@@ -1,9 +1,7 @@
-import Emot.Test.Programs
+import Emot.Test.Tester
 /- Terms in order of size, of which no two give the same values on the examples. -/
 namespace Emot.Examples
 open Lean Testing
-
-abbrev Row := Array Val
 
 structure Term where
   expr : Expr

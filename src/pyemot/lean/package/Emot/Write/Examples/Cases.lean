@@ -3,31 +3,6 @@ import Emot.Write.Examples.Body
 namespace Emot.Examples
 open Lean Meta Elab Testing
 
-structure ExampleLimits where
-  /-- Examples that a finished program must pass, and those that the search starts with. -/
-  examples := 400
-  training := 60
-  /-- A character input takes each of so many values. -/
-  characters := 128
-  /-- Failed examples that join the training, and how often that may happen for one body. -/
-  lessons := 12
-  retries := 8
-  /-- The sizes of terms: at first, and for harder tries. -/
-  smallTerms := 3
-  largeTerms := #[5, 7]
-  /-- Arguments of one operation, for each way to divide a size among them. -/
-  arguments := 700
-  /-- Constructors around the terms. -/
-  constructors := 3
-  /-- Branches in a chain of tests, and the conditions that they choose from. -/
-  branches := 5
-  conditions := 200
-  /-- Runs of the spec in the search for one branch. -/
-  work := 30000
-  /-- How deeply matches nest. -/
-  matches_ := 2
-  deriving TypeName
-
 /-- Where a body stands. A row has a value for each variable, of which the inputs are the first. -/
 structure Place where
   variables : Array Expr
@@ -53,7 +28,7 @@ def accepts (g : Grammar) (row : Row) (result : Val) : Bool :=
 
 /-- Different inputs that meet the precondition, small ones first. Each clause gets some that meet its own premise. -/
 def examples (g : Grammar) : SearchM (Array Row) := do
-  let (p, limits) := (g.problem, ← limitsOf ExampleLimits)
+  let (p, limits) := (g.problem, ← Guess.options)
   let premises := (conjuncts p.post).filterMap fun clause =>
     if clause.isArrow && within p.inputs clause.bindingDomain! then some #[clause.bindingDomain!] else none
   let groups := (distinct premises).push #[]
@@ -61,7 +36,7 @@ def examples (g : Grammar) : SearchM (Array Row) := do
   let admits ← g.tester.program p.inputs (conjoin p.pre)
   let characters ← (Array.range p.inputs.size).filterM fun i => return (← typeOf p.inputs[i]!).isConstOf ``Char
   let spelled := if rows.isEmpty then #[] else characters.flatMap fun i =>
-    (Array.range limits.characters).map fun k => rows[k % rows.size]!.set! i (.ofChar (.ofNat k))
+    (Array.range 128).map fun k => rows[k % rows.size]!.set! i (.ofChar (.ofNat k))
   return distinct (rows ++ spelled.filter (admits · |>.isTrue))
 
 def bank (g : Grammar) (place : Place) (rows : Array Row) : MetaM Bank := do
@@ -78,7 +53,7 @@ def bank (g : Grammar) (place : Place) (rows : Array Row) : MetaM Bank := do
 
 /-- A chain of tests with as many branches as one of `chains`, from terms of the first size that allows it. -/
 def flat (g : Grammar) (place : Place) (rows : Array Row) (sizes chains : Array Nat) : SearchM (Option Body) := do
-  let (limits, type) := (← limitsOf ExampleLimits, ← typeOf g.problem.result)
+  let (limits, type) := (← Guess.options, ← typeOf g.problem.result)
   let most := limits.constructors
   let mut bank ← g.bank place rows
   for size in sizes do
@@ -93,22 +68,22 @@ def flat (g : Grammar) (place : Place) (rows : Array Row) (sizes chains : Array 
 
 /-- A body that is right on all the rows, by `find` on some of them and then on those where that fails. -/
 def learn (g : Grammar) (rows : Array Row) (find : Array Row → SearchM (Option Body)) : SearchM (Option Body) := do
-  let limits ← limitsOf ExampleLimits
+  let limits ← Guess.options
   let count := min rows.size limits.training
   let mut training := (Array.range count).map fun i => rows[i * rows.size / count]!
-  for _ in [0:limits.retries] do
+  for _ in [0:limits.several] do
     let some body ← find training | break
     let failed := rows.filter fun row => !g.accepts row (body.run row)
     if failed.isEmpty then return some body
-    training := training ++ firstFew limits.lessons failed
+    training := training ++ firstFew limits.many failed
   return none
 
 /-- Small terms, then a match on a value that has several constructors, and with `hard` larger terms. -/
 partial def solve (g : Grammar) (place : Place) (rows : Array Row) (depth : Nat) (hard : Bool) :
     SearchM (Option Body) := do
-  let limits ← limitsOf ExampleLimits
+  let limits ← Guess.options
   let flat (sizes : Array Nat) := g.learn rows (g.flat place · sizes #[1, limits.branches])
-  if let some body ← flat #[limits.smallTerms] then return some body
+  if let some body ← flat #[limits.sizes[0]!] then return some body
   let stated ← g.atoms.filterM fun e => return e.hasFVar && (← recursiveCalls e).isEmpty
   for subject in if depth == 0 then #[] else distinct (place.values ++ stated) do
     let type ← typeOf subject
@@ -121,7 +96,7 @@ partial def solve (g : Grammar) (place : Place) (rows : Array Row) (depth : Nat)
         let body ← g.solve (← place.inside subject fields) own (depth - 1) (hard && !info.isRec)
         body.mapM (·.arm type tag fields)
     if let some arms := arms then return some (← Body.matching subject value arms)
-  if hard then flat limits.largeTerms else return none
+  if hard then flat (limits.sizes.extract 1) else return none
 
 end Grammar
 end Emot.Examples

@@ -24,7 +24,7 @@ partial def bounded (result p : Expr) : MetaM (Array Expr) := do
     if xs.size < 2 then return #[]
     let values ← attempt <| xs.foldrM (init := if a == result then b else a) fun x inner => do
       let later := xs.extract ((xs.findIdx? (· == x)).getD 0 + 1) xs.size
-      let limit ← (← confine false true x (← mkForallFVars later (← mkArrowN conditions claim))).getM
+      let limit ← (← confine true x (← mkForallFVars later (← mkArrowN conditions claim))).getM
       let range ← if limit.isAppOf ``LT.lt then mkAppM ``List.range #[limit.appArg!]
         else (← asList? limit.appFn!.appArg!).getM
       unless later.isEmpty do return ← mkAppM ``List.flatMap #[← mkLambdaFVars #[x] inner, range]
@@ -39,9 +39,9 @@ partial def bounded (result p : Expr) : MetaM (Array Expr) := do
   priority := 20
   propose p means := do
     let pieces ← means.pieces
-    let limits ← synthesisLimits
+    let limits ← Guess.options
     let type ← typeOf p.result
-    let ranges ← applyAll ``List.range [firstFew limits.comparedBounds (← rangeEnds p pieces)]
+    let ranges ← applyAll ``List.range [firstFew limits.few (← rangeEnds p pieces)]
     let mut found := #[]
     let extremes (lists : Array Expr) := do
       let searches := (← applyAll ``List.max? [lists]) ++ (← applyAll ``List.min? [lists])
@@ -49,10 +49,10 @@ partial def bounded (result p : Expr) : MetaM (Array Expr) := do
     let stated := (subterms p.post).filter fun e => e.isAppOfArity ``Membership.mem 5 && e.appArg! == p.result
     let named ← stated.filterMapM (asList? ·.appFn!.appArg!)
     for list in named.filter (within p.inputs) do found := found ++ (← extremes #[list])
-    for whole in (firstFew limits.comparedLists (← pieces.lists)) ++ ranges do
+    for whole in (firstFew limits.several (← pieces.lists)) ++ ranges do
       let element ← elementOf whole
       let lists := #[whole] ++ (← selections pieces whole)
-      let keys := firstFew limits.keys ((pieces.from element).filter (isNumber ·.type))
+      let keys := firstFew limits.few ((pieces.from element).filter (isNumber ·.type))
       let mut scored := if !ranges.contains whole && (isNumber element || element == type) then #[lists] else #[]
       for key in keys do scored := scored.push (← applyAll ``List.map [#[key.term], lists])
       for scores in scored do found := found ++ (← extremes scores)

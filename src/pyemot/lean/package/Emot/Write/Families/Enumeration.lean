@@ -5,24 +5,24 @@ open Lean Meta
 
 /-- Numbers made by one operation on the spec's values. -/
 def smallNumbers (type : Expr) (atoms lists : Array Expr) (pieces : Pieces) : SearchM (Array Expr) := do
-  let limits ← synthesisLimits
+  let limits ← Guess.options
   let naturals := pieces.ofType natType
-  let mut measures ← applyAll `Nat.sqrt [firstFew limits.elements naturals]
-  measures := measures ++ (← applyAll ``Int.natAbs [firstFew limits.numbers (pieces.ofType intType)])
-  measures := measures ++ (← applyAll ``Nat.gcd [firstFew limits.pairs naturals, firstFew limits.pairs naturals])
+  let mut measures ← applyAll `Nat.sqrt [firstFew limits.few naturals]
+  measures := measures ++ (← applyAll ``Int.natAbs [firstFew limits.several (pieces.ofType intType)])
+  measures := measures ++ (← applyAll ``Nat.gcd [firstFew limits.few naturals, firstFew limits.few naturals])
   for list in lists do
     for name in [``List.length, ``List.sum] do measures := measures ++ (← applyAll name [#[list]])
-    measures := measures ++ (← applyAll ``List.countP [← pieces.tests (← elementOf list) limits.selections, #[list]])
+    measures := measures ++ (← applyAll ``List.countP [← pieces.tests (← elementOf list) limits.several, #[list]])
   let operands := distinct (atoms ++ #[← mkNumeral type 1, ← mkNumeral type 2])
   let operations := #[``HAdd.hAdd, ``HSub.hSub, ``HMul.hMul, ``HDiv.hDiv, ``HMod.hMod, ``Max.max, ``Min.min]
   return (← measures.filterMapM (convert? type ·)) ++ (← operations.flatMapM (applyAll · [operands, operands]))
 
 /-- What one or two operations make of a list. -/
 def smallChanges (list : Expr) (pieces : Pieces) : SearchM (Array Expr) := do
-  let limits ← synthesisLimits
+  let limits ← Guess.options
   let element ← elementOf list
-  let counts := firstFew limits.numbers (← pieces.convertible natType)
-  let items := firstFew limits.elements (pieces.ofType element)
+  let counts := firstFew limits.several (← pieces.convertible natType)
+  let items := firstFew limits.few (pieces.ofType element)
   let singles ← items.mapM fun x => mkListLit element [x]
   let (front, back) := (← applyAll ``List.take [counts, #[list]], ← applyAll ``List.drop [counts, #[list]])
   return (← applyAll ``List.reverse [#[list]]) ++ front ++ back ++ (← applyAll ``List.erase [#[list], items])
@@ -38,7 +38,7 @@ def smallChanges (list : Expr) (pieces : Pieces) : SearchM (Array Expr) := do
   propose p means := do
     let (type, pieces) := (← typeOf p.result, ← means.pieces)
     let values := (← pieces.convertible type) ++ (← attempt (blank type)).toArray
-    let atoms := firstFew (← synthesisLimits).atoms (distinct values)
+    let atoms := firstFew (← Guess.options).many (distinct values)
     let lists ← sources p pieces
     let numbers ← if isNumber type then smallNumbers type atoms lists pieces else pure #[]
     return atoms ++ numbers ++ (← (← lists.flatMapM (smallChanges · pieces)).filterMapM (convert? type ·))

@@ -38,7 +38,7 @@ def solutions (p : Problem) : SearchM (Array Expr) := do
     let mut found := #[]
     for bounds in [false, true] do
       let values := distinct ((← casesOf p.result p.post bounds).map (·.value))
-      if values.size > (← synthesisLimits).choices then continue
+      if values.size > (← Guess.options).several then continue
       let cases ← values.mapM fun value => return { guards := #[← p.at value], value : Case }
       found := found ++ values ++ (← chain? cases none).toArray
     return found

@@ -38,19 +38,19 @@ def sorted (list : Expr) (order : Expr) : MetaM (Option Expr) := attempt do
   priority := 40
   propose p means := do
     let pieces ← means.pieces
-    let limits ← synthesisLimits
+    let limits ← Guess.options
     let type ← typeOf p.result
     let mut found := #[]
     for list in ← sources p pieces do
       let element ← elementOf list
-      let tests := (← pieces.tests element limits.filterTests) ++ (← pieces.tests element limits.quantifiedTests true)
+      let tests := (← pieces.tests element limits.several) ++ (← pieces.tests element limits.few true)
       let kept ← applyAll ``List.filter [tests, #[list]]
       let opposite (i : Nat) := kept[if i % 2 == 0 then i + 1 else i - 1]?
       let parted ← (Array.range kept.size).filterMapM fun i =>
         (opposite i).bindM (app? ``HAppend.hAppend #[kept[i]!, ·])
       let mut lists := kept ++ (← applyAll ``List.eraseDups [#[list] ++ kept]) ++ parted
       for cut in [``List.takeWhile, ``List.dropWhile] do lists := lists ++ (← applyAll cut [tests, #[list]])
-      for f in firstFew limits.keys ((pieces.from element).filter (!·.type.isProp)) do
+      for f in firstFew limits.few ((pieces.from element).filter (!·.type.isProp)) do
         lists := lists ++ (← applyAll ``List.map [#[f.term], #[list] ++ kept])
       found := found ++ (← lists.filterMapM (convert? type ·))
     return found

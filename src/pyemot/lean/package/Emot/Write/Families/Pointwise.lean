@@ -67,7 +67,7 @@ partial def tables (solve : Solver) (p : Problem) : SearchM (Array Expr) := do
     return ← p.through (← mkAppM ``Prod #[element, element]) both fun pair => do (← solve pair).mapM (both ·)
   let name := (← getLCtx).getUnusedName `i
   withLocalDeclD name natType fun k => withLocalDeclD `element element fun v => do
-    (firstFew (← synthesisLimits).partSolutions sizes).flatMapM fun size => do
+    (firstFew (← Guess.options).solutions sizes).flatMapM fun size => do
       let spec ← elementSpec p.result k v (subst post length size)
       let inRange ← mkLt k size
       let spec ← logicView (subst (← logicView spec) inRange (mkConst ``True))

@@ -15,7 +15,7 @@ def pairs (solve : Solver) (p : Problem) : SearchM (Array Expr) := do
       let jointly ← mkAppM ``Exists #[← mkLambdaFVars #[y] post]
       let direct ← if has alone x then solve { p with result := x, post := mkAnd alone jointly } else pure #[]
       let firsts ← if direct.isEmpty && y == b then solve { p with result := x, post := jointly } else pure direct
-      for first in firstFew (← synthesisLimits).partSolutions firsts do
+      for first in firstFew (← Guess.options).solutions firsts do
         for second in ← solve { p with result := y, post := post.replaceFVar x first } do
           found := found.push (pair.replaceFVars #[x, y] #[first, second])
       if found.any fun e => (e.find? (·.isConstOf ``HDiv.hDiv)).isNone then break

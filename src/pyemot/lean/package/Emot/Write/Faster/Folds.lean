@@ -11,7 +11,7 @@ The first `likely` of those are tried on their own.
 def stepFor (job : Job) (variables : Array Expr) (supplied : Array (Expr × Expr)) (likely : Nat) (wanted related : Expr) :
     OptionT SearchM Body := do
   let (tester, type) := (job.tester, ← typeOf wanted)
-  let drawn ← tester.rows variables #[] (← limitsOf ExampleLimits).examples
+  let drawn ← tester.rows variables #[] (← Guess.options).examples
   let runs ← ((supplied.map (·.2)).push wanted).mapM (tester.program variables ·)
   let rows := (drawn.map fun row => runs.map (· row)).filter (·.all (·.isKnown))
   withLocalDeclD `wanted type fun answer => withLocalDeclD `result type fun result => do
@@ -23,14 +23,14 @@ def stepFor (job : Job) (variables : Array Expr) (supplied : Array (Expr × Expr
     let bare := { ← g.frugal with atoms := g.atoms.filter (!·.hasFVar) }
     let oneTerm (xs : Array Expr) : OptionT SearchM Body := do
       let place ← OptionT.lift (place xs)
-      OptionT.mk (bare.learn rows (bare.flat place · (← limitsOf FasterLimits).stepSizes #[1]))
+      OptionT.mk (bare.learn rows (bare.flat place · (← Guess.options).sizes.pop #[1]))
     oneTerm (firstFew likely visible) <|> oneTerm visible <|> OptionT.mk do bare.solve (← place visible) rows 1 true
 
 /-- The source of a closed term's value. -/
 def valueOf (job : Job) (e : Expr) : OptionT SearchM String := do
   let e ← rewriteWith (← Simp.mkContext { failIfUnchanged := false } #[← getSimpTheorems]) (← computed e)
   if e.hasFVar then return ← argument e
-  return (← quote (fun _ => pure shownProof) (← inferType e) ((← job.tester.program #[] e) #[])).argument
+  return (← job.tester.quote (← inferType e) ((← job.tester.program #[] e) #[])).argument
 
 /-- The list of what a function gives on each prefix, as a scan. -/
 @[emot_improver] def byScan : Improver where

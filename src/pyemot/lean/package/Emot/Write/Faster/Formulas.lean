@@ -36,7 +36,7 @@ def countingProofs (n : String) (program : Expr) (more : Array String) : SearchM
     guard ((← typeOf n) == natType && isNumber type && loops program (← recursiveCalls program))
     let run ← job.tester.program #[n] program
     let value (i : Nat) : Option Int := match run #[.num i] with | .num v => some v | _ => none
-    let some differences := ((List.range (← limitsOf FasterLimits).points).mapM value).bind leadingDifferences | failure
+    let some differences := ((List.range ((← Guess.options).several + 1)).mapM value).bind leadingDifferences | failure
     let (coefficients, divisor) := interpolate differences
     let x ← (fun name => if type == natType then name else s!"({name} : Int)") <$> nameOf n
     let (added, taken) := (positiveTerms x coefficients, positiveTerms x (coefficients.map (-·)))

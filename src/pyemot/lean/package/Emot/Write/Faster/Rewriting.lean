@@ -5,24 +5,9 @@ import Emot.Write.Writer
 namespace Emot.Faster
 open Lean Meta Elab
 
-structure FasterLimits where
-  /-- For one helper, or for one try at a lemma. -/
-  heartbeats := 15000
-  /-- Tables of different extent that are tested for holding every value that is needed. -/
-  tables := 6
-  /-- Earlier values that a recurrence may need, for a loop that keeps only those. -/
-  window := 4
-  /-- Values through which a polynomial is laid. -/
-  points := 9
-  /-- The sizes of a term for a fold's step, before tests and matches are tried. -/
-  stepSizes := #[3, 5]
-  /-- Functions that one recursion computes together. -/
-  tuple := 5
-  deriving TypeName
-
 /-- Add commands to the environment, and say whether Lean accepted them all. -/
 def declare (commands : Array String) : SearchM Bool := commands.allM fun text => do
-  let accepted ← not <$> outOfTime <&&> runCommand text (← limitsOf FasterLimits).heartbeats
+  let accepted ← not <$> outOfTime <&&> runCommand text (← Guess.options).helperHeartbeats
   debug m!"{if accepted then "accepted" else "refused"}:\n{text}"
   return accepted
 
@@ -35,7 +20,7 @@ def proved (head : String) (proofs : Array String) : OptionT SearchM String := d
   return s!"{head} := by\n  {indented (← OptionT.mk (proofOf? head proofs))}"
 
 def termOf (text : String) : OptionT SearchM Expr := OptionT.mk do
-  guarded (← limitsOf FasterLimits).heartbeats do
+  guarded (← Guess.options).helperHeartbeats do
     instantiateMVars (← Term.withSynthesize (Term.elabTerm (← parse `term text) none))
 
 /-- The power by which a term's steps grow with the job's inputs. -/

@@ -38,7 +38,7 @@ def {name} {binders} : {← productText (names.map fun _ => type)} :=
     let #[n] := r.varying | failure
     guard ((← typeOf n) == natType && (← powerOf job program) > cubic)
     OptionT.mk do
-      (List.range' 1 (← limitsOf FasterLimits).window).findSomeM? fun width => (windowOf job program r n (width + 1)).run
+      (List.range' 1 (← Guess.options).few).findSomeM? fun width => (windowOf job program r n (width + 1)).run
 
 /-- A table is right whatever it holds keys for, and in whatever order: only its speed depends on that. -/
 def tableTemplate : String :=
@@ -132,9 +132,9 @@ def {name} {← binderText r.variables} : {← source (← inferType r.general)}
     let (call, text) := (s!"{name} {← r.arguments}", tableText r name step fresh[0]!)
     let isComplete (axes : List Axis) : OptionT SearchM Unit := do
       guard (← declare #[← text "default" axes])
-      let tester ← Testing.Tester.new { fuel := ({} : CostLimits).steps, depth := ({} : CostLimits).depth }
+      let tester ← Testing.Tester.new measuring
       guard !(← tester.test (← mkEq (← termOf call) r.call)).refuted
-    let axes ← OptionT.mk <| (firstFew (← limitsOf FasterLimits).tables choices).findM? fun axes =>
+    let axes ← OptionT.mk <| (firstFew (← Guess.options).several choices).findM? fun axes =>
       Option.isSome <$> withoutTrace (isComplete axes).run
     let table ← text (← source r.general) axes
     guard (← declare #[table])

@@ -21,7 +21,7 @@ def forConstructors {α} (subject : Expr) (functions : Array Expr)
 
 /-- The functions, with all that their steps apply to a part. -/
 partial def tupled (subject : Expr) (functions : Array Expr) : OptionT SearchM (Array Expr) := do
-  guard (functions.size ≤ (← limitsOf FasterLimits).tuple)
+  guard (functions.size ≤ (← Guess.options).several)
   let found ← forConstructors subject functions fun _ fields parts steps => do
     let calls := (← recursiveCalls (conjoin steps)) ++
       (subterms (conjoin steps)).filter fun e => measures.any (e.isAppOf ·.1)

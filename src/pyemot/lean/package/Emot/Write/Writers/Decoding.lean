@@ -100,7 +100,7 @@ def withSmaller (shapes : Array Shape) (shape : Nat) (v : Val) : Array Val :=
   priority := 30
   leads _ := pure true
   write job := withRoundTrip job fun trip => do
-    let (tester, p, limits) := (job.tester, ← job.whole, ← limitsOf ExampleLimits)
+    let (tester, p, limits) := (job.tester, ← job.whole, ← Guess.options)
     let some index := p.inputs.idxOf? trip.parameter | return #[]
     let #[x] := trip.hidden | return #[]
     let variables := p.inputs.set! index x

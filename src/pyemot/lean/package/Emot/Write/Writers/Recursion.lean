@@ -134,7 +134,7 @@ def plansFor (job : Job) (isRecursive : Bool) : SearchM (Array String) := do
 def fromExamples (job : Job) (g : Grammar) (rows : Array Row) (complete : Scheme → Array Row → Array Row) :
     SearchM (Array Draft) := do
   if rows.isEmpty then return #[]
-  let (place, depth, schemes) := (← Place.start g.problem, (← limitsOf ExampleLimits).matches_, ← schemes g)
+  let (place, depth, schemes) := (← Place.start g.problem, (← Guess.options).matchDepth, ← schemes g)
   let recursing (hard : Bool) := schemes.toList.map fun s => s.solve job (complete s rows) hard
   let onData ← schemes.anyM fun s => return (← typeOf g.problem.inputs[s.index]!) != natType
   let frugal ← g.frugal

@@ -1,5 +1,5 @@
 import Emot.Core.Spec
-import Emot.Test.Decide
+import Emot.Guess.Decide
 /- Reading values off a spec: solving its equations for the result, under the conditions they hold in. -/
 namespace Emot
 open Lean Meta

@@ -1,4 +1,4 @@
-import Emot.Test.Runner
+import Emot.Write.Trial
 /- Candidates are judged on users' types, and one that runs long is dropped. -/
 open Lean Meta Elab Emot
 
@@ -21,4 +21,4 @@ theorem measured_spec {α : Type} [DecidableEq α] (c : Chain α) : measured c =
 run_elab SearchM.startWith {} <| withProblem ``measured #[``measured_spec] fun p _ => do
   let count ← mkAppM ``Chain.count #[p.inputs.back!]
   let candidates := #[mkNatLit 0, ← mkAppM ``slow #[mkNatLit 80, count], ← mkAdd count count, count]
-  logInfo m!"{← (← Trial.new p).survivors candidates 3}"
+  logInfo m!"{← (← Trial.new (← Testing.Tester.new) p).survivors candidates 3}"

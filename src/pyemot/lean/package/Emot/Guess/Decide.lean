@@ -1,5 +1,4 @@
 import Emot.Core.Terms
-import Emot.Test.Samples
 /- Making propositions computable, by finding the bounds that their quantifiers imply. -/
 namespace Emot
 open Lean Meta
@@ -71,8 +70,8 @@ where go (todo : List (Bool × Expr)) (facts inner : Array Expr) : MetaM α := d
       withLocalDeclD `y type fun y => go ((false, rest.beta #[y]) :: todo) facts (inner.push y)
     else go todo (facts.push p) inner
 
-/-- A decidable condition on `x` that confines it to finitely many values. `roughly` allows a mere sample. -/
-def confine (roughly universal : Bool) (x body : Expr) : MetaM (Option Expr) :=
+/-- A decidable condition on `x` that confines it to finitely many values. -/
+def confine (universal : Bool) (x body : Expr) : MetaM (Option Expr) :=
   withGuards universal body fun facts inner => do
     let known (e : Expr) := !has e x && !inner.any (has e)
     let type ← typeOf x
@@ -83,9 +82,7 @@ def confine (roughly universal : Bool) (x body : Expr) : MetaM (Option Expr) :=
       if let some hi ← upperBound facts known x then
         if type == natType then return ← mkLt x (← toNat hi)
         if let some lo := lowerBound facts known x then return ← among (← intRange lo (← toInt hi))
-    unless roughly do return none
-    let stand := [(``Nat, ``someNats), (``Int, ``someInts), (``Char, ``someChars)].find? (type.isConstOf ·.1)
-    stand.elim (pure none) (among <| mkConst ·.2)
+    return none
 
 /-- `match` with each branch's value changed by `f`, to the given type. -/
 def mapBranches (m : MatcherApp) (type : Expr) (f : Expr → MetaM Expr) : MetaM Expr := do
@@ -97,16 +94,16 @@ def mapBranches (m : MatcherApp) (type : Expr) (f : Expr → MetaM Expr) : MetaM
   return { m with motive, alts, matcherLevels }.toExpr
 
 /-- A decidable proposition that should be equivalent to `p`. Only a proof shows that it is. -/
-partial def decidableForm (roughly : Bool) (p : Expr) : MetaM Expr := do
+partial def decidableForm (p : Expr) : MetaM Expr := do
   if ← isDecidable p then return p
-  let again := decidableForm roughly
+  let again := decidableForm
   let quantify (universal : Bool) (name : Name) (type body : Expr) := withLocalDeclD name type fun x => do
     let body := body.instantiate1 x
     let close (body : Expr) := do
       if universal then mkForallFVars #[x] body else mkAppM ``Exists #[← mkLambdaFVars #[x] body]
     if let (true, some (a, b)) := (universal, body.and?) then
       return mkAnd (← again (← close a)) (← again (← close b))
-    let some bound ← confine roughly universal x body | close (← again body)
+    let some bound ← confine universal x body | close (← again body)
     let body ← again (without bound body)
     if universal then close (← mkArrow bound body) else close (mkAnd bound body)
   if let .forallE name type body _ := p then
@@ -133,12 +130,12 @@ where
       else if body.and?.isSome then conjoin ((conjuncts body).filter (· != bound)) else body
 
 /-- `p` as a program. -/
-def test? (p : Expr) (roughly := false) : MetaM (Option Expr) := attempt do
+def test? (p : Expr) : MetaM (Option Expr) := attempt do
   if let some (_, b, t) := p.eq? then
     if t.isConstOf ``true then return b
-  mkDecide (← decidableForm roughly p)
+  mkDecide (← decidableForm p)
 
 /-- `if p then a else b`. -/
-def branch? (p a b : Expr) : MetaM (Option Expr) := attempt do mkAppM ``ite #[← decidableForm false p, a, b]
+def branch? (p a b : Expr) : MetaM (Option Expr) := attempt do mkAppM ``ite #[← decidableForm p, a, b]
 
 end Emot
