@@ -1,6 +1,6 @@
 """How fast other runtimes could run the default model: its matrix products alone, with random weights.
 
-uv run --with openvino --with ctranslate2 python benchmarks/runtimes.py
+uv run --with onnxruntime --with openvino --with ctranslate2 python benchmarks/runtimes.py
 
 The rates are ceilings. They leave out attention, the output layer and sampling.
 """

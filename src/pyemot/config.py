@@ -29,6 +29,7 @@ class Config:
     replies: Path | None = None
     """A file that keeps the model's replies, so that no call is made twice."""
     keeps_traces: bool = True
+    reasoning_effort: str | None = None
     reader: str = ""
     """Another model that is given every result, as an MCP client's is. The memory counts it as an endpoint."""
 
@@ -54,6 +55,7 @@ def resolve(
     verifier_model: str | None = None,
     project: PathLike | None = None,
     documents: Sequence[PathLike] = (),
+    reasoning_effort: str | None = None,
 ) -> Config:
     """The environment fills in what is not given."""
     return Config(
@@ -66,4 +68,5 @@ def resolve(
         tuple(map(Path, documents)),
         settings or Settings(),
         corrosion or Corrosion(),
+        reasoning_effort=reasoning_effort or os.environ.get("EMOT_REASONING_EFFORT") or None,
     )

@@ -53,6 +53,7 @@ class Engine:
         verifier_model: str | None = None,
         project: PathLike | None = None,
         documents: Sequence[PathLike] = (),
+        reasoning_effort: str | None = None,
     ) -> None:
         config = resolve(
             model,
@@ -64,6 +65,7 @@ class Engine:
             verifier_model=verifier_model,
             project=project,
             documents=documents,
+            reasoning_effort=reasoning_effort,
         )
         self._open(config)
 
@@ -316,10 +318,10 @@ class Engine:
 
 def _open_models(config: Config, parts: ExitStack) -> dict[str, Model]:
     """By role. The generator does all that has no model of its own."""
-    generator = open_model(config.model, config.base_url)
+    generator = open_model(config.model, config.base_url, config.reasoning_effort)
     models = {"generator": CachedModel(generator, config.replies) if config.replies else generator}
     named = {"planner": config.planner_model, "verifier": config.verifier_model}
-    models |= {role: open_model(name, config.base_url) for role, name in named.items() if name}
+    models |= {role: open_model(name, config.base_url, config.reasoning_effort) for role, name in named.items() if name}
     return {role: parts.enter_context(closing(model)) for role, model in models.items()}
 
 

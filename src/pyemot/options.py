@@ -15,15 +15,20 @@ if TYPE_CHECKING:
 Subparsers: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 PROOF_SECONDS = 60.0
 _WITH_A_CHOSEN_MODEL = 300.0
-_CONFIGURING = ("model", "base_url", "memory", "project", "planner_model", "verifier_model")
+_CONFIGURING = ("model", "base_url", "memory", "project", "planner_model", "verifier_model", "reasoning_effort")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--model", help="a GGUF file, a GGUF on Hugging Face, or an endpoint's model such as gpt-4o [EMOT_MODEL]"
+        "--model", help="a GGUF file, a GGUF on Hugging Face, or an endpoint's model such as gpt-6-luna [EMOT_MODEL]"
     )
     parser.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible endpoint [EMOT_BASE_URL]")
+    parser.add_argument(
+        "--reasoning-effort",
+        metavar="LEVEL",
+        help="how hard an endpoint's model thinks, such as none, low, medium or high [EMOT_REASONING_EFFORT]",
+    )
 
 
 def add_memory_option(parser: argparse.ArgumentParser) -> None:

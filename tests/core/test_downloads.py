@@ -2,8 +2,12 @@
 
 import hashlib
 import json
+import shutil
+import sqlite3
 import threading
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -92,9 +96,12 @@ def test_a_cache_from_before_revisions_were_pinned_is_used(downloads, tmp_path):
     assert hub.fetch(embeddings.DEFAULT_EMBEDDING_MODEL, ["tokenizer.json"]) == [vocabulary] and not downloads
 
 
-def test_embeddings_are_the_same_without_onnxruntime(monkeypatch):
-    pytest.importorskip("onnxruntime")
-    texts = ["A crate holds 1,250 bolts. How many are in 48 crates?"]
-    fast = embeddings.open_embedder().embed(texts)
-    monkeypatch.setattr(embeddings, "find_spec", lambda name: None)
-    assert np.allclose(embeddings.open_embedder().embed(texts), fast, atol=1e-5)
+def test_the_vectors_that_a_release_stored_are_still_what_the_embedder_gives(tmp_path):
+    copy = shutil.copy(Path(__file__).with_name("memory-of-release-0.1.sqlite"), tmp_path)
+    with closing(sqlite3.connect(copy)) as sql:
+        stored = sql.execute(
+            "SELECT json_extract(content, '$.description'), vector FROM schemas JOIN vectors USING (number)"
+        )
+        texts, vectors = zip(*stored.fetchall()[-6:], strict=True)
+    released = [np.frombuffer(vector, "<f4") for vector in vectors]
+    assert np.allclose(embeddings.open_embedder().embed(texts), released, atol=1e-5)

@@ -3,6 +3,7 @@
 import json
 import random
 import threading
+import time
 from contextlib import closing
 
 import pytest
@@ -216,6 +217,108 @@ def test_an_azure_address_keeps_its_query(endpoint, monkeypatch, route):
         model.complete(Request([Message("user", "Hi")]), Budget())
     assert server.paths == ["/openai/deployments/mine/chat/completions?api-version=2024-10-21"]
     assert (server.headers[0]["api-key"], server.requests[0]["model"]) == ("0123456789abcdef", "mine")
+
+
+def response(*parts, status="completed", **fields):
+    output = [{"type": "reasoning", "summary": []}, {"type": "message", "content": list(parts)}]
+    usage = {"input_tokens": 9, "output_tokens": 70, "output_tokens_details": {"reasoning_tokens": 64}}
+    return {"object": "response", "status": status, "output": output, "usage": usage, "error": None} | fields
+
+
+def said(text):
+    return {"type": "output_text", "text": text}
+
+
+def from_openai(server, monkeypatch, on_text=None, name="gpt-6-luna", **request):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    with closing(open_model(name, None, "low")) as model:
+        return model.complete(Request([Message("user", "Hi")], **request), Budget(60), on_text)
+
+
+def test_a_reasoning_model_is_called_through_the_responses_api_and_nothing_is_stored(endpoint, monkeypatch):
+    server = endpoint([Raw(response(said("8")))])
+    done = from_openai(server, monkeypatch, n=2)
+    assert ([reply.text for reply in done.replies], done.usage.completion_tokens) == (["8", "8"], 140)
+    assert server.paths == ["/v1/responses"] * 2
+    assert server.requests[0] == {
+        "model": "gpt-6-luna",
+        "input": [{"role": "user", "content": "Hi"}],
+        "store": False,
+        "max_output_tokens": 17024,
+        "reasoning": {"effort": "low"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("reply", "why"),
+    [
+        (response(said("8"), status="incomplete", incomplete_details={"reason": "max_output_tokens"}), "token limit"),
+        (response(said("8"), status="incomplete", incomplete_details={"reason": "content_filter"}), "content filter"),
+        (response({"type": "refusal", "refusal": "No."}), "refused: No."),
+    ],
+)
+def test_an_unfinished_response_is_not_used(endpoint, monkeypatch, reply, why):
+    (got,) = from_openai(endpoint([Raw(reply)]), monkeypatch).replies
+    assert got.cut and why in got.why_cut
+
+
+def test_a_streamed_response_that_fails_or_breaks_off_is_asked_again(endpoint, monkeypatch):
+    def stream(*last):
+        events = [{"type": "response.output_text.delta", "delta": piece} for piece in ("It is", " 8")] + list(last)
+        body = "".join(f"event: {each['type']}\ndata: {json.dumps(each)}\n\n" for each in events)
+        return Raw(body.encode(), headers={"Content-Type": "text/event-stream"})
+
+    failed = {"type": "response.failed", "response": response(status="failed", error={"message": "Sorry."})}
+    whole = {"type": "response.completed", "response": response(said("It is 8"))}
+    server, seen = endpoint([stream(), stream(failed), stream(whole)]), []
+    assert from_openai(server, monkeypatch, seen.append).replies[0].text == seen[-1] == "It is 8"
+    assert len(server.requests) == 3
+
+
+def test_the_other_api_is_used_where_one_is_missing(endpoint, monkeypatch):
+    gateway = endpoint(lambda body: Raw(b"Not Found", 404) if "input" in body else "8")
+    assert len(from_openai(gateway, monkeypatch, n=2).replies) == 2
+    assert gateway.paths == ["/v1/responses", *["/v1/chat/completions"] * 2]
+    assert gateway.requests[-1]["reasoning_effort"] == "low"
+
+    only = Raw({"error": {"message": "This model is only supported in v1/responses, not in v1/chat/completions."}}, 404)
+    server = endpoint(lambda body: Raw(response(said("8"))) if "input" in body else only)
+    assert from_openai(server, monkeypatch, name="codex").replies[0].text == "8"
+
+
+def test_an_effort_is_left_out_for_a_model_that_has_none_but_a_wrong_one_is_reported(endpoint, monkeypatch):
+    plain = error("Unrecognized request argument supplied: reasoning_effort")
+    assert from_openai(endpoint(lambda body: plain if "reasoning_effort" in body else "8"), monkeypatch, name="m")
+    wrong = endpoint(
+        [error("Unsupported value: 'low' is not supported with this model. Supported values are: 'high'.")]
+    )
+    with pytest.raises(UnavailableError, match="Supported values"):
+        from_openai(wrong, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    ("status", "body"),
+    [
+        (404, {"error": {"message": "The model `o3-mini` has been deprecated.", "code": "model_not_found"}}),
+        (404, {"error": {"message": "The model `o3-mini` does not exist or you do not have access to it."}}),
+        (400, {"error": {"message": "The model `m` has been decommissioned and is no longer supported."}}),
+        (410, {"title": "Gone", "detail": "The model 'm' has reached its end of life."}),
+    ],
+)
+def test_a_retired_model_is_said_to_be(endpoint, monkeypatch, status, body):
+    server = endpoint([Raw(body, status)])
+    with pytest.raises(UnavailableError, match="retired: name a current one"):
+        from_openai(server, monkeypatch, name="o3-mini")
+    assert len(server.requests) == 1
+
+
+def test_geminis_retry_delay_is_waited_for(endpoint, monkeypatch):
+    times = []
+    info = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "1.2s"}
+    busy = Raw([{"error": {"code": 429, "message": "Quota exceeded.", "details": [info]}}], 429)
+    server = endpoint(lambda _: times.append(time.monotonic()) or (busy if len(times) == 1 else "8"))
+    assert from_openai(server, monkeypatch, name="gemini").replies[0].text == "8"
+    assert times[1] - times[0] >= 1.1  # by itself, the client would wait half a second at most
 
 
 def test_a_stream_gives_the_same_reply_in_the_callers_thread(endpoint):

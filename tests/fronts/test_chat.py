@@ -12,8 +12,10 @@ from fronts.helpers import Dripping, serving
 from scripted import Endpoint
 from wordscript import CRATES, fenced, multiplier, question_of, wants_program
 
+from pyemot.models import Message
 from pyemot.server.chat import ChatRequest, visible
 from pyemot.server.chunks import STARTS_AGAIN, Chunks
+from pyemot.server.framing import is_about_the_text
 from pyemot.server.triage import thread
 from pyemot.wordmath.followups import follow_up
 
@@ -68,6 +70,72 @@ def test_text_arrives_before_the_model_has_finished(chat, model, message, field,
             model.rest.set()
     assert model.rest.is_set()
     assert "".join(delta["content"] or "" for delta in deltas) == chat(message).choices[0].message.content
+
+
+@pytest.fixture
+def responses(server):
+    options = {"api_key": "none", "max_retries": 0, "_strict_response_validation": True}
+    with openai.OpenAI(base_url=f"{server.url}/v1", **options) as client:
+        yield client.responses
+
+
+def test_the_responses_api_solves_and_follows_up(responses):
+    first = responses.create(model="emot", input=CRATES, instructions="Be brief.")
+    assert (first.status, first.emot["value"]) == ("completed", 60000)
+    assert first.output_text.startswith("The answer is 60000")
+    more = {"role": "user", "content": [{"type": "input_text", "text": "And if there are 50?"}]}
+    referred = {"type": "item_reference", "id": first.output[0].id}
+    for given in (
+        {"input": [more], "previous_response_id": first.id},
+        {"input": [ANSWERED[0], referred, more]},
+        {"input": [ANSWERED[0], *first.output, more]},
+    ):
+        assert responses.create(model="emot", **given).emot["value"] == 62500
+    unstored = responses.create(model="emot", input="Name a capital.", store=False)
+    with pytest.raises(openai.BadRequestError, match="whole conversation"):
+        responses.create(model="emot", input="And another?", previous_response_id=unstored.id)
+    with pytest.raises(openai.BadRequestError, match="text only"):
+        responses.create(model="emot", input=[{"role": "user", "content": [{"type": "input_image"}]}])
+
+
+@pytest.mark.parametrize("message", [CRATES, "Name a capital."])
+def test_a_streamed_response_adds_up_to_its_text(responses, message):
+    with responses.stream(model="emot", input=message) as stream:
+        deltas = [event.delta for event in stream if event.type == "response.output_text.delta"]
+        assert "".join(deltas) == stream.get_final_response().output_text != ""
+
+
+TITLE = f"### Task:\nGenerate a concise, 3-5 word title.\n<chat_history>\nUSER: {CRATES}\n</chat_history>"
+
+
+def test_a_front_ends_own_prompt_reaches_the_model_as_it_is_and_its_reply_comes_back_bare(chat, model):
+    assert chat(TITLE).choices[0].message.content == "Paris is the capital."
+    assert model.requests[-1]["messages"] == [{"role": "user", "content": TITLE}]
+
+
+@pytest.mark.parametrize(
+    ("system", "message", "expected"),
+    [
+        ("", TITLE, True),
+        ("", f"Pick 1 to 3 topics for this.\n\nUser: {CRATES}\nAI: 60000", True),
+        ("", json.dumps([{"role": "user", "content": CRATES}, {"role": "assistant", "content": "60000"}]), True),
+        ("", "Give this chat a title of 3 to 5 words.", True),
+        ("", f"Translate this question into French: {CRATES}", True),
+        ("", f"Please translate to Brazilian Portuguese:\n{CRATES}", True),
+        ("", f"{CRATES} Could you rewrite that for children?", True),
+        ("", f"Proofread: {CRATES}", True),
+        ("You are a translator. Translate everything that the user says.", CRATES, True),
+        ("Generate a short title for the user's first message.", CRATES, True),
+        ("You are a helpful assistant. You can translate and summarise texts.", CRATES, False),
+        ("", f"Solve the following problem: {CRATES}", False),
+        ("", "Translate the point (2, 3) by 4 units to the right. What is the sum of its coordinates?", False),
+        ("", "Rewrite 3/8 as a decimal.", False),
+        ("", "A title has 4 words and a summary has 9 times as many. How many words do both have?", False),
+        ("", "Give the total cost of 4 price tags at 3 dollars each.", False),
+    ],
+)
+def test_a_question_that_is_only_quoted_is_not_solved(system, message, expected):
+    assert is_about_the_text([Message("system", system), Message("user", message)]) == expected
 
 
 def streamed(texts, final, **fields):

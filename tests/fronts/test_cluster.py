@@ -125,6 +125,18 @@ def test_prove_and_the_lean_benchmark_leave_no_lean_running(tmp_path, running, s
     until(lambda: not any(worker.children() for worker in alive), seconds=60)
 
 
+def test_an_adaptive_cluster_with_no_worker_starts_one(tmp_path, endpoint, run):
+    from distributed import LocalCluster
+
+    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(n_workers=0, threads_per_worker=1, host="127.0.0.1", silence_logs=50, **quiet) as adaptive:
+        adaptive.adapt(minimum=0, maximum=1, interval="100ms", wait_count=100)
+        flags = ["--base-url", endpoint(multiplier).url, "--method", "direct", "--json"]
+        source = write_questions(tmp_path / "in.jsonl", [10])
+        done = run("solve", "--file", source, "--scheduler", adaptive.scheduler_address, *flags)
+    assert answers_of(done.stdout) == right_answers([10])
+
+
 def test_an_open_memory_sees_an_installed_snapshot(tmp_path):
     with closing(Memory(tmp_path / "own")) as own, closing(Memory(tmp_path / "copy")) as copy:
         for count, topic in enumerate(["speed and distance", "interest on a loan"], 1):

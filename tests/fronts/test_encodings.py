@@ -15,8 +15,6 @@ QUESTIONS = {
         "René has ¾ of 20 pens. How many?",
         "What is 12 × 4 ÷ 3?",
         "What is 5³?",
-        "Müller eats 2½ of 12 cakes. How many are left?",
-        "Müller pays ¥500 and 25¢. How much?",
         "Tom’s 3 pens cost $4 – what do 5 cost?",
         "João tem 3 maçãs e compra 2. Quantas são?",
         "Søren køber 3 æbler à 5 kr. Hvad koster de?",
@@ -47,6 +45,14 @@ def questions(source):
 def test_a_csv_in_a_windows_code_page(saved, encoding, text):
     source = saved(f"id;question\r\n1;{text}\r\n", encoding)
     assert questions(source) == [text] and "--encoding" in source.doubt()
+
+
+@pytest.mark.parametrize(
+    "text", ["Müller eats 2½ of 12 cakes. How many are left?", "Müller pays ¥500 and 25¢. How much?"]
+)
+def test_other_rows_settle_what_one_row_leaves_open(saved, text):
+    rows = [text, "How many pens are in the box if there are 4?", "What is the sum of 3 and 5?"]
+    assert questions(saved("\r\n".join(["id;question", *(f"1;{row}" for row in rows)]), "cp1252")) == rows
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])

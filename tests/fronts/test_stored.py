@@ -66,7 +66,8 @@ def test_a_stored_solution_is_written_in_place(run, as_if_unmoved, monkeypatch, 
 def test_a_word_benchmark_is_reported_and_resumes(run, endpoint):
     assert run("report", "word-run").returncode == 0
     assert "A box holds 1" in Path("word-run/report.html").read_text("utf-8")
-    before = Path("word-run/results.jsonl").read_text()
+    before, manifest = Path("word-run/results.jsonl").read_text(), Path("word-run/run.json")
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"source": "as the second release noted it"}))
     flags = ["--methods", "emot,cot", "--model", "m", "--base-url", endpoint(multiplier).url, "--json"]
     done = run("bench", "gsm8k", "--data", "gsm8k", "--out", "word-run", *flags)
     assert [(row["answers"], row["accuracy"]) for row in records_of(done.stdout)] == [(2, 1), (2, 1)]

@@ -15,8 +15,6 @@ FENCE = re.compile(r"```[a-z]*")  # left around a table that was copied from a c
 # What spreadsheets save. Among all encodings, a short file's £ or ½ is often taken for a letter of a rare one.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _WINDOWS = (*(f"cp{page}" for page in range(1250, 1258)), "cp874", "cp932", "gb18030", "cp949", "big5")
-# chardet scores letters, and so undervalues the page that has the fractions and signs of word problems.
-_WEIGHTS = {"Windows-1252": 1.75}
 _SAMPLE = 2**16  # bytes
 
 
@@ -44,9 +42,7 @@ def guess_encoding(path: Path) -> str:
                 import chardet
 
                 sample = block + file.read(_SAMPLE)
-                guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_UNICODE + _WINDOWS)
-                best = max(guesses, key=lambda guess: guess["confidence"] * _WEIGHTS.get(guess["encoding"] or "", 1))
-                return best["encoding"] or "utf-8"
+                return chardet.detect(sample, include_encodings=_UNICODE + _WINDOWS)["encoding"] or "utf-8"
     return "utf-8"
 
 

@@ -13,8 +13,9 @@ from pyemot.engine import Engine
 from pyemot.errors import InputError, UnavailableError
 from pyemot.jobs import runner
 from pyemot.jobs.interruption import Interruption
+from pyemot.jobs.job import Done
 from pyemot.jobs.journal import Journal, private_path
-from pyemot.jobs.pool import Done, Pool
+from pyemot.jobs.pool import Pool
 from pyemot.jobs.runner import Ticket
 from pyemot.jsonl import Record
 from pyemot.lean.runtime.projects import find_project

@@ -7,8 +7,8 @@ from pyemot.batch.table import Row, plain
 from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.errors import EmotError, InputError, PromptError, UnavailableError
+from pyemot.jobs.job import Done
 from pyemot.jobs.journal import Journal
-from pyemot.jobs.pool import Done
 from pyemot.jobs.runner import Ticket
 from pyemot.jsonl import Record
 from pyemot.redaction import redact

@@ -19,8 +19,9 @@ from pyemot.config import Config
 from pyemot.engine import Engine
 from pyemot.errors import InputError
 from pyemot.jobs import runner
+from pyemot.jobs.job import Done
 from pyemot.jobs.journal import digest
-from pyemot.jobs.pool import Done, open_pool
+from pyemot.jobs.pool import open_pool
 from pyemot.jsonl import Record
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.tasks.formats import find_tasks, load_task, task_id

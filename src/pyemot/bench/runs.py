@@ -29,17 +29,20 @@ class Run:
         self._manifest, self._results = folder / "run.json", folder / "results.jsonl"
 
     def begin(self, manifest: Record) -> None:
-        """Begin a run, or take up one that has the same settings and the same `source`, if it names one."""
+        """Begin a run, or take up one with the same settings and, within a release, the same `source`."""
         if not self._manifest.exists():
             self.folder.mkdir(parents=True, exist_ok=True)
             partial = self._manifest.with_suffix(".partial")
             partial.write_text(json.dumps({"format": FORMAT} | manifest, indent=2) + "\n", encoding="utf-8")
             partial.replace(self._manifest)
-        stored = {name: value for name, value in self.manifest().items() if name not in _VERSIONS}
+        begun = self.manifest()
+        is_earlier = version("pyemot") not in map(begun.get, _VERSIONS)
+        ignored = (*_VERSIONS, "source") if is_earlier else ()
+        stored = {name: value for name, value in begun.items() if name not in ignored}
         if changed := [name for name, value in manifest.items() if stored.get(name, value) != value]:
             other = f"another {changed[0]} ({stored[changed[0]]})"
             raise InputError(f"{self.folder} holds a run with {other}. Choose a new folder with --out.")
-        if "source" not in stored:
+        if is_earlier:
             print(f"{self.folder} was begun by an earlier pyemot, whose results count as they are.", file=sys.stderr)
 
     @contextmanager

@@ -6,7 +6,7 @@ from pyemot.bench.runs import Run
 from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.errors import InputError
-from pyemot.jobs.pool import Done
+from pyemot.jobs.job import Done
 from pyemot.jsonl import Record
 from pyemot.trace import Step
 

@@ -21,6 +21,8 @@ _SAME_COMMAND = (
     *("docs", "hide_tests", "faster", "in_place", "out", "memory"),
 )
 """Resume files are named after these flags, in this order. Where the work runs and how it is shown may change."""
+_NAMING = "0.1.0"
+"""It is part of a resume file's name, and stays as it is from release to release."""
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -83,13 +85,11 @@ def run_prove(args: argparse.Namespace) -> int:
 
 
 def _identity(args: argparse.Namespace, config: "Config") -> object:
-    from importlib.metadata import version
-
     from pyemot.config import resolve
 
     given = vars(args) | {"planner_model": config.planner_model, "verifier_model": config.verifier_model}
     flags = {name: given[name] for name in _SAME_COMMAND if given[name] or name != "only"}
-    return [Path.cwd(), version("pyemot"), resolve().model, flags]
+    return [Path.cwd(), _NAMING, resolve().model, flags]
 
 
 def output_names(paths: Sequence[Path], out: Path | None) -> dict[Path, str]:

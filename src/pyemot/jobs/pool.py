@@ -1,18 +1,12 @@
 """Where jobs run: in threads here, or on a cluster's workers."""
 
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from typing import Protocol
 
 from pyemot.budget import Budget
 from pyemot.engine import Engine
-from pyemot.jsonl import Record
-from pyemot.memory import Lesson
-
-Done = tuple[Record, Lesson | None]
-Job = Callable[[Engine, Budget], Done]
-"""One task's work. It can be pickled and run twice, and it writes no memory: it returns its lesson."""
+from pyemot.jobs.job import Done, Job
 
 
 class Pool(Protocol):

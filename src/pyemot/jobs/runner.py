@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from pyemot.engine import Engine
+from pyemot.jobs.job import Done, Job
 from pyemot.jobs.journal import Journal
-from pyemot.jobs.pool import Done, Job, Pool
+from pyemot.jobs.pool import Pool
 from pyemot.jsonl import Record
 
 T = TypeVar("T")

@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Sequence
-from importlib.util import find_spec
 from typing import Any, Protocol
 
 import numpy as np
@@ -49,62 +48,32 @@ class LocalEmbedder:
     def __init__(self, name: str) -> None:
         self.name = name
         self._lock = threading.Lock()
-        self._loaded: tuple[Any, Any, list[str]] | None = None
+        self._loaded: tuple[Any, Any] | None = None
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        tokenizer, session, inputs = self._load()
+        tokenizer, network = self._load()
         rows = []
         for text in texts:  # on a CPU, padding a batch costs more than batching saves
             ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
             feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            states = session.run(None, {name: feed[name] for name in inputs})[0]
-            rows.append(states[0].mean(axis=0))
+            rows.append(network.run(feed)[0].mean(axis=0))
         return _unit(rows)
 
     def close(self) -> None:
         self._loaded = None
 
-    def _load(self) -> tuple[Any, Any, list[str]]:
+    def _load(self) -> tuple[Any, Any]:
         with self._lock:
             if self._loaded is None:
                 from tokenizers import Tokenizer, Truncation
 
+                from pyemot.memory.network import Network
+
                 vocabulary, weights = hub.fetch(self.name, ["tokenizer.json", "onnx/model.onnx"])
                 tokenizer = Tokenizer.from_file(str(vocabulary))
                 tokenizer.truncation, tokenizer.padding = Truncation(max_length=_LONGEST_TEXT), None
-                self._loaded = tokenizer.compile(), *_session(str(weights))
+                self._loaded = tokenizer.compile(), Network(weights)
             return self._loaded
-
-
-class _Evaluator:
-    """Runs on one thread: on a busy computer, numpy's threads spend their time waiting for each other."""
-
-    def __init__(self, weights: str) -> None:
-        from onnx.reference import ReferenceEvaluator
-        from threadpoolctl import ThreadpoolController
-
-        self._model, self._threads, self._lock = ReferenceEvaluator(weights), ThreadpoolController(), threading.Lock()
-        self.inputs: list[str] = self._model.input_names
-
-    def run(self, outputs: None, feed: dict[str, Any]) -> Any:
-        with self._lock, self._threads.limit(limits=1, user_api="blas"):
-            return self._model.run(outputs, feed)
-
-
-def _session(weights: str) -> tuple[Any, list[str]]:
-    """What runs the model, and the names of its inputs."""
-    if not find_spec("onnxruntime"):  # it has no wheel for some platforms; ONNX's own evaluator is slower
-        evaluator = _Evaluator(weights)
-        return evaluator, evaluator.inputs
-
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the cores belong to the language model and to Lean
-    options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-    return session, [given.name for given in session.get_inputs()]
 
 
 class EndpointEmbedder:

@@ -20,11 +20,11 @@ __all__ = [
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 
 
-def open_model(name: str | None = None, base_url: str | None = None) -> Model:
+def open_model(name: str | None = None, base_url: str | None = None, effort: str | None = None) -> Model:
     """The model that a name and an address stand for. Nothing is fetched or loaded before the first call.
 
     With an address, the name is the endpoint's. Without one, a path or a Hugging Face name runs locally and any other
-    name is OpenAI's.
+    name is OpenAI's. `effort` is how hard an endpoint's model is to reason.
     """
     if not endpoint_of(name, base_url):
         from pyemot.models.local import LocalModel
@@ -33,7 +33,7 @@ def open_model(name: str | None = None, base_url: str | None = None) -> Model:
 
     from pyemot.models.endpoint import EndpointModel
 
-    return EndpointModel(name, base_url)
+    return EndpointModel(name, base_url, effort)
 
 
 def endpoint_of(name: str | None, base_url: str | None) -> str:

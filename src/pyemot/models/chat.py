@@ -37,7 +37,9 @@ class Sampler:
         return Completion(replies[: request.n], replace(usage, seconds=time.monotonic() - started))
 
 
-def chat_body(name: str, request: Request, quirks: frozenset[str] = frozenset(), limit: bool = True) -> dict[str, Any]:
+def chat_body(
+    name: str, request: Request, quirks: frozenset[str] = frozenset(), limit: bool = True, effort: str | None = None
+) -> dict[str, Any]:
     messages = [{"role": message.role, "content": message.content} for message in request.messages]
     if "system" in quirks and len(messages) > 1 and messages[0]["role"] == "system":
         instructions = messages.pop(0)["content"]
@@ -45,6 +47,8 @@ def chat_body(name: str, request: Request, quirks: frozenset[str] = frozenset(),
     optional: dict[str, Any] = {"temperature": request.temperature, "seed": request.seed}
     if request.n > 1:
         optional["n"] = request.n
+    if effort:
+        optional["reasoning_effort"] = effort
     body = {"model": name, "messages": messages} | {key: optional[key] for key in optional.keys() - quirks}
     if limit:
         body["max_completion_tokens" if "max_tokens" in quirks else "max_tokens"] = request.max_tokens

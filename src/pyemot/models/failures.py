@@ -9,7 +9,13 @@ from pyemot.redaction import redact
 _LONGEST_CAUSE = 400  # characters
 _TOO_LARGE = 413
 _REFUSING = (400, 403, 422)
-_NOT_FOUND = 404
+_NOT_FOUND = (404, 405, 410)
+_RETIRED = re.compile(
+    r"\bmodel\b.*\b(has been|was|is) (deprecated|retired|decommissioned|shut down|no longer (available|supported))"
+    r"|end of life|model_?(decommissioned|deprecated|retired)",
+    re.IGNORECASE,
+)
+_NO_MODEL = re.compile(r"model_?not_?found|\bmodels?\b.*(not exist|not found)", re.IGNORECASE)
 _UNAUTHORISED = (401, 403)
 
 
@@ -20,7 +26,9 @@ class Refused(UnavailableError):
 
 
 class NotFound(UnavailableError):
-    """The server has no such model or route."""
+    """The server has no such route, or says that it `is_model` which it lacks."""
+
+    is_model = False
 
 
 class OutputLimit(UnavailableError):
@@ -45,7 +53,11 @@ def failure(address: str, status: int, body: object, key_name: str = "") -> Emot
     message = f"The model at {address} answered {status}: {redact(cause)[:_LONGEST_CAUSE]}"
     if status == _TOO_LARGE:
         return TooLong(message)
-    if status == _NOT_FOUND:
+    if status in (400, *_NOT_FOUND) and (lack := _lack(f"{cause} {code}")):
+        missing = NotFound(f"{message} ({lack})")
+        missing.is_model = True
+        return missing
+    if status in _NOT_FOUND:
         return NotFound(f"{message} (check the model's name, and that the address ends in /v1)")
     hint = f" (set this server's key in {key_name})" if key_name and status in _UNAUTHORISED else ""
     if status not in _REFUSING:
@@ -56,6 +68,12 @@ def failure(address: str, status: int, body: object, key_name: str = "") -> Emot
     refusal = Refused(message + hint)
     refusal.cause = cause
     return refusal
+
+
+def _lack(cause: str) -> str:
+    if _RETIRED.search(cause):
+        return "this model has been retired: name a current one with --model"
+    return "the model is misspelt or retired: name a current one with --model" if _NO_MODEL.search(cause) else ""
 
 
 def failure_inside(address: str, error: object) -> EmotError:
@@ -75,4 +93,5 @@ def _explained(body: Any) -> tuple[str, str]:
     if body.get("error") and "message" not in body:
         return _explained(body["error"])
     raw = body["metadata"].get("raw") if isinstance(body.get("metadata"), dict) else None
-    return f"{body.get('message', body)}{f': {raw}' if raw else ''}", str(body.get("code") or "")
+    words = body.get("message") or body.get("detail") or body
+    return f"{words}{f': {raw}' if raw else ''}", str(body.get("code") or "")

@@ -15,7 +15,7 @@ class Quirk:
     models: str = ""
 
 
-_OPENAI_REASONING = r"(^|/)(o\d|gpt-5)\b"
+_OPENAI_REASONING = r"(^|/)(o\d|gpt-([5-9]|\d\d(?!-turbo)))\b"
 
 QUIRKS = {
     # The limit is called `max_completion_tokens`.
@@ -24,11 +24,16 @@ QUIRKS = {
     ),
     # The field of this name is left out.
     "temperature": Quirk(r"temperature", _OPENAI_REASONING),
+    "reasoning_effort": Quirk(
+        r"(unsupported parameter|unrecognized request argument|unknown \w+)\W+(\w+\W+)?reasoning|not support thinking"
+    ),
     "seed": Quirk(r"\bseed\b"),
     "n": Quirk(r"(?<!\\)\bn\b|n_cmpl|one completion choice|multiple candidates"),
     "stream": Quirk(r"\bstream(ing|_options)?\b"),
     # The instructions go into the first message of the user.
     "system": Quirk(r"\b(system|developer)[\s_'\"]*(role|message|instruction|prompt)|role.*\b(system|developer)\b"),
+    # The call goes to the Responses API. Beforehand that is known only at OpenAI's own addresses.
+    "responses": Quirk(r"v1/responses|responses (api|endpoint)", _OPENAI_REASONING),
     # The token limit gets room for thinking. This one is learnt from replies.
     "thinks": Quirk(models=_OPENAI_REASONING),
     # The prompts are those for a small model. These names have under 4B parameters unless they state a size.

@@ -7,6 +7,8 @@ work on it; a blocking client could not be interrupted.
 import asyncio
 import concurrent.futures
 import os
+import re
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -26,6 +28,7 @@ _RETRIES = 3
 _POLL_SECONDS = 0.05
 _DEFAULT_TIMEOUT = 600.0
 _PLAIN_HEADERS = ("host", "accept", "accept-encoding", "authorization", "content-length", "content-type", "user-agent")
+_RETRY_DELAY = re.compile(rb'"retryDelay"\s*:\s*"([\d.]+)s"')  # Gemini says it in the body, and sends no header
 _REFUSED_REDIRECT = "x-refused-location"
 
 
@@ -43,7 +46,9 @@ class Transport:
         """OpenAI is only assumed for a bare name. It is sent no prompt for a model that it says it does not have."""
         if not self._confirmed:
             try:
-                self.call(f"/models/{quote(model, safe='')}", None, budget)
+                found = self.call(f"/models/{quote(model, safe='')}", None, budget)
+                if isinstance(found, dict) and (last_day := found.get("shutdown_date")):
+                    print(f"emot: OpenAI retires {model} on {last_day}. Choose a current model.", file=sys.stderr)
             except NotFound:
                 raise UnavailableError(
                     f"OpenAI has no model {model!r} for this key: it is retired or misspelt, or another server's. "
@@ -176,6 +181,10 @@ class Transport:
             if target and not self._to.may_redirect_to(target):
                 response.headers[_REFUSED_REDIRECT] = response.headers.pop("location")
 
+        async def pace(response: "httpx2.Response") -> None:
+            if response.is_error and (delay := _RETRY_DELAY.search(await response.aread())):
+                response.headers.setdefault("retry-after", delay[1].decode())
+
         return openai.AsyncOpenAI(
             base_url=self._to.url,
             api_key=key or "none",
@@ -184,7 +193,7 @@ class Transport:
             max_retries=0 if self._own_key else _RETRIES,
             timeout=openai.Timeout(None if self._own_key else _timeout(), connect=10),
             http_client=openai.DefaultAsyncHttpxClient(
-                trust_env=not self._to.is_loopback, event_hooks={"request": [before], "response": [after]}
+                trust_env=not self._to.is_loopback, event_hooks={"request": [before], "response": [after, pace]}
             ),
         )
 

@@ -14,10 +14,10 @@ from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.jsonl import Record
 from pyemot.memory import Domain
-from pyemot.server import chat
+from pyemot.server import chat, responses
 from pyemot.server.chunks import Chunks
 from pyemot.server.feeds import Events, LiveEvents
-from pyemot.server.responses import Pending, failure, json_response
+from pyemot.server.pending import Pending, failure, json_response
 from pyemot.service import operations, shapes
 from pyemot.service.lanes import Lane, Lanes
 from pyemot.trace import Listener
@@ -45,6 +45,7 @@ def create_app(engine: Engine, lanes: Lanes) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     model = {"id": chat.MODEL, "object": "model", "created": int(time.time()), "owned_by": "pyemot"}
+    histories = responses.Histories()
 
     def pending(lane: Lane, act: Callable[[Engine, R, Budget, Listener], Record], body: R) -> Response:
         events = LiveEvents() if body.live else Events() if body.stream else None
@@ -75,6 +76,13 @@ def create_app(engine: Engine, lanes: Lanes) -> FastAPI:
         """As OpenAI's. The reply's extra field `emot` holds the status and the program."""
         events = Chunks(body) if body.stream else None
         return Pending(lanes.words, partial(chat.complete, engine, body), shapes.SOLVE_SECONDS, events)
+
+    @app.post("/v1/responses")
+    async def respond(body: responses.ResponseRequest) -> Response:
+        """As OpenAI's. It answers as /v1/chat/completions does, with the same extra field `emot`."""
+        exchange = responses.Exchange(body, histories)
+        events = responses.ResponseEvents(exchange) if body.stream else None
+        return Pending(lanes.words, partial(exchange.complete, engine), shapes.SOLVE_SECONDS, events)
 
     @app.get("/v1/models")
     async def models() -> Response:

@@ -14,6 +14,7 @@ from pyemot.engine import Engine
 from pyemot.errors import InputError
 from pyemot.jsonl import Record
 from pyemot.models import Message, Request
+from pyemot.server import framing
 from pyemot.server.triage import thread
 from pyemot.trace import Listener
 from pyemot.wordmath.solution import Solution
@@ -23,6 +24,7 @@ _PASSED_ON = "This is the model's own reply, and nothing checked it."
 _ALONE = "Only the last message was read."
 _WITH_EARLIER = "It was read as a follow-up to your earlier question."
 _UNCHANGED = "The answer is the same as an earlier one, so the follow-up may have been overlooked."
+_TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
 FOOTER_START = "**Status:"
 _FOOTER = re.compile(r"^\*\*Status: \w+\.\*\* .*$", re.MULTILINE)
 
@@ -39,7 +41,7 @@ class Turn(BaseModel):
     def message(self) -> Message:
         """Our own status lines are taken out of the history, or the model would learn to write them itself."""
         given = self.content if isinstance(self.content, list) else [Part(type="text", text=self.content or "")]
-        if other := [part.type for part in given if part.type not in ("text", "refusal")]:
+        if other := [part.type for part in given if part.type not in _TEXT_PARTS]:
             raise InputError(f"This server reads text only, and a message has a part of type {other[0]!r}.")
         text = "\n".join(part.text for part in given).encode(errors="replace").decode()
         if self.role == "assistant":
@@ -58,10 +60,10 @@ class ChatRequest(BaseModel):
     model: str = MODEL
     stream: bool | None = False
     stream_options: StreamOptions | None = None
-    n: int | None = Field(None, ge=1, le=16)
-    temperature: float | None = Field(None, ge=0, le=2)
-    max_tokens: int | None = Field(None, ge=1)
-    max_completion_tokens: int | None = Field(None, ge=1)
+    n: int | None = Field(default=None, ge=1, le=16)
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=1)
+    max_completion_tokens: int | None = Field(default=None, ge=1)
     seed: int | None = None
     stop: str | list[str] | None = None
     response_format: dict[str, Any] | None = None
@@ -82,7 +84,7 @@ def complete(engine: Engine, request: ChatRequest, budget: Budget, on_step: List
         raise InputError("The last message is empty.")
 
     asked = [message.content for message in messages if message.role == "user"]
-    if request.messages[-1].role == "user" and (questions := thread(asked)):
+    if request.messages[-1].role == "user" and not framing.is_about_the_text(messages) and (questions := thread(asked)):
         *earlier, question = questions
         solution = engine.solve(question, earlier=earlier, budget=budget, on_step=on_step)
         if earlier and solution.status in ("agreed", "refined") and _is_unchanged(solution, messages):
@@ -123,10 +125,11 @@ def _pass_on(
         seed=chat.seed or 0,
         stop=chat.stops,
     )
+    footer = "" if framing.is_for_a_program(messages) else f"\n\n{_footer('unchecked', _PASSED_ON)}"
     choices = []
     for reply in engine.chat(request, budget, on_step):
         reason = "length" if reply.cut and not any(stop in reply.text for stop in chat.stops) else "stop"
-        choices.append((f"{visible(reply.text, chat.stops)}\n\n{_footer('unchecked', _PASSED_ON)}", reason))
+        choices.append((visible(reply.text, chat.stops) + footer, reason))
     return choices
 
 

@@ -19,7 +19,7 @@ import distributed
 from pyemot.engine import Engine
 from pyemot.errors import EmotError, InputError, UnavailableError
 from pyemot.jobs.cluster import snapshots, worker
-from pyemot.jobs.pool import Done, Job
+from pyemot.jobs.job import Done, Job
 
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 120
@@ -92,6 +92,8 @@ class Cluster:
         self._count_workers()
         if not self._threads:
             print(f"Waiting for a worker to join {self._address}.", file=sys.stderr)
+            with self._reachable():  # an adaptive cluster starts a worker only for a task that waits
+                self._snapshot = self._client.submit(bytes, pure=False)
         while not self._threads:
             time.sleep(0.2)
             self._count_workers()

@@ -14,7 +14,7 @@ from pyemot.budget import Budget
 from pyemot.config import Config
 from pyemot.engine import Engine
 from pyemot.jobs.cluster import snapshots
-from pyemot.jobs.pool import Done, Job
+from pyemot.jobs.job import Done, Job
 from pyemot.memory import Corrosion
 from pyemot.wordmath.settings import Settings
 
