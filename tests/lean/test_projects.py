@@ -7,7 +7,7 @@ import pytest
 
 from pyemot import UnavailableError, health
 from pyemot.budget import Budget
-from pyemot.lean.runtime import projects
+from pyemot.lean.runtime import lake, projects
 from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.solve.symbolic.host import Host
 from pyemot.lean.tasks.formats import load_task
@@ -34,6 +34,8 @@ def requiring(url):
     "lakefile",
     [
         {"lakefile.toml": LAKEFILE + "leanOptions = {autoImplicit = false, weak.not.declared = 3}\n"},
+        {"lakefile.toml": LAKEFILE + 'moreLeanArgs = ["-DautoImplicit=false"]\n'},
+        {"lakefile.toml": 'weakLeanArgs = ["-D", "autoImplicit=false"]\n' + LAKEFILE},
         {"lakefile.toml": "leanOptions = {autoImplicit = false}\n" + LAKEFILE},
         {
             "lakefile.lean": "import Lake\nopen Lake DSL\npackage shop\n"
@@ -43,7 +45,8 @@ def requiring(url):
 )
 def test_a_file_gets_the_options_that_lake_would_give_it(project, lakefile):
     root = project(lakefile | {"Shop.lean": ""})
-    workers = Workers(projects.find_toolchain(near=root / "Shop.lean"))
+    toolchain = projects.find_toolchain(root)
+    workers = Workers(toolchain).under(lake.set_up(toolchain, root / "Shop.lean", "", Budget()))
     assert Host(workers).plain_messages("theorem same (n : Nat) : n = n := rfl", Budget(120), 60) == []
     assert Host(workers).plain_messages("theorem same : n = n := rfl", Budget(120), 60) is None
     workers.close()
@@ -70,7 +73,7 @@ instance : Inhabited {c : Coin // c = c} := ⟨.penny, sorry⟩
     names = [goal["name"] for goal in result.goals]
     assert names == ["instInhabitedSubtypeNatLtOfNat_shop", "instInhabitedSubtypeCoinEq"]
     project({"Shop.lean": result.text + "".join(f"#check {name}\n" for name in names)})
-    assert not projects.build_imports(projects.find_toolchain(root), ["Shop"], Budget())
+    assert not lake.build(projects.find_toolchain(root), [root / "Shop.lean"], Budget()).failed
 
 
 def test_a_warm_worker_never_serves_an_import_that_was_built_anew(project):
@@ -78,8 +81,8 @@ def test_a_warm_worker_never_serves_an_import_that_was_built_anew(project):
     workers = Workers(projects.find_toolchain(root))
     for size in ("12", "13"):
         project({"Shop.lean": f"def size := {size}\n"})
-        assert not projects.build_imports(workers.toolchain, ["Shop"], Budget())
-        assert Host(workers).plain_messages("import Shop\n#eval size", Budget(120), 60)[0]["text"] == size
+        setup = lake.set_up(workers.toolchain, None, "import Shop", Budget())
+        assert Host(workers.under(setup)).plain_messages("import Shop\n#eval size", Budget(120), 60)[0]["text"] == size
     workers.close()
 
 

@@ -109,7 +109,7 @@ def test_holes_are_told_apart(source, expected):
         ("theorem t : True := trivial -- sorry", "nothing to fill"),
         ("theorem t : sorry := trivial", "statement of t has a hole"),
         ("#check (sorry : Nat)", "line 1 is not inside"),
-        ("example : P := sorry\n" * 101, "more than 100 holes"),
+        ("example : P := sorry\n" * 1001, "more than 1,000 holes"),
         ("x" * 1_000_001, "over the limit"),
         ("theorem t : \ud800 := sorry", "not valid Unicode"),
     ],

@@ -34,7 +34,9 @@ def test_a_lake_project_with_a_dependency(tmp_path, lean):
     with Prover() as prover:
         assert prover.check(task, solution, Budget(120), Trace()).verified
         assert prover.prove(task, Budget(120), Trace()).verified
-        lemmas = prover._kit(task.path, Budget()).lemmas.search("import Shop.Sizes\n", "0 < dozen", Budget(120), 3)
+        lemmas = prover._kit(task.path, task.source, Budget()).lemmas.search(
+            "import Shop.Sizes\n", "0 < dozen", Budget(120), 3
+        )
         assert "dozen_pos" in [lemma.name for lemma in lemmas]
 
         outside = load_task(shutil.copy(task.path, tmp_path))

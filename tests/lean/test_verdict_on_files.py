@@ -79,13 +79,15 @@ def test_choice_is_no_code_where_lean_would_let_it_pass(opening, task_file, draf
     assert draft(task, code="n + 1", proof="simp [up]").complete
 
 
-def test_given_code_is_audited_too(task_file, draft):
+def test_the_task_may_run_other_code_in_place_of_its_own_and_is_told_so(task_file, draft):
     task = task_file("""
         def quick (n : Nat) := 0
         @[implemented_by quick] def twice (n : Nat) := 2 * n
         theorem twice_ok (n : Nat) : twice n = n + n := by sorry
     """)
-    assert draft(task, proof="simp only [twice]; omega").stage == "code"
+    found = draft(task, proof="simp only [twice]; omega")
+    assert found.complete
+    assert "Other code runs in place of `twice`: `quick`" in found.caveats()[0]
 
 
 def test_a_partial_function_may_be_in_the_spec_but_not_in_the_code(task_file, draft):

@@ -19,6 +19,7 @@ from pyemot.jobs.pool import Pool
 from pyemot.jobs.runner import Ticket
 from pyemot.jsonl import Record
 from pyemot.lean.runtime.projects import find_project
+from pyemot.lean.solve import delivery
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.tasks import inplace, projects
 from pyemot.lean.tasks.choosing import Choice, choose
@@ -30,7 +31,7 @@ _QUIET_STEPS = ("task", "result", "remember")
 _RESTS_ON_IMPORTS = ("verified", "refuted", "invalid", "unproved", "timeout")
 _CUT_SHORT = "cut short"
 """In the journal, the status of a task that Ctrl-C wound up. What it had come to is in `result`."""
-_LATER_FIELDS = ("chosen", "proof_only")
+_LATER_FIELDS = ("chosen", "proof_only", "allowed", "settled")
 """Those of a task that the first resume files did not know. Unset, they are no part of its key."""
 
 Subject = tuple[Path, Task | None]
@@ -48,6 +49,7 @@ class ProvePlan:
     seconds: float
     identity: object = None
     proof_only: bool = False
+    allowed: tuple[str, ...] = ()
     out: Path | None = None
     in_place: bool = False
     choices: Mapping[Path, Sequence[Choice]] = field(default_factory=dict)
@@ -63,7 +65,9 @@ def prove_all(plan: ProvePlan, engine: Engine, pool: Pool, show: Callable[[Proof
         try:
             with Interruption(pool, wanted=plan.in_place) as interruption:
                 for ticket, record in _results(plan, engine, pool, journal, interruption):
-                    result = _deliver(plan, journal, *ticket.subject, _restored(record.get("result", record)))
+                    result = _deliver(
+                        plan, engine.config.project, journal, *ticket.subject, _restored(record.get("result", record))
+                    )
                     if record["status"] == _CUT_SHORT:
                         _note_kept(result)
                         continue
@@ -103,7 +107,8 @@ def _tickets(
     """Among others, a task that cannot be read is `invalid`, and the rest go on."""
     for path in paths:
         try:
-            task = choose(load_task(path, proof_only=plan.proof_only), plan.choices.get(path, ()))
+            task = replace(load_task(path, proof_only=plan.proof_only), allowed=plan.allowed)
+            task = choose(task, plan.choices.get(path, ()))
             if plan.in_place:
                 inplace.check_writable(task)
         except InputError as error:
@@ -140,21 +145,21 @@ def _report(task: str, step: Step) -> None:
         sys.stderr.write("".join(filter(str.isprintable, line))[:160] + "\n")
 
 
-def _deliver(plan: ProvePlan, journal: Journal, path: Path, task: Task | None, result: ProofResult) -> ProofResult:
-    result = result.save(plan.out, plan.names[path]) if plan.out else result
-    if not (plan.in_place and task):
-        return result
-    # A record that an earlier release stored has a submission, and no edits.
-    if not (edits := result.edits or (result.submission and inplace.edits(task, result.submission))):
-        return result
+def _deliver(
+    plan: ProvePlan, project: Path | None, journal: Journal, path: Path, task: Task | None, result: ProofResult
+) -> ProofResult:
     try:
-        written = inplace.write(task, edits)
+        result = result.save(plan.out, plan.names[path]) if plan.out else result
     except InputError as error:
-        print(f"emot: {error}", file=sys.stderr)
-        return replace(result, notes=(*result.notes, str(error)), unwritten=True)
-    result = result if result.file or result.partial_file else result.written_to(written)
-    if result.text:
-        journal.put(_key_as_filled(journal, path), asdict(result), None)
+        result = result.refused(str(error))
+    if plan.in_place and task:
+        # A record that an earlier release stored has a submission, and no edits.
+        edits = result.edits or (inplace.edits(task, result.submission) if result.submission else ())
+        result = delivery.in_place(task, replace(result, edits=edits), project)
+        if result.text and not result.unwritten:
+            journal.put(_key_as_filled(journal, path), asdict(result), None)
+    if result.unwritten:
+        print(f"emot: {result.notes[-1]}", file=sys.stderr)
     return result
 
 

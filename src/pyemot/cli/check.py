@@ -3,10 +3,11 @@
 import argparse
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from pyemot import options
-from pyemot.cli.prove import add_output_options, output_names, show
+from pyemot.cli.prove import add_allow_option, add_output_options, output_names, show
 from pyemot.errors import InputError
 
 
@@ -17,6 +18,7 @@ def register(subparsers: options.Subparsers) -> None:
     )
     check.add_argument("--solution", type=Path, metavar="F.json", help='{"code": ..., "proof": ...}')
     options.add_task_options(check)
+    add_allow_option(check)
     add_output_options(check)
     check.set_defaults(run=run_check)
 
@@ -31,7 +33,7 @@ def _audit(args: argparse.Namespace) -> int:
     if args.out or args.proof_only:
         raise InputError("--out and --proof-only go with --solution. An audit writes nothing.")
     results = []
-    for result in audit.audit_each(args.paths, args.project, args.budget or audit.SECONDS):
+    for result in audit.audit_each(args.paths, args.project, args.budget or audit.SECONDS, args.allow or ()):
         results.append(result)
         if args.json:
             options.print_json(result.record())
@@ -45,7 +47,7 @@ def _audit(args: argparse.Namespace) -> int:
 
 
 def _judge(args: argparse.Namespace) -> int:
-    from pyemot.lean.tasks.formats import find_tasks, read
+    from pyemot.lean.tasks.formats import checked_axioms, find_tasks, load_task, read
 
     task, *others = args.paths
     if others:
@@ -59,6 +61,11 @@ def _judge(args: argparse.Namespace) -> int:
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"{args.solution} is not JSON: {error}.") from None
     with options.open_engine(args) as engine:
-        result = engine.check(task, solution, proof_only=args.proof_only, budget=args.budget or options.PROOF_SECONDS)
-    show(result.save(args.out, name) if args.out else result, as_json=args.json)
-    return 0 if result.verified else 1
+        loaded = replace(load_task(task, proof_only=args.proof_only), allowed=checked_axioms(args.allow or ()))
+        result = engine.check(loaded, solution, budget=args.budget or options.PROOF_SECONDS)
+    try:
+        result = result.save(args.out, name) if args.out else result
+    except InputError as error:
+        result = result.refused(str(error))
+    show(result, as_json=args.json)
+    return 0 if result.verified and not result.unwritten else 1

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _HOLES_A_BUDGET = 4
 _SAME_COMMAND = (
     *("paths", "only", "proof_only", "budget", "project", "no_model", "model", "planner_model", "verifier_model"),
-    *("docs", "hide_tests", "faster", "in_place", "out", "memory"),
+    *("docs", "hide_tests", "faster", "in_place", "out", "memory", "allow"),
 )
 """Resume files are named after these flags, in this order. Where the work runs and how it is shown may change."""
 _NAMING = "0.1.0"
@@ -35,10 +35,16 @@ def register(subparsers: options.Subparsers) -> None:
     prove.add_argument("--hide-tests", action="store_true", help="work from the spec alone, and run no tests")
     prove.add_argument("--faster", action="store_true", help="have the model improve on code read off the spec")
     prove.add_argument("--in-place", action="store_true", help="write what is verified into the task's own file")
+    add_allow_option(prove)
     add_output_options(prove)
     options.add_memory_option(prove)
     options.add_jobs_options(prove, "tasks at once; default: 1")
     prove.set_defaults(run=run_prove)
+
+
+def add_allow_option(parser: argparse.ArgumentParser) -> None:
+    summary = "trust this axiom too; `native` stands for what bv_decide and native_decide add; repeatable"
+    parser.add_argument("--allow", action="append", metavar="AXIOM", help=summary)
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
@@ -51,20 +57,24 @@ def run_prove(args: argparse.Namespace) -> int:
     from pyemot.engine import Engine
     from pyemot.jobs.pool import open_pool
     from pyemot.lean.tasks.choosing import find_chosen
+    from pyemot.lean.tasks.formats import checked_axioms
 
     if args.faster and args.no_model:
         raise InputError("--faster needs a model, so it cannot go with --no-model.")
     choices = find_chosen(args.paths, args.only or ())
+    config = options.config_of(args)
     if not (paths := list(choices)):
+        if _show_leftovers(args, paths, config):
+            return 1
         print("There is nothing left to prove.", file=sys.stderr)
         return 0
-    config = options.config_of(args)
     plan = ProvePlan(
         output_names(paths, args.out),
         {"use_model": not args.no_model, "hide_tests": args.hide_tests, "faster": args.faster},
         options.proof_seconds(args, config),
         identity=None if len(paths) == 1 and (paths == args.paths or choices[paths[0]]) else _identity(args, config),
         proof_only=args.proof_only,
+        allowed=checked_axioms(args.allow or ()),
         out=args.out,
         in_place=args.in_place,
         choices=choices,
@@ -78,17 +88,30 @@ def run_prove(args: argparse.Namespace) -> int:
 
     with Engine.from_config(config) as engine, open_pool(engine, args.jobs, args.scheduler) as pool:
         verified = prove_all(plan, engine, pool, report)
-    if len(paths) > 1:
+    others = 0 if args.only else _show_leftovers(args, paths, config)
+    if len(paths) + others > 1:
         tally = ", ".join(f"{count} {status}" for status, count in Counter(statuses).most_common())
-        print(f"{verified} of {len(paths)} verified." + (f" Goals: {tally}." if tally else ""), file=sys.stderr)
-    return 0 if verified == len(paths) else 1
+        print(
+            f"{verified} of {len(paths) + others} verified." + (f" Goals: {tally}." if tally else ""), file=sys.stderr
+        )
+    return 0 if verified == len(paths) + others else 1
+
+
+def _show_leftovers(args: argparse.Namespace, tasks: Sequence[Path], config: "Config") -> int:
+    """Show and count a project's files that have no hole, and yet are not finished."""
+    from pyemot.lean.solve.leftovers import leftovers
+
+    results = list(leftovers(args.paths, tasks, config.project))
+    for result in results:
+        show(result, as_json=args.json)
+    return len(results)
 
 
 def _identity(args: argparse.Namespace, config: "Config") -> object:
     from pyemot.config import resolve
 
     given = vars(args) | {"planner_model": config.planner_model, "verifier_model": config.verifier_model}
-    flags = {name: given[name] for name in _SAME_COMMAND if given[name] or name != "only"}
+    flags = {name: given[name] for name in _SAME_COMMAND if given[name] or name not in ("only", "allow")}
     return [Path.cwd(), _NAMING, resolve().model, flags]
 
 

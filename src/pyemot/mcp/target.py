@@ -7,6 +7,7 @@ from typing import Any
 from pyemot.engine import Engine
 from pyemot.errors import InputError
 from pyemot.lean.runtime.projects import find_project
+from pyemot.lean.solve import delivery
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.tasks import formats, inplace
 from pyemot.lean.tasks.choosing import Choice, choose
@@ -44,14 +45,10 @@ class Target:
         choices: list[Choice] = [self.name] if self.name else []
         return choose(task, choices if self.line is None else [*choices, self.line])
 
-    def deliver(self, task: Task, result: ProofResult) -> dict[str, Any]:
+    def deliver(self, engine: Engine, task: Task, result: ProofResult) -> dict[str, Any]:
         """The record. It holds the file's new text unless that has been written."""
-        if not (self.in_place and result.edits):
-            return operations.proof_record(result)
-        try:
-            return result.written_to(inplace.write(task, result.edits)).record()
-        except InputError as error:
-            return operations.proof_record(replace(result, notes=(*result.notes, str(error))))
+        result = delivery.in_place(task, result, engine.config.project) if self.in_place else result
+        return result.record() if result.file or result.partial_file else operations.proof_record(result)
 
 
 def _inside(root: Path, path: str) -> Path:

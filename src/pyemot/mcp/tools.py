@@ -100,9 +100,11 @@ class Tools:
         def work(limit: Budget, on_step: Listener) -> Record:
             loaded = target.load(self._engine)
             if any(draft.values()):
-                return target.deliver(loaded, self._engine.complete(loaded, draft, limit, on_step))
+                return target.deliver(self._engine, loaded, self._engine.complete(loaded, draft, limit, on_step))
             return target.deliver(
-                loaded, self._engine.prove(loaded, use_model=use_model, faster=faster, budget=limit, on_step=on_step)
+                self._engine,
+                loaded,
+                self._engine.prove(loaded, use_model=use_model, faster=faster, budget=limit, on_step=on_step),
             )
 
         return await _run(self.lanes.lean, work, budget, ctx)
@@ -133,7 +135,7 @@ class Tools:
         def judge(limit: Budget, on_step: Listener) -> Record:
             loaded = target.load(self._engine)
             result = self._engine.check(loaded, solution, budget=limit, on_step=on_step, remember=True)
-            return target.deliver(loaded, result)
+            return target.deliver(self._engine, loaded, result)
 
         return await _run(self.lanes.lean, judge, budget, ctx)
 

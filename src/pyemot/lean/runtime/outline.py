@@ -1,8 +1,9 @@
 """What Lean makes of a task's holes, and how each declaration stands in a submission."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
+from pyemot.lean.runtime import messages
 from pyemot.lean.tasks.task import Task
 
 
@@ -62,6 +63,8 @@ class Outline:
     auto_bound: tuple[AutoBound, ...] = ()
     tests: tuple[tuple[int, int], ...] = ()
     """Where each `#guard`, `#eval` and `example` with no hole starts and ends."""
+    idle: tuple[int, ...] = ()
+    """The numbers of the gaps that Lean never comes to."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,8 @@ class Standing:
     needs: tuple[str, ...]
     """The open declarations that it rests on. For code, also those that its specification waits for."""
     axioms: tuple[str, ...]
+    vacuous: bool
+    """Whether its hypotheses can never hold."""
 
     @property
     def status(self) -> Literal["verified", "blocked", "open", "unspecified"]:
@@ -85,7 +90,7 @@ class Standing:
         return "blocked" if self.needs or "sorryAx" in self.axioms else "verified"
 
 
-def read_outline(reply: dict[str, Any], task: Task) -> Outline:
+def read_outline(reply: messages.Outline, task: Task) -> Outline:
     indices = [index for index, hole in enumerate(task.holes) if hole.kind in ("code", "proof")]
     holes = [
         HoleFact(index, hole["declaration"], hole["line"], hole["isProof"], tuple(hole["specifiedBy"]))
@@ -102,11 +107,15 @@ def read_outline(reply: dict[str, Any], task: Task) -> Outline:
         tuple(declaration(**facts) for facts in reply["declarations"]),
         tuple(AutoBound(**found) for found in reply["autoBound"]),
         tuple(tests),
+        tuple(number for number, hole in enumerate(reply["holes"]) if hole["isIdle"]),
     )
 
 
-def read_standings(reply: dict[str, Any]) -> tuple[Standing, ...]:
-    return tuple(
-        Standing(goal["name"], goal["complete"], goal["specified"], tuple(goal["needs"]), tuple(sorted(goal["axioms"])))
-        for goal in reply.get("goals", ())
-    )
+def read_standing(goal: messages.Standing) -> Standing:
+    needs, axioms = tuple(goal["needs"]), tuple(sorted(goal["axioms"]))
+    return Standing(goal["name"], goal["complete"], goal["specified"], needs, axioms, goal["vacuous"])
+
+
+def other_code_runs(replaced: messages.Replaced) -> str:
+    other = f"`{replaced['by']}` (implemented_by)" if replaced["by"] else "external code (extern)"
+    return f"Other code runs in place of `{replaced['name']}`: {other}. The proofs are not about that."

@@ -5,6 +5,8 @@ import contextlib
 import ctypes
 import os
 import queue
+import re
+import resource
 import signal
 import subprocess
 import sys
@@ -22,6 +24,10 @@ from pyemot.errors import EmotError, InputError, UnavailableError
 
 _POLL_SECONDS = 0.1
 _running: set["Process"] = set()
+_NO_MEMORY = re.compile(
+    "out of memory|bad_alloc|cannot allocate memory|failed to create thread|failed to map segment|excessive memory",
+    re.IGNORECASE,
+)
 
 
 class ProcessLimit(EmotError):
@@ -30,6 +36,23 @@ class ProcessLimit(EmotError):
 
 class TooSlow(ProcessLimit):
     """One step took longer than it was allowed, though the task may have time left."""
+
+
+class OutOfMemory(ProcessLimit):
+    """A process passed our cap on its memory, or the system's."""
+
+    exit_code = 3
+
+
+def check_memory(words: str, code: int = 0) -> None:
+    """Raise if a failed process's last words or its exit code point to a lack of memory."""
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    is_limited = limit != resource.RLIM_INFINITY
+    if code == -signal.SIGKILL:
+        raise OutOfMemory("The system killed Lean, as it does when the memory runs out.")
+    if _NO_MEMORY.search(words) or (is_limited and code < 0):
+        cause = f", under a limit of {limit >> 20} MB on its address space (ulimit -v)" if is_limited else ""
+        raise OutOfMemory(f"Lean ran out of memory{cause}.")
 
 
 def memory_cap() -> int:
@@ -101,7 +124,8 @@ class Process:
                 line = self._lines.get(timeout=min(_POLL_SECONDS, budget.remaining()))
             except queue.Empty:
                 if self.memory() > self.cap:
-                    raise ProcessLimit(f"Lean needed over {self.cap >> 20} MB (EMOT_LEAN_MEMORY_MB).") from None
+                    shortage = f"Lean ran out of memory: it needed over {self.cap >> 20} MB (EMOT_LEAN_MEMORY_MB)."
+                    raise OutOfMemory(shortage) from None
                 if seconds is not None and time.monotonic() - started > seconds:
                     raise TooSlow(f"Lean did not finish within {seconds:g} s.") from None
                 continue
@@ -109,14 +133,17 @@ class Process:
                 self._lines.put(None)
             return line
 
-    def finish(self, budget: Budget) -> tuple[int, str]:
+    def finish(self, budget: Budget, seconds: float | None = None) -> tuple[int, str]:
         """Wait for the end, and return the exit code and the remaining output."""
         lines = []
-        while (line := self.readline(budget)) is not None:
+        while (line := self.readline(budget, seconds)) is not None:
             lines.append(line)
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._child.wait(2)
+        own_code = self._child.poll()
         self.close()
+        if own_code:
+            check_memory(self._last_words, own_code)
         return self._child.returncode, "\n".join(lines)
 
     def memory(self) -> int:
@@ -159,22 +186,29 @@ class Process:
         self.close()
 
 
-def output_of(
+def outcome_of(
     argv: Sequence[str | Path],
     cwd: Path | None = None,
     budget: Budget | None = None,
     *,
-    stdin: str = "",
+    seconds: float | None = None,
     progress: bool = False,
-) -> str:
-    """Run one of a toolchain's programs, with the others at hand."""
+) -> tuple[int, str, str]:
+    """Run one of a toolchain's programs, with the others at hand. Returns its exit code, its output and its errors."""
     env = os.environ | {"PATH": os.pathsep.join([str(Path(argv[0]).parent), os.environ.get("PATH", "")])}
     with Process(argv, env, cwd, progress=progress) as process:
-        process.send(stdin, last=True)
-        code, output = process.finish(budget or Budget())
+        process.send("", last=True)
+        code, output = process.finish(budget or Budget(), seconds)
+    return code, output, process.stderr()
+
+
+def output_of(
+    argv: Sequence[str | Path], cwd: Path | None = None, budget: Budget | None = None, *, progress: bool = False
+) -> str:
+    code, output, errors = outcome_of(argv, cwd, budget, progress=progress)
     if code:
         command = " ".join([Path(argv[0]).name, *map(str, argv[1:])])
-        raise UnavailableError(f"`{command}` failed in {cwd or Path.cwd()}:\n{output[-2000:]}\n{process.stderr()}")
+        raise UnavailableError(f"`{command}` failed in {cwd or Path.cwd()}:\n{output[-2000:]}\n{errors}")
     return output.strip()
 
 

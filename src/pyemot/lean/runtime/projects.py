@@ -1,29 +1,25 @@
-"""Lake projects: which one a task is in, its Lean and its options, and what Lake must fetch or build first."""
+"""Lake projects: which one a task is in, its Lean, and what Lake must fetch first."""
 
 import json
 import os
 import re
 import shutil
 import sys
-import tempfile
-import threading
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from pyemot.budget import Budget
 from pyemot.errors import InputError, OutOfTime, UnavailableError
+from pyemot.lean.runtime.lake import running
 from pyemot.lean.runtime.process import output_of
-from pyemot.lean.runtime.toolchain import Toolchain, default_toolchain, toolchain_at
+from pyemot.lean.runtime.toolchain import Toolchain, default_toolchain, is_elan, toolchain_at
 from pyemot.lean.tasks.projects import LAKEFILES
 
 NO_PROJECT = Path("none")
 """In place of a project: core Lean, whatever stands around the task."""
 _WAY_OUT = "To work with core Lean instead, pass --project none or set EMOT_PROJECT=none."
 _FETCH_SECONDS = 30 * 60
-_NO_IMPORTS = json.dumps({"imports": [], "isModule": False})
-_building = threading.Lock()
 
 
 def named_project(project: Path | None) -> Path | None:
@@ -46,32 +42,19 @@ def find_project(project: Path | None = None, near: Path | None = None) -> Path 
 
 
 def find_toolchain(project: Path | None = None, near: Path | None = None) -> Toolchain:
-    """The toolchain for a task at `near`, with the options that Lake would give that file."""
+    """The toolchain for a task at `near`."""
     root = find_project(project, near)
     if root is None:
         return default_toolchain()
-    settings = (root / name for name in (*LAKEFILES, "lean-toolchain"))
-    edited = tuple(file.stat().st_mtime_ns for file in settings if file.is_file())
-    with _building:
-        return _for_file(root, near.resolve() if near and near.is_file() else None, edited)
-
-
-def build_imports(toolchain: Toolchain, modules: Sequence[str], budget: Budget) -> str:
-    """Have Lake bring modules up to date, so that no proof is about a stale definition. Returns what went wrong."""
-    if toolchain.project and modules:
-        try:
-            with budget.paused(), _building:
-                command = [toolchain.variables["LAKE"], "build", *(f"+{name}" for name in modules)]
-                output_of(command, toolchain.project, budget)
-        except UnavailableError as error:
-            return str(error)
-    return ""
+    settings = (root / name for name in (*LAKEFILES, "lean-toolchain", "lake-manifest.json"))
+    with running:
+        return _of_project(root, tuple(file.read_bytes() for file in settings if file.is_file()))
 
 
 def downloads(root: Path) -> list[str]:
     """What Lake, or elan before it, would fetch the first time that it ran in a project."""
     wanted = _pinned_version(root)
-    needs_lean = wanted and _is_elan(_lake_on_path()) and not _elan_lake(wanted)
+    needs_lean = wanted and is_elan(_lake_on_path()) and not _elan_lake(wanted)
     return [*([f"Lean {wanted}"] if needs_lean else []), *_missing_packages(root)]
 
 
@@ -80,21 +63,7 @@ def _is_project(folder: Path) -> bool:
 
 
 @cache
-def _for_file(root: Path, file: Path | None, edited: tuple[int, ...]) -> Toolchain:
-    toolchain = _of_project(root, edited)
-    with tempfile.NamedTemporaryFile(suffix=".lean") as anywhere:
-        # Told that the file has no imports, Lake builds nothing.
-        command = [toolchain.variables["LAKE"], "setup-file", str(file or anywhere.name), "-"]
-        setup = json.loads(output_of(command, root, stdin=_NO_IMPORTS).splitlines()[-1])
-    options = setup.get("options") or setup.get("setupOptions") or {}
-    written = {name: value if isinstance(value, str) else json.dumps(value) for name, value in options.items()}
-    module = setup.get("name", "") if "package" in setup else ""
-    first_part = re.sub(r"^(«[^»]*»|[^.]*).*", r"\1", module)
-    return replace(toolchain, options=tuple(sorted(written.items())), module_root=first_part)
-
-
-@cache
-def _of_project(root: Path, _edited: tuple[int, ...]) -> Toolchain:
+def _of_project(root: Path, _settings: tuple[bytes, ...]) -> Toolchain:
     lake = _lake(root)
     variables = dict(re.findall(r"^(\w+)=(.*)$", _environment(lake, root), re.MULTILINE))
     own = toolchain_at(Path(variables["LEAN_SYSROOT"], "bin/lean"))
@@ -120,7 +89,7 @@ def _environment(lake: Path, root: Path) -> str:
 def _lake(root: Path) -> Path:
     """A Lake of the version in `lean-toolchain`. Another would judge by other rules, and spoil the project's build."""
     wanted, found = _pinned_version(root), _lake_on_path()
-    if found and (_is_elan(found) or not wanted or f"Lean version {wanted})" in output_of([found, "--version"])):
+    if found and (is_elan(found) or not wanted or f"Lean version {wanted})" in output_of([found, "--version"])):
         return found
     if wanted and (installed := _elan_lake(wanted)):
         return installed
@@ -150,10 +119,6 @@ def _elan_lake(version: str) -> Path | None:
 def _lake_on_path() -> Path | None:
     found = shutil.which("lake", path=os.pathsep.join([os.environ.get("PATH", ""), str(_elan_home() / "bin")]))
     return Path(found) if found else None
-
-
-def _is_elan(lake: Path | None) -> bool:
-    return lake is not None and lake.with_name("elan").exists()
 
 
 def _missing_packages(root: Path) -> list[str]:

@@ -32,10 +32,6 @@ class Toolchain:
     project: Path | None = None
     variables: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
     """What Lake adds to the environment."""
-    options: tuple[tuple[str, str], ...] = ()
-    """The project's `leanOptions` for the file at hand, as `-D` takes them."""
-    module_root: str = ""
-    """The first part of that file's module name, if it is a module of the project."""
 
     @cached_property
     def key(self) -> str:
@@ -43,25 +39,24 @@ class Toolchain:
         return f"{self.version}-{self.build_id[:12]}"
 
     @property
+    def release(self) -> tuple[int, ...]:
+        return tuple(map(int, self.version.split(".")[:2]))
+
+    @property
     def sysroot(self) -> Path:
         return self.lean.parent.parent
 
     def module_file(self, module: str) -> Path | None:
-        relative = Path(*(part.strip("«»") for part in module.split(".")))
+        relative = Path(*imports.parts(module))
         files = (library / f"{relative}.olean" for library in self.libraries)
         return next((file for file in files if file.is_file()), None)
 
     def has_module(self, module: str) -> bool:
         return self.module_file(module) is not None
 
-    def stamp(self, header: str) -> tuple[int, ...]:
-        """Changes when a module of the project that the header imports has been built anew."""
-        files = (self.module_file(module) for module in imports.own_modules(header))
-        return tuple(file.stat().st_mtime_ns for file in files if file)
-
     def adapt(self, task: Task) -> Task:
-        """The task without its imports of Mathlib and its kin, where this toolchain lacks them."""
-        return imports.adapt(task, self.has_module)
+        """Outside a project, the task without its imports of Mathlib and its kin, where this Lean lacks them."""
+        return task if self.project else imports.adapt(task, self.has_module)
 
     def start(self, args: Sequence[str | Path], lean_path: Sequence[Path] = (), program: Path | None = None) -> Process:
         """Start `lean`, or a program built with it. It does not get the user's keys."""
@@ -104,18 +99,19 @@ def toolchain_at(lean: Path) -> Toolchain:
     raise UnavailableError(f"{lean} does not run, or is older than Lean {OLDEST[0]}.{OLDEST[1]}.")
 
 
+def is_elan(program: Path | None) -> bool:
+    return program is not None and program.with_name("elan").exists()
+
+
 def _probe(lean: Path) -> Toolchain | None:
-    """Ask a `lean` where it lives. That looks through elan's proxy, whose answer depends on the folder."""
+    """Ask a `lean` where it lives. That looks through elan's proxy, which may first have to download it."""
     try:
-        budget = Budget(_PROBE_SECONDS)
-        prefix = Path(output_of([lean, "--print-prefix"], budget=budget))
-        version = output_of([prefix / "bin/lean", "--version"], budget=budget)
-        found = re.search(
-            r"version ((\d+)\.(\d+)[^,]*)(.*)",
-            version,
-        )
+        waiting = Budget(None if is_elan(lean) else _PROBE_SECONDS)
+        prefix = Path(output_of([lean, "--print-prefix"], budget=waiting, progress=is_elan(lean)))
+        version = output_of([prefix / "bin/lean", "--version"], budget=Budget(_PROBE_SECONDS))
     except (UnavailableError, OutOfTime):
         return None
+    found = re.search(r"version ((\d+)\.(\d+)[^,]*)(.*)", version)
     if not found or (int(found[2]), int(found[3])) < OLDEST or not (prefix / "lib/lean/Lean.olean").is_file():
         return None
     build = hashlib.sha256(f"{found[0]} {prefix}".encode()).hexdigest()

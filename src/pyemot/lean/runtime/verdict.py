@@ -1,19 +1,23 @@
 """Checks submissions against one task: drafts in a warm process, and the verdict in a fresh one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from itertools import accumulate
+from typing import Literal, Self, cast
 
 from pyemot.budget import Budget
-from pyemot.lean.runtime.outline import Outline, Standing, read_outline, read_standings
-from pyemot.lean.runtime.process import ProcessLimit, TooSlow
-from pyemot.lean.runtime.worker import Worker, Workers
+from pyemot.lean.runtime import messages
+from pyemot.lean.runtime.messages import Named, Refusal, Replaced
+from pyemot.lean.runtime.outline import Outline, Standing, other_code_runs, read_outline, read_standing
+from pyemot.lean.runtime.process import OutOfMemory, ProcessLimit, TooSlow
+from pyemot.lean.runtime.worker import READING_SECONDS, Worker, Workers
 from pyemot.lean.tasks import imports
 from pyemot.lean.tasks.task import Layout, Submission, Task
 
 Stage = Literal[
     "ok", "task", "parse", "guard", "compile", "meaning", "axioms", "kernel", "code", "tests", "unspecified",
-    "timeout", "crash",
+    "timeout", "memory", "crash",
 ]  # fmt: skip
 TEST_SECONDS = 15.0
 DRAFT_SECONDS = 30.0
@@ -48,6 +52,9 @@ class Verdict:
     outline: Outline = field(default_factory=Outline)
     """Given by `validate`."""
     goals: tuple[Standing, ...] = ()
+    gaps: tuple[Named, ...] = ()
+    """The declarations with a `sorry` that is no hole, as one from `stop` or from a macro is not."""
+    replaced: tuple[Replaced, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -61,6 +68,12 @@ class Verdict:
     @property
     def errors(self) -> list[Message]:
         return [message for message in self.messages if message.severity == "error"]
+
+    def caveats(self) -> list[str]:
+        """What is true of the verified goals, and may come as a surprise."""
+        empty = (goal.name for goal in self.goals if goal.vacuous and goal.status == "verified")
+        vacuous = (f"The hypotheses of {name} can never hold, so it says nothing." for name in empty)
+        return [*vacuous, *map(other_code_runs, self.replaced)]
 
     def explain(self, most: int = 3) -> str:
         """The reason, and the first errors with the lines that they are about."""
@@ -88,12 +101,19 @@ class Checker:
     def validate(self) -> Verdict:
         """Read the blank task. The process has then seen no submission, so it is kept for the first verdict."""
         self._unspoilt = self._unspoilt or self.workers.fresh(self.header, self.budget)
-        return self._ask(self._unspoilt, "task", Submission(), None)
+        worker, blank, is_trusted = self._unspoilt, self._layout(Submission(), tests=True), self.task.path is not None
+
+        def read() -> Verdict:
+            with self.budget.paused() if is_trusted else nullcontext():
+                reply = worker.ask(messages.Task(self._source(blank), is_trusted), self.budget, READING_SECONDS)
+            return Verdict("ok", Submission(), blank, outline=read_outline(reply, self.task))
+
+        return self._answered(read, Submission(), blank, blank)
 
     def draft(self, submission: Submission, *, tests: bool = False, seconds: float = DRAFT_SECONDS) -> Verdict:
         """A quick check under the same guard as the verdict. It allows `sorry`, and proves nothing."""
         with self.workers.warm(self.header, self.budget) as worker:
-            verdict = self._ask(worker, "judge", submission, seconds, draft=True, tests=tests)
+            verdict = self._judge(worker, submission, seconds, draft=True, tests=tests)
             return self._test(worker, verdict) if tests else verdict
 
     def verdict(self, submission: Submission, *, partial: bool = False) -> Verdict:
@@ -103,9 +123,11 @@ class Checker:
         """
         worker, self._unspoilt = self._unspoilt or self.workers.fresh(self.header, self.budget), None
         try:
-            verdict = self._test(worker, self._ask(worker, "judge", submission, None, partial=partial))
+            verdict = self._test(worker, self._judge(worker, submission, None, partial=partial))
         finally:
             self.workers.release(worker)
+        if not partial and verdict.passed and verdict.gaps:
+            return replace(verdict, stage="axioms", reason=f"It leaves a gap: {verdict.gaps[0]['name']} has a `sorry`.")
         if not partial and verdict.passed and (loose := [goal.name for goal in verdict.goals if not goal.specified]):
             return replace(verdict, stage="unspecified", reason=f"No theorem or type says what `{loose[0]}` must do.")
         return verdict
@@ -124,7 +146,7 @@ class Checker:
     def tactics(self, texts: Sequence[str]) -> frozenset[str]:
         """Those of the texts that are tactics under the task's imports."""
         with self.workers.warm(self.header, self.budget) as worker:
-            return frozenset(worker.ask("tactics", self.budget, texts=list(texts)).get("values", ()))
+            return frozenset(worker.ask(messages.Tactics(list(texts)), self.budget))
 
     def close(self) -> None:
         if self._unspoilt:
@@ -137,10 +159,9 @@ class Checker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _ask(
+    def _judge(
         self,
         worker: Worker,
-        op: str,
         submission: Submission,
         seconds: float | None,
         *,
@@ -148,67 +169,90 @@ class Checker:
         partial: bool = False,
         tests: bool = True,
     ) -> Verdict:
-        self.checks += op == "judge"
+        self.checks += 1
         blank, layout = self._layout(Submission(), tests), self._layout(submission, tests)
-        files = {"blank": _source(blank), "finished": _source(layout), "trusted": self.task.path is not None}
+        mode = messages.Mode(draft=draft, partly=partial, allowed=list(self.task.allowed))
+        request = messages.Judge(self._source(blank), self._source(layout), self.task.path is not None, mode)
+
+        def judge() -> Verdict:
+            reply = worker.ask(request, self.budget, seconds)
+            return Verdict(
+                "ok",
+                submission,
+                layout,
+                messages=placed(reply["notes"], layout.text),
+                axioms=tuple(sorted(reply["axioms"])),
+                tests=reply["tests"] if self.tests else 0,
+                goals=tuple(map(read_standing, reply["goals"])),
+                gaps=tuple(reply["gaps"]),
+                replaced=tuple(reply["replaced"]),
+            )
+
+        return self._answered(judge, submission, blank, layout)
+
+    def _answered(self, ask: Callable[[], Verdict], submission: Submission, blank: Layout, layout: Layout) -> Verdict:
         try:
-            reply = worker.ask(op, self.budget, seconds, mode={"draft": draft, "partly": partial}, **files)
+            return ask()
+        except Refusal as refusal:
+            return _refused(refusal, submission, blank if refusal.stage == "task" else layout)
+        except OutOfMemory as limit:
+            self.workers.shortage = str(limit)
+            return Verdict("memory", submission, layout, str(limit))
         except ProcessLimit as limit:
             return Verdict("timeout" if isinstance(limit, TooSlow) else "crash", submission, layout, str(limit))
-        verdict = _verdict(reply, submission, blank if reply["stage"] == "task" else layout)
-        if op == "task" and verdict.passed:
-            return replace(verdict, outline=read_outline(reply, self.task))
-        return replace(verdict, goals=read_standings(reply), tests=verdict.tests if self.tests else 0)
 
     def _test(self, worker: Worker, verdict: Verdict) -> Verdict:
         if not verdict.passed or not verdict.tests:
             return verdict
-        try:
-            reply = worker.ask("tests", self.budget, TEST_SECONDS)
-        except TooSlow:
+
+        def run() -> Verdict:
+            gaps = worker.ask(messages.Tests(), self.budget, TEST_SECONDS)
+            return replace(verdict, gaps=(*verdict.gaps, *gaps), tests=verdict.tests - len(gaps))
+
+        tested = self._answered(run, verdict.submission, verdict.layout, verdict.layout)
+        if tested.stage == "timeout":
             return replace(verdict, stage="timeout", tests=0, reason=f"The tests ran for over {TEST_SECONDS:g} s.")
-        except ProcessLimit as limit:
-            return replace(verdict, stage="tests", tests=0, reason=f"The tests did not finish. {limit}")
-        return verdict if reply["stage"] == "ok" else replace(verdict, stage="tests", tests=0, reason=reply["reason"])
+        reason = tested.reason if tested.stage == "tests" else f"The tests did not finish. {tested.reason}"
+        return tested if tested.passed else replace(verdict, stage="tests", tests=0, reason=reason)
 
     def _layout(self, submission: Submission, tests: bool) -> Layout:
         layout = self.task.layout(submission)
         return replace(layout, text=f"{layout.text}\n{self.task.tests}\n") if tests and self.tests else layout
 
+    def _source(self, layout: Layout) -> messages.Source:
+        """Lean counts bytes where Python counts characters."""
 
-def _source(layout: Layout) -> dict[str, object]:
-    """Lean counts bytes where Python counts characters."""
+        def byte(position: int) -> int:
+            return len(layout.text[:position].encode())
 
-    def byte(position: int) -> int:
-        return len(layout.text[:position].encode())
-
-    spans = [{"kind": span.kind, "start": byte(span.start), "stop": byte(span.end)} for span in layout.spans]
-    return {"text": layout.text, "spans": spans}
+        spans = [messages.Span(kind=span.kind, start=byte(span.start), stop=byte(span.end)) for span in layout.spans]
+        settled = [number for number, gap in enumerate(self.task.gaps) if gap.start in self.task.settled]
+        return messages.Source(text=layout.text, spans=spans, settled=settled)
 
 
-def _verdict(reply: dict[str, Any], submission: Submission, layout: Layout) -> Verdict:
-    starts = [0]
-    for line in layout.text.split("\n"):
-        starts.append(starts[-1] + len(line) + 1)
-    encoded = layout.text.encode()
+def placed(notes: Sequence[messages.Note], text: str) -> tuple[Message, ...]:
+    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
 
     def at(line: int, column: int) -> int:
         return starts[min(line, len(starts)) - 1] + column
 
+    return tuple(
+        Message(n["severity"], n["text"], n["line"], at(n["line"], n["column"]), at(n["endLine"], n["endColumn"]))
+        for n in notes
+    )
+
+
+def _refused(refusal: Refusal, submission: Submission, layout: Layout) -> Verdict:
+    encoded = layout.text.encode()
+
     def character(byte: int) -> int:
         return len(encoded[:byte].decode())
 
-    messages = (
-        Message(n["severity"], n["text"], n["line"], at(n["line"], n["column"]), at(n["endLine"], n["endColumn"]))
-        for n in reply.get("notes", ())
-    )
     return Verdict(
-        "crash" if reply["stage"] == "interrupted" else reply["stage"],
+        "crash" if refusal.stage == "interrupted" else cast("Stage", refusal.stage),
         submission,
         layout,
-        reply.get("reason", ""),
-        tuple(messages),
-        tuple(sorted(reply.get("axioms", ()))),
-        reply.get("tests", 0),
-        tuple(tuple((character(a), character(b)) for a, b in block) for block in reply.get("blocks", ())),
+        refusal.reason,
+        placed(refusal.notes, layout.text),
+        blocks=tuple(tuple((character(a), character(b)) for a, b in block) for block in refusal.blocks),
     )

@@ -1,24 +1,30 @@
 """Warm Lean processes that hold a header's imports and answer requests in JSON."""
 
+import copy
 import json
 import os
 import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Self, cast
 
 from pyemot.budget import Budget
 from pyemot.errors import Cancelled, OutOfTime, UnavailableError
-from pyemot.lean.runtime import build
-from pyemot.lean.runtime.process import Process, ProcessLimit, TooSlow
+from pyemot.lean.runtime import build, messages
+from pyemot.lean.runtime.lake import Setup
+from pyemot.lean.runtime.messages import Answer, Refusal, Request
+from pyemot.lean.runtime.process import OutOfMemory, Process, ProcessLimit, TooSlow, check_memory
 from pyemot.lean.runtime.toolchain import Toolchain
+from pyemot.lean.tasks import imports
 
 MAIN = "Emot.Worker.Main"
 _INTERPRET = Path(__file__).with_name("Interpret.lean")
 _GRACE_SECONDS = 0.5
-_IMPORT_SECONDS = 600.0
+READING_SECONDS = 600.0
+"""For loading imports, or reading the user's own file. Neither counts toward a budget."""
 MOST_REQUESTS = 1000
 MOST_IDLE = 2 * (os.cpu_count() or 1) + 1
 """A search and a check for each core, and a spare."""
@@ -30,6 +36,7 @@ class Worker:
     def __init__(
         self,
         toolchain: Toolchain,
+        setup: Setup,
         header: str,
         budget: Budget,
         ours: build.Built | None = None,
@@ -40,43 +47,61 @@ class Worker:
         built = build.build(toolchain, [MAIN], budget)
         if built.problems:
             raise UnavailableError("\n".join(built.problems.values()))
-        self.holds = (header, toolchain.stamp(header))
+        self.holds = (header, setup)
         self.requests = 0
         self.process: Process
         if not interpret and (program := build.link(toolchain, MAIN, budget)):
             self.process = toolchain.start([toolchain.sysroot], [ours.folder] if ours else [], program)
         else:
             self.process = toolchain.start(["--run", _INTERPRET, toolchain.sysroot], [(ours or built).folder])
-        native = [str(ours.native)] if ours and ours.native else []
-        setup = {"header": header, "options": toolchain.options, "root": toolchain.module_root, "native": native}
-        self.process.send(json.dumps(setup, ensure_ascii=False))
+        opening = {
+            "header": header,
+            "options": setup.options,
+            "root": setup.root,
+            "dynlibs": setup.dynlibs,
+            "plugins": setup.plugins,
+            "artifacts": setup.artifacts if imports.is_module(header) or not setup.is_module else {},
+            "native": [str(ours.native)] if ours and ours.native else [],
+        }
+        self.process.send(json.dumps(opening, ensure_ascii=False))
 
-    def ask(self, op: str, budget: Budget, seconds: float | None = None, **fields: object) -> dict[str, Any]:
-        """Send a request and wait for its reply. A process that cannot be brought back in step is ended."""
+    def ask(self, request: Request[Answer], budget: Budget, seconds: float | None = None) -> Answer:
+        """Wait for the answer, or raise the `Refusal`. A process that cannot be brought back in step is ended."""
         budget.check()
         if not self.requests:
-            with budget.paused():  # Loading the imports is set-up.
-                self._exchange("ready", budget, _IMPORT_SECONDS, {})
-        return self._exchange(op, budget, seconds, fields)
+            with budget.paused():
+                self._load(budget)
+        return self._exchange(request, budget, seconds)
 
-    def _exchange(self, op: str, budget: Budget, seconds: float | None, fields: dict[str, object]) -> dict[str, Any]:
+    def _load(self, budget: Budget) -> None:
+        try:
+            self._exchange(messages.Ready(), budget, READING_SECONDS)
+        except Refusal as refusal:
+            self.close()
+            check_memory("\n".join(note["text"] for note in refusal.notes))
+            raise
+
+    def _exchange(self, request: Request[Answer], budget: Budget, seconds: float | None) -> Answer:
         request_id = secrets.token_hex(8)
         self.requests += 1
         try:
-            self.process.send(json.dumps({"id": request_id, "op": op, **fields}, ensure_ascii=False))
-            return self._reply(request_id, budget, seconds)
+            self.process.send(json.dumps({"id": request_id, "request": request.encoded()}, ensure_ascii=False))
+            reply = json.loads(self._reply(request_id, budget, seconds))
         except TooSlow:
             self._interrupt(request_id)
             raise
         except BaseException:
             self.close()
             raise
+        if "refusal" in reply:
+            raise Refusal(**reply["refusal"])
+        return cast("Answer", reply["answer"])
 
-    def _reply(self, request_id: str, budget: Budget, seconds: float | None) -> dict[str, Any]:
+    def _reply(self, request_id: str, budget: Budget, seconds: float | None) -> str:
         while (line := self.process.readline(budget, seconds)) is not None:
             if line.startswith(request_id):
-                return dict(json.loads(line.removeprefix(request_id)))
-        self.close()
+                return line.removeprefix(request_id)
+        self.process.finish(budget)
         raise ProcessLimit(f"Lean stopped without an answer. {self.process.stderr()[-300:]}".strip())
 
     def _interrupt(self, request_id: str) -> None:
@@ -93,51 +118,66 @@ class Worker:
         self.process.close()
 
 
+@dataclass
+class _Pool:
+    idle: list[Worker] = field(default_factory=list)
+    closed: bool = False
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
 class Workers:
-    """The idle workers of one toolchain. Safe to share between threads."""
+    """The workers of one toolchain, for files with one set-up. Safe to share between threads."""
 
     def __init__(self, toolchain: Toolchain, *, interpret: bool = False) -> None:
-        self.toolchain = toolchain
+        self.toolchain, self.setup = toolchain, Setup()
+        self.shortage = ""
+        """What was said, if one of them ran out of memory."""
         self._interpret = interpret
-        self._idle: list[Worker] = []
-        self._closed = False
-        self._lock = threading.Lock()
+        self._pool = _Pool()
+
+    def under(self, setup: Setup) -> Self:
+        """The same pool of idle workers, for one task."""
+        view = copy.copy(self)
+        view.setup, view.shortage = setup, ""
+        return view
 
     def fresh(self, header: str, budget: Budget, ours: build.Built | None = None) -> Worker:
         """A new process. Give it to `release` afterwards."""
-        if self._closed:
+        if self._pool.closed:
             raise Cancelled("The prover was closed.")
-        return Worker(self.toolchain, header, budget, ours, interpret=self._interpret)
+        return Worker(self.toolchain, self.setup, header, budget, ours, interpret=self._interpret)
 
     @contextmanager
     def warm(self, header: str, budget: Budget, ours: build.Built | None = None) -> Iterator[Worker]:
         """Borrow the worker for this header that was used last, or a new one."""
-        wanted = (header, self.toolchain.stamp(header))
-        with self._lock:
-            worker = next((idle for idle in reversed(self._idle) if idle.holds == wanted), None)
+        with self._pool.lock:
+            worker = next((idle for idle in reversed(self._pool.idle) if idle.holds == (header, self.setup)), None)
             if worker:
-                self._idle.remove(worker)
+                self._pool.idle.remove(worker)
         if worker and not worker.is_reusable():
             worker.close()
             worker = None
         worker = worker or self.fresh(header, budget, ours)
         try:
             yield worker
+        except OutOfMemory as error:
+            self.shortage = str(error)
+            raise
         finally:
             self.release(worker)
 
     def release(self, worker: Worker) -> None:
-        retired = [worker]
-        with self._lock:
-            if worker.is_reusable() and not self._closed:
-                self._idle.append(worker)
-                retired, self._idle = self._idle[:-MOST_IDLE], self._idle[-MOST_IDLE:]
+        retired, pool = [worker], self._pool
+        with pool.lock:
+            if worker.is_reusable() and not pool.closed:
+                pool.idle.append(worker)
+                retired, pool.idle = pool.idle[:-MOST_IDLE], pool.idle[-MOST_IDLE:]
         for old in retired:
             old.close()
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            retired, self._idle = self._idle, []
+        with self._pool.lock:
+            self._pool.closed = True
+            retired, self._pool.idle = self._pool.idle, []
         for worker in retired:
             worker.close()

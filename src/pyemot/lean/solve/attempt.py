@@ -111,7 +111,7 @@ class Attempt:
         """The memory may know a file of several goals as one task."""
         units = self.graph.units
         whole = self.graph.joined()
-        if len(units) > 1 and self.graph.is_whole(whole):
+        if len(units) > 1 and self.graph.is_whole(whole) and all(unit.is_open for unit in units):
             self.graph.units = [whole]
             try:
                 self.accept(whole, self.methods.recalled(whole, self.budget))
@@ -187,7 +187,7 @@ class Attempt:
         """Verified code stays verified if there is no time left to measure it."""
         with suppress(OutOfTime):
             for unit in self.graph.units:
-                if unit.has_code and unit.kept and unit.is_verified:
+                if unit.has_code and unit.kept and unit.is_verified and not unit.is_final:
                     unit.assessments = self.methods.assessed(unit, unit.kept.candidate, self.budget)
 
     def _speed_up(self) -> None:
@@ -206,7 +206,7 @@ class Attempt:
             with at_most(budget, seconds) as share:
                 self.accept(unit, measuring_faster(share))
 
-        units = [unit for unit in self.graph.units if is_from_search(unit)]
+        units = [unit for unit in self.graph.units if is_from_search(unit) and not unit.is_final]
         measured = {unit: unit.assessments for unit in units}
         try:
             self._round(rewrite, units, self.budget)

@@ -10,16 +10,17 @@ from typing import Any, Literal
 
 from pyemot.budget import Budget
 from pyemot.errors import InputError, OutOfTime
-from pyemot.lean.runtime import projects
-from pyemot.lean.runtime.outline import AutoBound
+from pyemot.lean.runtime import lake, messages, projects
+from pyemot.lean.runtime.outline import AutoBound, other_code_runs
 from pyemot.lean.runtime.process import ProcessLimit
 from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.runtime.worker import Worker
 from pyemot.lean.tasks import imports
-from pyemot.lean.tasks.formats import read
+from pyemot.lean.tasks.formats import checked_axioms, read, unreadable_to_lean
+from pyemot.lean.tasks.projects import sources
 
 SECONDS = 600.0
-_NOT_SOURCES = frozenset({"lakefile.lean", "lake-packages"})
+_GAP = "It has a `sorry`."
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class AuditedGoal:
     reason: str = ""
     needs: tuple[str, ...] = ()
     axioms: tuple[str, ...] = ()
+
+    @property
+    def has_gap(self) -> bool:
+        return self.reason == _GAP
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,7 @@ class Audit:
     errors: tuple[tuple[int, str], ...] = ()
     """Lean's errors, each with its line."""
     notes: tuple[str, ...] = ()
+    allowed: tuple[str, ...] = ()
     lean_version: str = ""
     seconds: float = 0.0
 
@@ -70,14 +76,20 @@ class Audit:
 
 
 def audit(
-    *paths: str | os.PathLike[str], project: str | os.PathLike[str] | None = None, budget: float = SECONDS
+    *paths: str | os.PathLike[str],
+    project: str | os.PathLike[str] | None = None,
+    budget: float = SECONDS,
+    allow: Sequence[str] = (),
 ) -> list[Audit]:
     """One result for each Lean file at or under the paths, such as a Lake project. `budget` is seconds a file."""
-    return list(audit_each([Path(path) for path in paths], Path(project) if project else None, budget))
+    return list(audit_each([Path(path) for path in paths], Path(project) if project else None, budget, allow))
 
 
-def audit_each(paths: Sequence[Path], project: Path | None, seconds: float) -> Iterator[Audit]:
+def audit_each(
+    paths: Sequence[Path], project: Path | None, seconds: float, allow: Sequence[str] = ()
+) -> Iterator[Audit]:
     """In the files' order, while later ones are audited on other cores."""
+    allowed = checked_axioms(allow)
     texts = {file: read(file) for file in _lean_files(paths)}
     budgets: list[Budget] = []
 
@@ -85,12 +97,12 @@ def audit_each(paths: Sequence[Path], project: Path | None, seconds: float) -> I
         toolchain = projects.find_toolchain(project, file)
         budgets.append(budget := Budget(seconds))
         try:
-            result = _audit_text(str(file), texts[file], toolchain, budget)
+            result = _audit_file(file, texts[file], allowed, toolchain, budget)
         except OutOfTime as error:
             result = Audit(str(file), "timeout", reason=str(error))
-        except ProcessLimit as error:
+        except (ProcessLimit, lake.Unbuilt) as error:
             result = Audit(str(file), "rejected", reason=str(error))
-        return replace(result, lean_version=toolchain.version, seconds=round(budget.elapsed(), 3))
+        return replace(result, allowed=allowed, lean_version=toolchain.version, seconds=round(budget.elapsed(), 3))
 
     threads = ThreadPoolExecutor(os.cpu_count())
     try:
@@ -108,44 +120,39 @@ def _lean_files(paths: Sequence[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist.")
-        files = list(_walk(path)) if path.is_dir() else [path] * (path.suffix == ".lean")
+        files = sorted(sources(path)) if path.is_dir() else [path] * (path.suffix == ".lean")
         if not files:
             raise InputError(f"{path} is neither a .lean file nor a folder that holds one.")
         found |= {file.resolve(): file for file in files}
     return list(found.values())
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name in _NOT_SOURCES:
-            continue
-        if path.is_dir() and not path.is_symlink():
-            yield from _walk(path)
-        elif path.suffix == ".lean":
-            yield path
-
-
-def _audit_text(name: str, text: str, toolchain: Toolchain, budget: Budget) -> Audit:
-    if problem := projects.build_imports(toolchain, imports.own_modules(text), budget):
-        return Audit(name, "rejected", reason=f"Its imports do not build.\n{problem}")
-    # The file may run programs of its own, so its process serves no other.
-    with closing(Worker(toolchain, imports.header(text), budget)) as worker:
-        reply = worker.ask("audit", budget, text=text)
-    if reply["stage"] != "ok":
-        errors = tuple((note["line"], note["text"]) for note in reply.get("notes", ()) if note["severity"] == "error")
-        return Audit(name, "rejected", reason=reply["reason"], errors=errors)
+def _audit_file(file: Path, text: str, allowed: Sequence[str], toolchain: Toolchain, budget: Budget) -> Audit:
+    name = str(file)
+    if problem := unreadable_to_lean(file):
+        return Audit(name, "rejected", reason=problem)
+    setup = lake.set_up(toolchain, file, text, budget)
+    try:
+        # The file may run programs of its own, so its process serves no other.
+        with closing(Worker(toolchain, setup, imports.header(text), budget)) as worker:
+            reply = worker.ask(messages.Audit(text, list(allowed)), budget)
+    except messages.Refusal as refusal:
+        errors = tuple((note["line"], note["text"]) for note in refusal.notes if note["severity"] == "error")
+        return Audit(name, "rejected", reason=refusal.reason, errors=errors)
     goals = tuple(map(_goal, reply["declarations"]))
-    notes = tuple(str(AutoBound(**found)) for found in reply["autoBound"])
-    return Audit(
-        name, "verified" if all(goal.status == "verified" for goal in goals) else "rejected", goals, notes=notes
-    )
+    notes = (*(str(AutoBound(**found)) for found in reply["autoBound"]), *map(other_code_runs, reply["replaced"]))
+    if any(goal.status != "verified" for goal in goals):
+        return Audit(name, "rejected", goals, notes=notes)
+    if setup.module and (build := lake.build(toolchain, [file], budget)).failed:
+        return Audit(name, "rejected", reason=f"`lake build` refuses it.\n{build.log}")
+    return Audit(name, "verified", goals, notes=notes)
 
 
-def _goal(found: dict[str, Any]) -> AuditedGoal:
+def _goal(found: messages.Audited) -> AuditedGoal:
     needs, axioms = tuple(sorted(found["needs"])), tuple(sorted(found["axioms"]))
     goal = AuditedGoal(found["name"], found["line"], "verified", needs=needs, axioms=axioms)
     if found["hasGap"]:
-        return replace(goal, status="unproved", reason="It has a `sorry`.")
+        return replace(goal, status="unproved", reason=_GAP)
     if foreign := found["foreign"]:
         listed = f"axiom{'s' * (len(foreign) > 1)} {', '.join(sorted(foreign))}"
         return replace(goal, status="unproved", reason=f"It rests on the {listed}.")

@@ -5,9 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from pyemot.errors import InputError
-from pyemot.lean.runtime import projects
 from pyemot.lean.runtime.outline import Outline
-from pyemot.lean.runtime.verdict import Checker
+from pyemot.lean.runtime.verdict import Checker, Verdict
 from pyemot.lean.solve import reporting
 from pyemot.lean.solve.graph import Graph, with_kinds
 from pyemot.lean.solve.result import ProofResult
@@ -45,19 +44,18 @@ class Case:
 
 
 def opened(given: Task, checker: Checker, *, hide_tests: bool) -> Case | ProofResult:
-    """The task's goals, or else the result for a task that is at fault itself."""
+    """The task's goals, or else the result for a task that has none or is at fault itself."""
     task = checker.task
     if symbol := imports.needs_mathlib(task):
         return ProofResult(task.id, "invalid", reason=f"The task uses Mathlib's {symbol}. {imports.GET_MATHLIB}")
-    if problem := projects.build_imports(checker.workers.toolchain, imports.own_modules(task.source), checker.budget):
-        return ProofResult(task.id, "invalid", reason=f"The task's imports do not build.\n{problem}")
     blank, added = checker.validate(), reporting.added_lines(given, task)
+    if blank.passed and blank.outline.idle and task.is_plain:
+        return _without_idle(given, checker, blank.outline.idle, hide_tests)
+    if blank.stage in ("memory", "timeout"):
+        return ProofResult(task.id, "timeout", reason=blank.reason)
     if not blank.passed:
-        may_need = imports.may_need_mathlib(task)
-        advice = f"\nIt may need {task.dropped_imports[0]}. {imports.GET_MATHLIB}" if may_need else ""
-        return ProofResult(
-            task.id, "invalid", reason=f"The task is at fault. {reporting.explain(blank, added)}{advice}"
-        )
+        reason = f"The task is at fault. {reporting.explain(blank, added)}{_advice(task, checker, blank)}"
+        return ProofResult(task.id, "invalid", reason=reason)
     checker.task = with_kinds(task, blank.outline)
     graph = Graph(checker.task, blank.outline, hide_tests=hide_tests)
     if task.proof_only and checker.task.code_holes:
@@ -66,3 +64,27 @@ def opened(given: Task, checker: Checker, *, hide_tests: bool) -> Case | ProofRe
         goals = tuple(map(reporting.goal_record, graph.goals))
         return ProofResult(task.id, "invalid", reason="No theorem says what the code must do.", goals=goals)
     return Case(task, checker, graph, blank.outline, added)
+
+
+def _without_idle(given: Task, checker: Checker, idle: tuple[int, ...], hide_tests: bool) -> Case | ProofResult:
+    """A `sorry` that Lean never comes to is no hole."""
+    task = checker.task
+    bare = replace(task, holes=tuple(hole for hole in task.holes if hole.kind != "above")).without_gaps(idle)
+    checker.task = bare.with_room()
+    if bare.gaps and (bare.chosen or not task.chosen):
+        return opened(given, checker, hide_tests=hide_tests)
+    verdict = checker.verdict(Submission(), partial=bool(bare.gaps))
+    if not verdict.passed:
+        return ProofResult(task.id, "unproved", reason=verdict.explain())
+    result = reporting.verified(checker.task, Submission(), "given", verdict)
+    return replace(result, notes=("Lean never comes to the `sorry`, so there was nothing to fill.", *result.notes))
+
+
+def _advice(task: Task, checker: Checker, blank: Verdict) -> str:
+    if imports.may_need_mathlib(task):
+        return f"\nIt may need {task.dropped_imports[0]}. {imports.GET_MATHLIB}"
+    if (project := checker.workers.toolchain.project) and "imports" in blank.reason:
+        return (
+            f"\nIt was read in the project at {project}. Without one, as with --project none, Mathlib may be missing."
+        )
+    return ""

@@ -81,6 +81,8 @@ class Unit:
     """What the last thorough search could use."""
     searched_for: float = 0.0
     tried: int = 0
+    is_final: bool = False
+    """Whether what is kept has met more theorems than the file shows, so that nothing may replace it."""
     assessments: tuple[Assessment, ...] = ()
     """Of the code that is kept."""
     dead_end: str = ""

@@ -1,7 +1,7 @@
 """A task as a graph of goals: who works with whom, what each can see, and the file that they add up to."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from pyemot.lean.runtime.outline import Declaration, Outline, Standing
@@ -46,11 +46,11 @@ class Graph:
         task = self._shown if unit.has_code else self._untested
         with self._lock:
             others = [work for other in self.units if other is not unit and (work := other.fresh or other.kept)]
-            layout = task.layout(self.submission(others, final=False))
+            layout = task.layout(self.submission(others))
         spans = [span for span in layout.spans if span.kind in ("code", "proof")]
         gaps = [replace(task.gaps[number], start=spans[number].start, end=spans[number].end) for number in unit.gaps]
         text = layout.text if unit.has_code else layout.text[: places.extent(layout.text, gaps[-1].start)[1]]
-        return replace(task, source=text, holes=holes.with_places(text, gaps), chosen=())
+        return replace(task, source=text, holes=holes.with_places(text, gaps), chosen=(), settled=())
 
     def propose(self, unit: Unit, candidate: Candidate) -> None:
         """Take in a candidate. Its lemmas join the graph, under other names if theirs mean something else there."""
@@ -66,18 +66,30 @@ class Graph:
             filled = {gap: lexer.rename(next(parts[self.task.gaps[gap].kind], ""), names) for gap in gaps}
             unit.fresh = Work(candidate, filled, tuple(added))
 
-    def submission(self, works: Iterable[Work], *, final: bool = True) -> Submission:
-        """The works as one submission. In a project's file, the `final` lemmas are private to it."""
+    def submission(self, works: Iterable[Work]) -> Submission:
+        """The works as one submission."""
         works = list(works)
         result = self.task.submission({gap: text for work in works for gap, text in work.texts.items()})
-        hidden = final and self.task.is_plain and self.task.path and projects.root_of(self.task.path)
         is_alone = len(works) == 1 and len(works[0].texts) == len(self.task.gaps)
         for lemma in self._needed_by(works):
             kind: Kind = "above" if not is_alone else "helpers" if lemma.is_helper else "lemmas"
             index = 0 if is_alone else lemma.gaps[0]
-            text = declarations.private(lemma.text) if hidden else lemma.text
-            result = result.with_part(kind, index, f"{result.part(kind, index)}\n\n{text}".strip())
+            result = result.with_part(kind, index, f"{result.part(kind, index)}\n\n{lemma.text}".strip())
         return result
+
+    def finished(self, submission: Submission) -> Submission:
+        """A submission as it is judged and written."""
+        in_project = self.task.is_plain and self.task.path and projects.root_of(self.task.path)
+        return declarations.of_a_project(self.task, submission) if in_project else submission
+
+    def part_of(self, work: Work, gaps: Sequence[int]) -> Candidate:
+        """What a work has for some of its gaps, as a candidate for a view that has only those."""
+        helpers = tuple(lemma for lemma in work.lemmas if lemma.is_helper and lemma.gaps[0] in gaps)
+        part = Work(work.candidate, {gap: work.texts[gap] for gap in gaps}, helpers)
+        code, proof = (tuple(part.texts[g] for g in gaps if self.task.gaps[g].kind == k) for k in ("code", "proof"))
+        needed = self._needed_by([part])
+        first, later = ("\n\n".join(each.text for each in needed if each.is_helper == kind) for kind in (True, False))
+        return replace(work.candidate, submission=Submission(code, proof, first, later))
 
     def settle(self, standings: Iterable[Standing]) -> None:
         """Take the status of each goal that has a proof from a verdict that passed. Nothing else says `verified`."""

@@ -71,9 +71,11 @@ class Judge:
         submission = self.graph.submission(works)
         verdict = None
         if sum(len(work.texts) for work in works) == len(self.graph.task.gaps):
-            verdict = self.checker.verdict_on_any(fold.foldings(self.graph.task, submission))
+            verdict = self.checker.verdict_on_any(
+                list(map(self.graph.finished, fold.foldings(self.graph.task, submission)))
+            )
         if verdict is None or verdict.stage == "axioms":
-            verdict = self.checker.verdict(submission, partial=True)
+            verdict = self.checker.verdict(self.graph.finished(submission), partial=True)
         self._seconds = time.monotonic() - started
         return verdict
 

@@ -5,12 +5,14 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from pyemot.budget import Budget
 from pyemot.errors import InputError, OutOfTime, UnavailableError
-from pyemot.lean.runtime import projects
+from pyemot.lean.runtime import lake, projects
+from pyemot.lean.runtime.slices import at_most
 from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.runtime.worker import Workers
@@ -19,6 +21,7 @@ from pyemot.lean.solve.agents import Briefing, Models, Shelves, Team, Verifier
 from pyemot.lean.solve.attempt import Attempt
 from pyemot.lean.solve.case import Case, opened
 from pyemot.lean.solve.cores import Cores
+from pyemot.lean.solve.elsewhere import Elsewhere
 from pyemot.lean.solve.goals import Candidate
 from pyemot.lean.solve.methods import Methods, Teams
 from pyemot.lean.solve.result import ProofResult
@@ -27,16 +30,19 @@ from pyemot.lean.solve.symbolic import Symbolic
 from pyemot.lean.spec import writing
 from pyemot.lean.spec.result import SpecResult
 from pyemot.lean.spec.wish import Wish
-from pyemot.lean.tasks import fold, tidy
+from pyemot.lean.tasks import choosing, fold, formats, tidy, widening
 from pyemot.lean.tasks.task import Task
 from pyemot.memory import Embedder, Memory, Scope
 from pyemot.models import Model
 from pyemot.trace import Trace
 
+_ELSEWHERE_SHARE = 3 / 4
+_CHANGED = "What it imports was changed while it was being proved, so nothing was kept. Run it again."
+
 
 @dataclass(frozen=True)
 class _Kit:
-    """What stays warm for one toolchain."""
+    """One task's way to the warm processes."""
 
     toolchain: Toolchain
     workers: Workers
@@ -62,7 +68,7 @@ class Prover:
         self.project = projects.named_project(project)
         self._models = Models(generator, planner, verifier) if generator else None
         self._passages = Passages(documents, embedder or (memory.embedder if memory else None))
-        self._kits: dict[Toolchain, _Kit] = {}
+        self._workers: dict[Toolchain, Workers] = {}
         self._cores = Cores()
         self._lock = threading.Lock()
 
@@ -88,14 +94,19 @@ class Prover:
             raise InputError("--faster needs a model.")
         shelves = Shelves(self.memory)
 
-        def solve(kit: _Kit, case: Case) -> ProofResult:
+        attempts: list[Attempt] = []
+
+        def solve(kit: _Kit, case: Case, elsewhere: Elsewhere | None = None) -> ProofResult:
             def team(checker: Checker) -> Team:
                 assert models
                 shelf = shelves.open(checker.task, faster=faster)
                 return Team(models, checker, shelf, kit.symbolic, self._retrieval(kit), trace, efficient=faster)
 
             attempt = self._attempt(kit, case, team if models else None, trace)
+            attempts.append(attempt)
             try:
+                if elsewhere:
+                    elsewhere.adopt(attempt)
                 attempt.run(faster=faster)
             except OutOfTime as error:
                 return reporting.of_attempt(attempt, str(error))
@@ -105,8 +116,27 @@ class Prover:
                 attempt.notes.append(str(error))
             return reporting.of_attempt(attempt)
 
-        measures = self._measures(task, budget)
-        result = self._run(termination.inserted(task, measures), budget, trace, solve, hide_tests=hide_tests)
+        def with_importers(own: Task) -> Elsewhere | None:
+            """Work on the file together with the modules that say what its code must do, if there are any."""
+            try:
+                wider = widening.widened(own) if projects.find_project(self.project, own.path) else None
+            except InputError as error:
+                return Elsewhere("the modules that import it", fault=str(error))
+            if not wider:
+                return None
+            modules = ", ".join(file.name for file in wider.files)
+            result = ProofResult(own.id, "timeout", reason="The time ran out.")
+            with at_most(budget, budget.remaining() * _ELSEWHERE_SHARE) as share:
+                result = self._run(wider.task, share, trace, solve, hide_tests=hide_tests)
+            if attempts and result.goals:
+                return Elsewhere(modules, attempts[0].graph)
+            return None if result.goals else Elsewhere(modules, fault=f"Read together, they fail. {result.reason}")
+
+        measures = self._measures(choosing.within_limit(task), budget)
+        own = termination.inserted(task, measures)
+        if elsewhere := with_importers(own):
+            own = elsewhere.settling(own)
+        result = self._run(own, budget, trace, partial(solve, elsewhere=elsewhere), hide_tests=hide_tests)
         result = termination.restored(result, task, measures)
         if result.verified:
             shelves.clear_finished()
@@ -166,26 +196,30 @@ class Prover:
     def spec(self, wish: Wish, budget: Budget, trace: Trace, *, use_model: bool = True) -> SpecResult:
         """Write a spec, or test the one that the file has."""
         model = self._models.generator if self._models and use_model else None
-        host = self._kit(wish.task.path, budget).symbolic.host
+        try:
+            host = self._kit(wish.task.path, wish.task.source, budget).symbolic.host
+        except lake.Unbuilt as error:
+            return SpecResult(wish.task.id, "invalid", problems=(str(error),))
         with self._cores.task():
             return writing.specify(wish, host, model, budget, trace)
 
     def search_lemmas(self, query: str, budget: Budget, limit: int = 10) -> list[Lemma]:
         """Lemmas by words, names or symbols: the project's own first, then Lean's, and Mathlib's if it is there."""
-        kit = self._kit(None, budget)
+        kit = self._kit(None, None, budget)
         own = own_lemmas(kit.toolchain.project, query, (limit + 1) // 2) if kit.toolchain.project else []
         header = "import Mathlib\n" if kit.toolchain.has_module("Mathlib") else ""
         return [*own, *kit.lemmas.search(header, query, budget, limit - len(own))]
 
     def toolchain_for(self, path: Path | None = None) -> Toolchain:
         """The toolchain that a task at `path` is checked with, installed if need be."""
-        return self._kit(path, Budget()).toolchain
+        with self._lock:
+            return projects.find_toolchain(self.project, path)
 
     def close(self) -> None:
         with self._lock:
-            kits, self._kits = self._kits, {}
-        for kit in kits.values():
-            kit.workers.close()
+            pools, self._workers = self._workers, {}
+        for workers in pools.values():
+            workers.close()
 
     def __enter__(self) -> Self:
         return self
@@ -193,25 +227,34 @@ class Prover:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _kit(self, near: Path | None, budget: Budget) -> _Kit:
-        with budget.paused(), self._lock:
-            found = projects.find_toolchain(self.project, near)
-            if found not in self._kits:
-                workers = Workers(found)
-                self._kits[found] = _Kit(
-                    found, workers, Symbolic(workers, self.memory and self.memory.unshown), Lemmas(workers)
-                )
-            return self._kits[found]
+    def _kit(self, file: Path | None, text: str | None, budget: Budget) -> _Kit:
+        """For a text, as if it stood in a file. What it imports is built first."""
+        with budget.paused():
+            toolchain = self.toolchain_for(file)
+        setup = lake.Setup() if text is None else lake.set_up(toolchain, file, text, budget)
+        with self._lock:
+            workers = self._workers.setdefault(toolchain, Workers(toolchain)).under(setup)
+        return _Kit(toolchain, workers, Symbolic(workers, self.memory and self.memory.unshown), Lemmas(workers))
+
+    def _is_current(self, kit: _Kit, task: Task) -> bool:
+        """Whether Lake would still set the file up as it did when the work began."""
+        with suppress(lake.Unbuilt):
+            return (
+                not kit.toolchain.project
+                or self._kit(task.path, task.source, Budget()).workers.setup == kit.workers.setup
+            )
+        return False
 
     def _measures(self, task: Task, budget: Budget) -> list[termination.Measure]:
         """Search runs a task's text, so the task must first pass its own checks."""
         if not termination.unmeasured(task):
             return []
-        kit = self._kit(task.path, budget)
-        adapted = kit.toolchain.adapt(task).with_room()
-        with suppress(OutOfTime), Checker(kit.workers, adapted, budget, tests=False) as checker:
-            if isinstance(opened(task, checker, hide_tests=True), Case):
-                return termination.infer(kit.symbolic.host, task, adapted, budget)
+        with suppress(OutOfTime, lake.Unbuilt):
+            kit = self._kit(task.path, task.source, budget)
+            adapted = kit.toolchain.adapt(task).with_room()
+            with Checker(kit.workers, adapted, budget, tests=False) as checker:
+                if isinstance(opened(task, checker, hide_tests=True), Case):
+                    return termination.infer(kit.symbolic.host, task, adapted, budget)
         return []
 
     def _retrieval(self, kit: _Kit) -> Retrieval:
@@ -229,7 +272,13 @@ class Prover:
         *,
         hide_tests: bool = False,
     ) -> ProofResult:
-        kit = self._kit(given.path, budget)
+        try:
+            kit = self._kit(given.path, choosing.within_limit(given).source, budget)
+        except lake.Unbuilt as error:
+            return ProofResult(given.id, "invalid", reason=str(error))
+        unreadable = formats.unreadable_to_lean(given.path) if given.path and given.is_plain else ""
+        if unreadable and kit.workers.setup.module:
+            return ProofResult(given.id, "invalid", reason=unreadable)
         task = kit.toolchain.adapt(replace(given, tests="") if hide_tests else given).with_room()
         trace.add(
             "task", f"{task.id}, on Lean {kit.toolchain.version}", description=task.description, file=task.render()
@@ -240,7 +289,11 @@ class Prover:
                 result = case if isinstance(case, ProofResult) else case.noted(work(kit, case))
             except OutOfTime as error:
                 result = ProofResult(task.id, "timeout", reason=str(error))
-        notes = result.notes
+        if kit.workers.shortage:
+            result = reporting.short_of_memory(result, kit.workers.shortage)
+        if result.goals and not self._is_current(kit, given):
+            result = ProofResult(task.id, "unproved", reason=_CHANGED, lesson=result.lesson)
+        notes = (*result.notes, unreadable) if unreadable else result.notes
         if task.dropped_imports:
             notes += (f"Checked against core Lean, without {', '.join(task.dropped_imports)}.",)
         if kit.symbolic.host.problem:
@@ -251,6 +304,7 @@ class Prover:
             candidates=result.candidates + checker.checks,
             lean_version=kit.toolchain.version,
             dropped_imports=task.dropped_imports,
+            allowed=task.allowed,
             notes=notes,
             model_calls=budget.usage.calls,
             seconds=round(budget.elapsed(), 3),

@@ -17,6 +17,8 @@ from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Lesson
 
 _WHY = {"unproved": "No proof was found.", "timeout": "The time ran out."}
+_ONLY_THE_CHOSEN = "Only the chosen goals are verified. The file has other holes."
+_NO_HOLE = "Lean finds a `sorry` in it that is no hole, as `stop` or a macro leaves. Write `sorry` there."
 _METHODS = ("model", "given", "search", "memory")
 """The dearest that any goal needed is the file's."""
 
@@ -31,7 +33,7 @@ def goal_record(goal: Goal, found: str = "") -> dict[str, Any]:
 def verified(task: Task, submission: Submission, method: str, verdict: Verdict) -> ProofResult:
     layout = task.layout(submission)
     code, proofs = layout.filling("code"), layout.filling("proof")
-    is_finished = all(task.texts(submission))
+    is_finished = all(task.texts(submission)) and not verdict.gaps
     own = {name for goal in verdict.goals if goal.status == "verified" for name in goal.axioms}
     return ProofResult(
         task.id,
@@ -48,7 +50,7 @@ def verified(task: Task, submission: Submission, method: str, verdict: Verdict) 
         axioms=verdict.axioms if verdict.complete else tuple(sorted(own)),
         tests_passed=verdict.tests,
         submission=submission,
-        notes=() if is_finished else ("Only the chosen goals are verified. The file has other holes.",),
+        notes=(*verdict.caveats(), *([] if is_finished else [_ONLY_THE_CHOSEN])),
     )
 
 
@@ -74,14 +76,18 @@ def of_attempt(attempt: Attempt, cut_short: str = "") -> ProofResult:
     """`cut_short` says why, if the attempt did not come to its end."""
     graph, task = attempt.graph, attempt.graph.task
     for unit in graph.units:
-        _explain(graph, unit)
+        explain_goals(graph, unit)
+    passed = attempt.judge.passed
+    hidden = passed.gaps if passed and not task.chosen else ()
+    others = [Goal(gap["name"], gap["line"], (), "unproved", reason=_NO_HOLE) for gap in hidden]
+    graph.goals = sorted([*(goal for goal in graph.goals if goal.gaps), *others], key=lambda goal: goal.line)
     done = [unit.kept for unit in graph.units if unit.kept and unit.is_verified]
     assessments = [each for unit in graph.units if unit.is_verified for each in unit.assessments]
     if attempt.judge.passed and all(goal.status == "verified" for goal in graph.goals):
         method = min((work.candidate.method for work in done), key=_METHODS.index)
         result = verified(task, attempt.judge.passed.submission, method, attempt.judge.passed)
     else:
-        result = _unfinished(graph, cut_short)
+        result = replace(_unfinished(graph, cut_short), notes=tuple(passed.caveats() if passed else ()))
         if written := _to_write(attempt):
             result = replace(result, partial_text=task.render(written), edits=inplace.edits(task, written))
     found = {goal: _found(graph, unit, goal) for unit in graph.units for goal in unit.goals}
@@ -95,6 +101,19 @@ def of_attempt(attempt: Attempt, cut_short: str = "") -> ProofResult:
         candidates=sum(unit.tried for unit in graph.units),
         lesson=attempt.lesson(),
     )
+
+
+def short_of_memory(result: ProofResult, shortage: str) -> ProofResult:
+    """More time would not have helped the goals that stay open."""
+    if result.verified:
+        return result
+
+    def told(goal: dict[str, Any]) -> dict[str, Any]:
+        return goal | {"status": "unproved", "reason": shortage} if goal["status"] in _WHY else goal
+
+    if result.status in ("timeout", "rejected", "unproved"):
+        result = replace(result, status="unproved", reason=shortage)
+    return replace(result, goals=tuple(map(told, result.goals)))
 
 
 def in_own_lines(result: ProofResult, given: Task, adapted: Task) -> ProofResult:
@@ -120,7 +139,7 @@ def explain(verdict: Verdict, added: int) -> str:
     return replace(verdict, layout=replace(verdict.layout, text=text), messages=messages).explain()
 
 
-def _explain(graph: Graph, unit: Unit) -> None:
+def explain_goals(graph: Graph, unit: Unit) -> None:
     found = dict(zip(unit.gaps, graph.view(unit).texts(unit.partial), strict=True))
     false = next((goal.name for goal in unit.goals if goal.status == "refuted"), "")
     unspecified = {goal.name for goal in graph.goals if goal.status == "unspecified"}
@@ -181,7 +200,7 @@ def _to_write(attempt: Attempt) -> Submission | None:
         if verdict and not verdict.passed:
             verdict = attempt.judge.passed
         return verdict.submission if verdict else None
-    return attempt.graph.submission(works)
+    return attempt.graph.finished(attempt.graph.submission(works))
 
 
 def _code_alone(task: Task, best: Submission) -> str:

@@ -62,6 +62,8 @@ class ProofResult:
     weak: tuple[dict[str, Any], ...] = ()
     """For each function whose spec accepted a second result: the `inputs`, its own `result` and the `other`."""
     axioms: tuple[str, ...] = ()
+    allowed: tuple[str, ...] = ()
+    """The axioms that the user trusted, beside the standard ones."""
     tests_passed: int = 0
     candidates: int = 0
     lean_version: str = ""
@@ -97,6 +99,10 @@ class ProofResult:
         path = Path(folder, f"{name}.lean").absolute()
         outputs.write(path, text)
         return self.written_to(path)
+
+    def refused(self, why: str) -> "ProofResult":
+        """The result, after it could not be written."""
+        return replace(self, notes=(*self.notes, why), unwritten=True)
 
     def written_to(self, path: Path) -> "ProofResult":
         return replace(self, file=str(path)) if self.text else replace(self, partial_file=str(path))

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pyemot import templates
 from pyemot.budget import Budget
 from pyemot.errors import InputError, OutOfTime, PromptError, UnavailableError
-from pyemot.lean.runtime import projects
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.solve.agents import replies, sketch
 from pyemot.lean.solve.agents.findings import explained
@@ -60,8 +59,6 @@ def _fault_of_the_task(checker: Checker) -> str:
     task = checker.task
     if symbol := imports.needs_mathlib(task):
         return f"The task uses Mathlib's {symbol}. {imports.GET_MATHLIB}"
-    if problem := projects.build_imports(checker.workers.toolchain, imports.own_modules(task.source), checker.budget):
-        return f"The task's imports do not build.\n{problem}"
     blank = checker.validate()
     return "" if blank.passed else f"The task is at fault. {explained(blank)}"
 

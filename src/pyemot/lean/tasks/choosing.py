@@ -9,6 +9,7 @@ from pyemot.errors import InputError
 from pyemot.lean.tasks import formats, lexer, places
 from pyemot.lean.tasks.task import Task
 
+MOST_CHOSEN = 100
 Choice = str | int
 """A declaration's name, or one of its lines."""
 
@@ -35,8 +36,12 @@ def _among(path: Path, names: Sequence[str]) -> list[Choice]:
     """Those of the names that have a hole in a task."""
     try:
         task = formats.load_task(path) if names else None
-    except InputError:
-        return []
+    except InputError:  # Loading it again will say what is wrong, if it may be the file that was meant.
+        return (
+            list(names)
+            if path.is_file() and any(name.split(".")[-1].encode() in path.read_bytes() for name in names)
+            else []
+        )
     return [name for name in names if task and matching(task, name)]
 
 
@@ -49,27 +54,25 @@ def _split_line(path: Path) -> tuple[Path, int | None]:
 def full_name(source: str, position: int) -> str:
     """The name of the declaration at a position, with the namespaces that are open there."""
     own = places.owner(source, position)
-    scopes: list[str] = []
-    for command in lexer.commands(source):
-        if command.start >= own.start:
-            break
-        name = command.name if command.name in source[command.keyword_at :].partition("\n")[0].split() else ""
-        if command.keyword in ("namespace", "section", "mutual"):
-            scopes += name.split(".") if command.keyword == "namespace" else [""] * (name.count(".") + 1)
-        elif command.keyword == "end":
-            del scopes[-1 - name.count(".") :]
     if not own.name or own.name.startswith("_root_."):
         return own.name.removeprefix("_root_.") or own.keyword
-    return ".".join([*filter(None, scopes), own.name])
+    return ".".join([*(scope[1:] for scope in places.open_scopes(source, own.start) if scope[:1] == "."), own.name])
+
+
+def declaration_at(source: str, line: int) -> tuple[str, int]:
+    """The name of the declaration that holds a line, and the line of its keyword."""
+    position = len("\n".join(source.split("\n")[:line]))
+    return full_name(source, position), places.line_of(source, places.owner(source, position).keyword_at)
 
 
 def matching(task: Task, choice: Choice) -> list[int]:
     """The numbers of the gaps in the declarations that a choice means. A name may leave out its namespaces."""
 
     def matches(position: int) -> bool:
-        if isinstance(choice, str):
-            return f".{full_name(task.source, position)}".endswith(f".{choice}")
         own = places.owner(task.source, position)
+        if isinstance(choice, str):
+            is_near = (own.name or own.keyword).endswith(choice.rpartition(".")[2])
+            return is_near and f".{full_name(task.source, position)}".endswith(f".{choice}")
         last = own.start + lexer.tokens(task.source[own.start : own.end])[-1].end
         return places.line_of(task.source, own.start) <= choice <= places.line_of(task.source, last)
 
@@ -83,4 +86,14 @@ def choose(task: Task, choices: Sequence[Choice]) -> Task:
             what = f"is called {choice}" if isinstance(choice, str) else f"stands at line {choice}"
             names = dict.fromkeys(full_name(task.source, gap.start) for gap in task.gaps)
             raise InputError(f"No declaration with a hole {what} in {task.id}. These have one: {', '.join(names)}.")
-    return replace(task, chosen=tuple(sorted({number for choice in choices for number in matching(task, choice)})))
+    chosen = sorted({number for choice in choices for number in matching(task, choice)})
+    return within_limit(replace(task, chosen=tuple(chosen)))
+
+
+def within_limit(task: Task) -> Task:
+    if (count := len(task.chosen or task.gaps)) > MOST_CHOSEN:
+        raise InputError(
+            f"{task.path or task.id} has {count} holes to work on, and the limit is {MOST_CHOSEN}. "
+            "Choose some with --only NAME or FILE:LINE, or split the file."
+        )
+    return task

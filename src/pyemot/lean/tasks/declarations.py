@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from pyemot.lean.tasks import lexer
+from pyemot.lean.tasks.task import Submission, Task
 
 _NAMED = lexer.THEOREMS | lexer.DEFINITIONS | {"inductive", "structure"}
 
@@ -33,6 +34,28 @@ def reconcile(commands: Sequence[str], taken: Mapping[str, str]) -> tuple[list[s
             if option != name:
                 names[name] = option
     return [lexer.rename(command, names) for command in commands], names
+
+
+def of_a_project(task: Task, submission: Submission) -> Submission:
+    """A submission whose new names clash with none of another module's.
+
+    Its theorems are private. Other modules must be able to unfold its definitions, so those take their owner's name.
+    """
+    names: dict[str, str] = {}
+    for hole, _, text in task.fillings(submission):
+        if hole.kind not in ("code", "proof") and text:
+            owner = next(gap for gap in task.gaps if gap.start >= hole.start).declaration or task.id.lower()
+            for command in lexer.commands(text):
+                is_own = command.name.startswith(f"{owner}_") or "." in command.name
+                if command.name and command.keyword in _NAMED - lexer.THEOREMS and not is_own:
+                    names[command.name] = f"{owner}_{command.name}"
+
+    def renamed(texts: Sequence[str]) -> tuple[str, ...]:
+        return tuple(lexer.rename(text, names) for text in texts)
+
+    commands = renamed([submission.helpers, submission.lemmas, *submission.above])
+    helpers, lemmas, *above = ("\n\n".join(map(private, split(text))) for text in commands)
+    return Submission(renamed(submission.code), renamed(submission.proof), helpers, lemmas, tuple(above))
 
 
 def private(command: str) -> str:

@@ -1,5 +1,6 @@
 """Reads tasks: the lab's folders, Verina's folders, and any Lean file with `sorry` holes."""
 
+import codecs
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -43,7 +44,7 @@ def _walk(folder: Path) -> Iterator[Path]:
             continue
         if path.is_dir() and not path.is_symlink():
             yield from _walk(path)
-        elif (path / _TEMPLATE).is_file() or (path.suffix == ".lean" and _may_be_task(path)):
+        elif (path / _TEMPLATE).is_file() or (path.suffix == ".lean" and may_be_task(path)):
             yield path
 
 
@@ -51,7 +52,7 @@ def _natural_order(path: Path) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), path.name)
 
 
-def _may_be_task(path: Path) -> bool:
+def may_be_task(path: Path) -> bool:
     try:
         return has_holes(read(path))
     except InputError:
@@ -106,6 +107,14 @@ def parse_task(
     return replace(task, proof_only=True) if proof_only and task.code_holes else task
 
 
+def checked_axioms(names: Iterable[str]) -> tuple[str, ...]:
+    """What `--allow` names."""
+    allowed = (names,) if isinstance(names, str) else tuple(dict.fromkeys(names))
+    if {"sorry", "sorryAx"} & set(allowed):
+        raise InputError("A `sorry` is a gap in a proof, and cannot be allowed.")
+    return allowed
+
+
 def no_code_yet(hole: Hole) -> InputError:
     return InputError(f"Only a proof was asked for, but {hole.declaration or 'an instance'} has no code yet.")
 
@@ -130,6 +139,14 @@ def read(path: Path) -> str:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def unreadable_to_lean(path: Path) -> str:
+    """What `read` forgives in a file and Lean does not."""
+    content = path.read_bytes() if path.is_file() else b""
+    if content.startswith(codecs.BOM_UTF8):
+        return "It starts with a byte-order mark, which Lean refuses. Save it as UTF-8 without one."
+    return "It has a carriage return that ends no line, which Lean refuses." if re.search(b"\r(?!\n)", content) else ""
 
 
 def _read_if_there(path: Path) -> str:

@@ -8,7 +8,7 @@ from pyemot.lean.tasks import lexer, places
 from pyemot.lean.tasks.lexer import Command, Token
 from pyemot.lean.tasks.task import Hole, Kind
 
-MOST_HOLES = 100
+MOST_HOLES = 1000
 PLACEHOLDERS = frozenset({"{{code}}", "{{proof}}"})
 _HOLES = PLACEHOLDERS | {"sorry", "admit"}
 _RULES = frozenset({"macro", "macro_rules", "notation", "elab", "syntax"})
@@ -27,16 +27,15 @@ def has_holes(source: str) -> bool:
 
 def find_holes(source: str) -> tuple[Hole, ...]:
     """The holes in file order, with one place for helpers and one for lemmas."""
-    stream = lexer.tokens(source)
     found = _hole_tokens(source)
     if len(found) > MOST_HOLES:
-        raise InputError(f"There are more than {MOST_HOLES} holes. Split the file.")
+        raise InputError(f"There are more than {MOST_HOLES:,} holes. Split the file.")
     holes: list[Hole] = []
     for token in found:
         owner, line = places.owner(source, token.start), places.line_of(source, token.start)
         if owner.keyword.startswith("#") and places.line_of(source, owner.keyword_at) == line:
             raise InputError(f"The {token.text} on line {line} is not inside a definition or a theorem.")
-        inside = [other for other in stream if min(owner.keyword_at, token.start) <= other.start < owner.end]
+        inside = places.tokens_between(source, min(owner.keyword_at, token.start), owner.end)
         holes.append(_hole(source, owner, inside, inside.index(token)))
     if not holes:
         raise InputError("There is nothing to fill: no sorry, {{code}} or {{proof}} stands outside the comments.")

@@ -1,7 +1,9 @@
 """A task's imports, and checking it against core Lean when Mathlib is not there."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from pyemot.lean.tasks import lexer
@@ -13,12 +15,11 @@ GET_MATHLIB = (
 )
 _OPTIONAL = frozenset({"Mathlib", "Aesop", "Batteries", "Plausible", "Qq"})
 _HEADER_WORDS = frozenset({"module", "prelude", "public", "meta", "import", "all"})
-_CORE = frozenset({"Init", "Std", "Lean"})
 _STAND_INS = Path(__file__).with_name("WithoutMathlib.lean")
 
 
 def imported(source: str) -> list[str]:
-    return [word for word in header(source).split() if word not in _HEADER_WORDS]
+    return [token.text for token in lexer.tokens(header(source)) if token.text not in _HEADER_WORDS]
 
 
 def header(source: str) -> str:
@@ -39,14 +40,19 @@ def header(source: str) -> str:
 
 def without_header(source: str) -> str:
     """A file with its imports blanked out. Everything else keeps its line."""
-    words = [token for token in lexer.scan(source) if token.kind != "comment"][: len(header(source).split())]
+    stream = (token for token in lexer.scan(source) if token.kind != "comment")
+    words = list(islice(stream, len(lexer.tokens(header(source)))))
     end = words[-1].end if words else 0
     return "\n" * source.count("\n", 0, end) + source[end:]
 
 
-def own_modules(source: str) -> list[str]:
-    """The imports that are neither Lean's nor Mathlib's and its kin's, and so may have been edited."""
-    return [module for module in imported(source) if module.partition(".")[0] not in _CORE | _OPTIONAL]
+def is_module(source: str) -> bool:
+    return header(source).startswith("module")
+
+
+def parts(module: str) -> list[str]:
+    """A module's name as the parts of its file's path."""
+    return [part.strip("«»") for part in re.findall(r"«[^»]*»|[^.]+", module)]
 
 
 def adapt(task: Task, has_module: Callable[[str], bool]) -> Task:

@@ -28,19 +28,38 @@ def edits(task: Task, submission: Submission) -> tuple[Edit, ...]:
 
 
 def write(task: Task, changes: Sequence[Edit]) -> Path:
-    """Change the file that `task` was loaded from, wholly or not at all. A link stays a link."""
     path = check_writable(task).resolve()
+    swap(path, *contents(task, changes))
+    return path
+
+
+def contents(task: Task, changes: Sequence[Edit]) -> tuple[bytes, bytes]:
+    """The file that `task` was loaded from, as it is and with the changes."""
+    path = check_writable(task)
     try:
         original = path.read_bytes()
-        text = original.decode(errors="replace")
-        if text.removeprefix("\ufeff").replace("\r\n", "\n") != task.source:
-            raise InputError(f"{path} was changed while it was being proved, so it was left as it is.")
+    except OSError as error:
+        raise InputError(f"{path} could not be read, so it was left as it is: {error.strerror}.") from None
+    text = original.decode(errors="replace")
+    if text.removeprefix("\ufeff").replace("\r\n", "\n") != task.source:
+        raise _changed_meanwhile(path)
+    return original, _changed(text, changes).encode()
+
+
+def swap(path: Path, old: bytes, new: bytes) -> None:
+    """Change a file that still holds `old`, wholly or not at all. A link stays a link."""
+    try:
+        if path.read_bytes() != old:
+            raise _changed_meanwhile(path)
         if not os.access(path, os.W_OK):
             raise InputError(f"{path} is read-only, so it was left as it is.")
-        _replace(path, _changed(text, changes).encode())
+        _replace(path.resolve(), new)
     except OSError as error:
         raise InputError(f"{path} could not be written, so it was left as it is: {error.strerror}.") from None
-    return path
+
+
+def _changed_meanwhile(path: Path) -> InputError:
+    return InputError(f"{path} was changed while it was being proved, so it was left as it is.")
 
 
 def _replace(path: Path, content: bytes) -> None:

@@ -1,5 +1,8 @@
 """Where things stand in a Lean text: the declaration around a position, and the room that a hole has."""
 
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
+
 from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.lexer import Command
 
@@ -16,8 +19,32 @@ def line_of(source: str, position: int) -> int:
 def owner(source: str, position: int) -> Command:
     """The command that holds a position. Whatever precedes the first one counts as a command with no keyword."""
     commands = lexer.commands(source)
-    opening = Command("", "", 0, commands[0].start if commands else len(source), 0)
-    return [command for command in (opening, *commands) if command.start <= position][-1]
+    before = bisect_right(commands, position, key=lambda command: command.start)
+    return commands[before - 1] if before else Command("", "", 0, commands[0].start if commands else len(source), 0)
+
+
+def tokens_between(source: str, start: int, end: int) -> list[lexer.Token]:
+    """Without reading a long file again for each of its holes."""
+    stream = _tokens(source)
+    first, last = (bisect_left(stream, edge, key=lambda token: token.start) for edge in (start, end))
+    return stream[first:last]
+
+
+_tokens = lru_cache(maxsize=4)(lexer.tokens)
+
+
+def open_scopes(source: str, position: int) -> list[str]:
+    """The name of each scope that is open at a position, outermost first. A namespace's starts with a dot."""
+    scopes: list[str] = []
+    for command in lexer.commands(source):
+        if command.start < position and command.keyword in ("namespace", "section", "mutual", "end"):
+            line = source[command.keyword_at : command.end].partition("\n")[0]
+            parts = (command.name if command.name in line.split() else "").split(".")
+            if command.keyword == "end":
+                del scopes[-len(parts) :]
+            else:
+                scopes += [f".{part}" if command.keyword == "namespace" else part for part in parts]
+    return scopes
 
 
 def extent(source: str, position: int) -> tuple[int, int]:
@@ -33,7 +60,7 @@ def extent(source: str, position: int) -> tuple[int, int]:
 def above(source: str, position: int) -> int:
     """Where a new command goes to precede the one at a position, with its comments, attributes and `… in`."""
     start = _with_comments(source, extent(source, position)[0])
-    earlier = lexer.tokens(source[:start])
+    earlier = tokens_between(source, owner(source, start - 1).start, start)
     if not earlier or earlier[-1].text != "in":
         return start
     start = earlier[-1].start - lexer.column(source, earlier[-1].start)

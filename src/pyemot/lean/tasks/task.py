@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
@@ -47,8 +48,8 @@ class Submission:
         return texts[index] if index < len(texts) else ""
 
     def with_part(self, kind: Kind, index: int, text: str) -> "Submission":
-        count = max(index + 1, len(self._texts(kind)))
-        texts = tuple(text if i == index else self.part(kind, i) for i in range(count))
+        size = max(index + 1, len(self._texts(kind)))
+        texts = tuple(text if i == index else self.part(kind, i) for i in range(size))
         changed: dict[str, Any] = {kind: text if kind in ("helpers", "lemmas") else texts}
         return replace(self, **changed)
 
@@ -100,6 +101,10 @@ class Task:
     """The numbers of the gaps to work on. Without any, all are."""
     proof_only: bool = False
     """Whether every hole that looks like code must turn out to be a proof."""
+    allowed: tuple[str, ...] = ()
+    """The axioms that the user trusts beside the standard ones. `native` stands for the compiler's."""
+    settled: tuple[int, ...] = ()
+    """Where those holes start whose code is specified by the modules that import this one."""
 
     @property
     def gaps(self) -> tuple[Hole, ...]:
@@ -109,7 +114,7 @@ class Task:
     @property
     def is_plain(self) -> bool:
         """Whether it is someone's own file, rather than an exercise that says where a solution may write."""
-        return self.format == "file" and not any(hole.marked for hole in self.holes if hole not in self.gaps)
+        return self.format == "file" and not any(h.marked for h in self.holes if h.kind not in ("code", "proof"))
 
     @property
     def code_holes(self) -> tuple[Hole, ...]:
@@ -155,6 +160,14 @@ class Task:
         room = [Hole("above", start, start, marked=False) for start in starts]
         return replace(self, holes=tuple(sorted([*self.holes, *room], key=lambda hole: hole.start)))
 
+    def without_gaps(self, numbers: Collection[int]) -> "Task":
+        """The task with these gaps left as part of its text."""
+        gaps = self.gaps
+        kept = [number for number in range(len(gaps)) if number not in numbers]
+        dropped = {gaps[number] for number in numbers}
+        chosen = tuple(new for new, old in enumerate(kept) if old in self.chosen)
+        return replace(self, holes=tuple(hole for hole in self.holes if hole not in dropped), chosen=chosen)
+
     def submission(self, texts: Mapping[int, str]) -> Submission:
         """The submission with these texts in the gaps of these numbers."""
         code, proof = (
@@ -165,7 +178,8 @@ class Task:
 
     def texts(self, submission: Submission) -> list[str]:
         """What a submission has for each gap."""
-        return [submission.part(hole.kind, self.holes_of(hole.kind).index(hole)) for hole in self.gaps]
+        numbers = {"code": count(), "proof": count()}
+        return [submission.part(hole.kind, next(numbers[hole.kind])) for hole in self.gaps]
 
     def lead_in(self, hole: Hole) -> str:
         """The tactics that the task itself runs before a proof hole."""
@@ -187,7 +201,9 @@ class Task:
         text = re.sub("\r\n?", "\n", text).strip()
         if hole.kind not in ("code", "proof"):
             return text + "\n\n" if text else ""
-        body, trailing = lexer.split_commands(text or "sorry")
+        if text in ("", "sorry"):
+            return "sorry"
+        body, trailing = lexer.split_commands(text)
         ends_block = places.ends_block(self.source, hole.start, hole.end)
         is_term_proof = hole.kind == "proof" and not hole.tactic
         is_field = ends_block and is_term_proof and before.rstrip().endswith(":=")

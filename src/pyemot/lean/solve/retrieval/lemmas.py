@@ -13,6 +13,7 @@ from filelock import FileLock
 from pyemot import paths
 from pyemot.budget import Budget
 from pyemot.errors import UnavailableError
+from pyemot.lean.runtime import messages
 from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.tasks import imports
 
@@ -87,7 +88,7 @@ class Lemmas:
         if not names:
             return []
         with self.workers.warm(header, budget) as worker:
-            statements = worker.ask("statements", budget, names=names).get("values", [])
+            statements = worker.ask(messages.Statements(names), budget)
         return [
             Lemma(name, _TYPE_BINDERS.sub("", " ".join(statement.split()).removeprefix(name).strip()))
             for name, statement in zip(names, statements, strict=False)
@@ -102,11 +103,11 @@ class Lemmas:
             path.parent.mkdir(parents=True, exist_ok=True)
             with budget.paused(), FileLock(f"{path}.lock"):
                 if not path.is_file():
-                    with self.workers.warm(header, Budget()) as worker:
-                        reply = worker.ask("lemmas", Budget())
-                    if reply["stage"] != "ok":
-                        raise UnavailableError(f"The lemmas cannot be listed. {reply['reason']}")
-                    _write(path, reply["values"])
+                    try:
+                        with self.workers.warm(header, Budget()) as worker:
+                            _write(path, worker.ask(messages.Lemmas(), Budget()))
+                    except messages.Refusal as refusal:
+                        raise UnavailableError(f"The lemmas cannot be listed. {refusal.reason}") from None
         return path
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from pyemot.budget import Budget
 from pyemot.lean.runtime import build
+from pyemot.lean.runtime.messages import Refusal, Run
 from pyemot.lean.runtime.process import ProcessLimit
 from pyemot.lean.runtime.worker import MAIN, Workers
 from pyemot.lean.tasks import imports
@@ -67,10 +68,9 @@ class Host:
     ) -> list[Report] | None:
         try:
             with self.workers.warm(header, budget, ours) as worker:
-                reply = worker.ask("run", budget, seconds, text=body)
-        except ProcessLimit:
+                return [dict(note) for note in worker.ask(Run(body), budget, seconds)]
+        except (ProcessLimit, Refusal):
             return None
-        return list(reply["notes"]) if reply["stage"] == "ok" else None
 
     def _build(self, budget: Budget) -> build.Built:
         if self._built is None:

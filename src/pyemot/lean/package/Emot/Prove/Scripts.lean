@@ -31,7 +31,8 @@ def shapeOf (goal : MVarId) : MetaM (String × Array String) := goal.withContext
 /-- What is remembered may have come from anyone's export, so it must pass the verdict's parse guard. -/
 def passesGuard (text : String) : SearchM Bool := do
   let tactic ← guarded (← read).config.termHeartbeats (parseTactics text)
-  return tactic.any fun stx => (Verdict.syntaxProblem true false (fun _ => true) stx).isNone
+  let env ← getEnv
+  return tactic.any fun stx => (Verdict.syntaxProblem { env } (fun _ => true) stx).isNone
 
 /-- Replay the proof of an earlier goal of the same shape. -/
 @[emot_strategy] def replayScript : Strategy where

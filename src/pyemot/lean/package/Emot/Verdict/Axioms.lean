@@ -9,8 +9,10 @@ namespace Emot.Verdict
 
 def standardAxioms := [``propext, ``Classical.choice, ``Quot.sound]
 
+def compilerAxioms := [`Lean.ofReduceBool, `Lean.ofReduceNat, `Lean.trustCompiler]
+
 /-- No statement can excuse these: they are a gap, or trust in the compiler. -/
-def inexcusableAxioms := [``sorryAx, `Lean.ofReduceBool, `Lean.ofReduceNat, `Lean.trustCompiler]
+def inexcusableAxioms := ``sorryAx :: compilerAxioms
 
 /-- What a constant mentions. A type stands for its whole mutual block, so that safe constants form no cycle. -/
 def directUses (env : Environment) : ConstantInfo → Array Name

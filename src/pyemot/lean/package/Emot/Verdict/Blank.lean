@@ -7,6 +7,28 @@ open Lean Meta
 
 namespace Emot.Verdict
 
+structure GoalFacts extends Named where
+  /-- The other goals that its statement rests on, directly or not. -/
+  mentions : Array String
+  /-- Those, and the ones that the given part of its body rests on. -/
+  uses : Array String
+  deriving ToJson
+
+structure HoleFacts where
+  declaration : String
+  line : Nat
+  (isProof isIdle : Bool)
+  specifiedBy : Array String
+  deriving ToJson
+
+/-- The reply to a client that asks about a task. -/
+structure Outline where
+  declarations : Array GoalFacts
+  holes : Array HoleFacts
+  autoBound : Array AutoBound
+  testRanges : Array (Nat × Nat)
+  deriving ToJson
+
 structure Blank where
   source : Source
   trusted : Bool
@@ -19,11 +41,9 @@ structure Blank where
   pending : Array Name
   /-- For each goal, the axioms that its statement needs. -/
   excused : NameMap (Array Name)
-  /-- The reply to a client that asks about the task. -/
-  outline : List (String × Json)
+  outline : Outline
 
-def Goal.title (goal : Goal) : String :=
-  if isExample goal.name then s!"example@{goal.line}" else plainName goal.name
+def Goal.title (goal : Goal) : String := titleAt goal.name goal.line
 
 def goalOf? (goals : Array Goal) (name : Name) : Option Goal := goals.find? (·.members.contains name)
 
@@ -31,17 +51,16 @@ def goalOf? (goals : Array Goal) (name : Name) : Option Goal := goals.find? (·.
 def titleOf (goals : Array Goal) (name : Name) : String :=
   ((goalOf? goals name).map (·.title)).getD (plainName name)
 
-def goalFacts (goals : Array Goal) (goal : Goal) : UsesM Json := do
+def goalFacts (goals : Array Goal) (goal : Goal) : UsesM GoalFacts := do
   let goalsAmong (roots : Array Name) : UsesM (Array String) := do
     let found ← reachable roots
     return (goals.filter fun other => other.name != goal.name && other.members.any found.contains).map (·.title)
-  return Json.mkObj [("name", toJson goal.title), ("line", toJson goal.line),
-    ("mentions", toJson (← goalsAmong (← getConstInfo goal.name).type.getUsedConstants)),
-    ("uses", toJson (← goalsAmong goal.members))]
+  return { name := goal.title, line := goal.line, uses := ← goalsAmong goal.members,
+           mentions := ← goalsAmong (← getConstInfo goal.name).type.getUsedConstants }
 
-def holeFacts (goals : Array Goal) (hole : Hole) : Json :=
-  Json.mkObj [("declaration", toJson (titleOf goals hole.goal)), ("line", toJson hole.line),
-    ("isProof", toJson hole.isProof), ("specifiedBy", toJson (distinct (hole.specifiedBy.map (titleOf goals))))]
+def holeFacts (goals : Array Goal) (hole : Hole) : HoleFacts :=
+  { declaration := titleOf goals hole.goal, line := hole.line, isProof := hole.isProof, isIdle := hole.isIdle,
+    specifiedBy := distinct (hole.specifiedBy.map (titleOf goals)) }
 
 /-- The axioms that a goal's type and the given part of its code cannot do without. -/
 def excusedFor (meanings : Array Meaning) (goal : Goal) : UsesM (Array Name) := do
@@ -71,10 +90,10 @@ def readBlank (source : Source) (trusted : Bool) : M Blank := do
     let excused ← goals.foldlM (init := ({} : NameMap (Array Name))) fun all goal =>
       return all.insert goal.name (← excusedFor meanings goal)
     let autoBound ← steps.flatMapM fun step => autoBoundIn map step.before.cursor step.command step.declares
-    let tests := final.tests.filterMap fun test =>
+    let testRanges := final.tests.filterMap fun test =>
       return ((← test.command.getPos?).byteIdx, (← test.command.getTailPos?).byteIdx)
-    let outline := [("declarations", toJson (← goals.mapM (goalFacts goals))), ("autoBound", toJson autoBound),
-      ("holes", toJson (holes.map (holeFacts goals))), ("testRanges", toJson tests)]
+    let outline : Outline := { declarations := ← goals.mapM (goalFacts goals), holes := holes.map (holeFacts goals),
+                               autoBound, testRanges }
     let pending ← (safe.map (·.name)).filterM restsOnSorry
     return { source, trusted, steps, final, meanings, goals, holes, pending, excused, outline }
   inspect final.cursor (analyse.run' {})

@@ -1,4 +1,4 @@
-import Emot.Verdict.Meaning
+import Emot.Verdict.Caveats
 
 /-! Whether code is computable, is known to terminate, and is what would really run. -/
 
@@ -32,8 +32,9 @@ def hasEndlessIterator (term : Expr) : MetaM Bool := do
     return true
   return (← search.run false).2
 
-/-- Search everything that code calls for what might not end, or might run in place of what was proved. -/
-partial def callProblem (library : Environment) (direct : Bool) (name : Name) :
+/-- Search everything that code calls for what might not end, or might run in place of what was proved.
+What the `blank` task itself replaces is its author's choice. -/
+partial def callProblem (library blank : Environment) (direct : Bool) (name : Name) :
     StateRefT NameSet MetaM (Option String) := do
   let isOwn := isLocal (← getEnv) name && (← getEnv).contains name
   let env ← if isOwn || !library.contains name then getEnv else pure library
@@ -58,11 +59,12 @@ partial def callProblem (library : Environment) (direct : Bool) (name : Name) :
     return some s!"{shown name} is `partial`, so it is not known to terminate."
   if !isOwn then
     if hidden || isExtern env name then return none
-    return ← value.getUsedConstants.findSomeM? (callProblem library false)
-  if replaced || isExtern env name || info.isUnsafe || twin.any fun twin => !twin.isUnsafe && !twin.isPartial then
+    return ← value.getUsedConstants.findSomeM? (callProblem library blank false)
+  let isSwapped := isReplaced env name && !(blank.contains name && isReplaced blank name)
+  if isSwapped || info.isUnsafe || twin.any fun twin => !twin.isUnsafe && !twin.isPartial then
     return some s!"The code that runs for {shown name} is not the code that was proved."
   let called := (← eraseProofs value).getUsedConstants
-  if let some problem ← called.findSomeM? (callProblem library true) then return some problem
+  if let some problem ← called.findSomeM? (callProblem library blank true) then return some problem
   if called.any (`Std).isPrefixOf && (← hasEndlessIterator value) then
     return some s!"{shown name} uses an iterator that is not known to end."
   return none
@@ -88,6 +90,6 @@ def codeProblem (library blank : Environment) (name : Name) : MetaM (Option Stri
     else if (← getConstInfo name).type.getUsedConstants.any [`Real, `Complex].contains then pure true
     else not <$> (choosesIn name).run' {}
   if !computable then return some s!"{shown name} is not computable."
-  (callProblem library true name).run' {}
+  (callProblem library blank true name).run' {}
 
 end Emot.Verdict

@@ -16,6 +16,8 @@ structure Note where
   endLine : Nat
   endColumn : Nat
   text : String
+  /-- Whether it says that a declaration uses `sorry`. -/
+  isGap : Bool
   deriving ToJson
 
 def Note.isError (note : Note) : Bool := note.severity == "error"
@@ -24,11 +26,12 @@ def Note.isError (note : Note) : Bool := note.severity == "error"
 def notesOf (log : MessageLog) : IO (Array Note) :=
   log.toList.toArray.mapM fun message => do
     let stop := message.endPos.getD message.pos
+    let isGap := message.data.hasTag (· == `hasSorry)
     let severity := match message.severity with
-      | .error => if message.data.hasTag (· == `hasSorry) then "warning" else "error"
+      | .error => if isGap then "warning" else "error"
       | .warning => "warning"
       | .information => "information"
-    return { severity, line := message.pos.line, column := message.pos.column,
+    return { severity, isGap, line := message.pos.line, column := message.pos.column,
              endLine := stop.line, endColumn := stop.column, text := ← message.data.toString }
 
 /-- Why a file was turned down: the check that failed, and what it found. -/
@@ -38,6 +41,7 @@ structure Refusal where
   notes : Array Note := #[]
   /-- The bytes of each step of each tactic block, so that the client can cut a failing step out. -/
   blocks : Array (Array (Nat × Nat)) := #[]
+  deriving ToJson
 
 /-- `imported` is the environment of the one header that this process serves. -/
 structure Session where
@@ -67,10 +71,26 @@ def importsOf (text : String) : IO (Array Name) := do
 
 def coreRoots := [`Init, `Std, `Lean]
 
-unsafe def importHeader (text : String) : IO (Environment × Array Note) := do
-  let (header, _, log) ← Parser.parseHeader (inputOf text)
+def isFromCore (env : Environment) (name : Name) : Bool :=
+  (env.getModuleIdxFor? name).any fun index => coreRoots.contains env.header.moduleNames[index.toNat]!.getRoot
+
+/-- `plugins` and `artifacts` are in Lake's own form. The Leans that cannot be given them have a Lake that names none. -/
+unsafe def importHeader (text : String) (plugins : Json := .arr #[]) (artifacts : Json := .mkObj []) :
+    IO (Environment × Array Note) := do
+  let input := inputOf text
+  let (header, _, log) ← Parser.parseHeader input
   enableInitializersExecution
-  let (env, log) ← processHeader header {} log (inputOf text) (trustLevel := 1024) (leakEnv := true)
+  let load : IO (Environment × MessageLog) := by
+    first
+    | exact do
+        processHeaderCore (HeaderSyntax.startPos header) (HeaderSyntax.imports header) (HeaderSyntax.isModule header)
+          {} log input (trustLevel := 1024) (leakEnv := true)
+          (plugins := ← IO.ofExcept (fromJson? plugins)) (arts := ← IO.ofExcept (fromJson? artifacts))
+    | exact do
+        processHeader header {} log input (trustLevel := 1024) (leakEnv := true)
+          (plugins := ← IO.ofExcept (fromJson? plugins))
+    | exact processHeader header {} log input (trustLevel := 1024) (leakEnv := true)
+  let (env, log) ← load
   return (env, ← notesOf log)
 
 /-- What `lean` calls a file that is no module of a project. -/
@@ -109,12 +129,12 @@ def parseNext (input : Parser.InputContext) (cursor : Cursor) : IO (Syntax × Cu
   return (command, { cursor with parser }, ← notesOf log)
 
 /-- Run an action at a cursor. A blank line from the client interrupts it. -/
-def runAt (input : Parser.InputContext) (cursor : Cursor) (action : Command.CommandElabM α) :
+def runAt (input : Parser.InputContext) (cursor : Cursor) (action : Command.CommandElabM α) (lints := false) :
     M (α × Cursor × Array Note) := do
   let token := (← read).cancel
   let frontend := Frontend.runCommandElabM (withReader (fun context => { context with cancelTk? := some token }) action)
-  -- Only linters read the info trees, and only under this option does it matter what they find.
-  let infoState : InfoState := { enabled := warningAsError.get cursor.state.scopes.head!.opts }
+  -- Only linters read the info trees, and as a rule it does not matter what they find.
+  let infoState : InfoState := { enabled := lints || warningAsError.get cursor.state.scopes.head!.opts }
   let before : Frontend.State :=
     { commandState := { cursor.state with messages := {}, infoState }, parserState := cursor.parser,
       cmdPos := cursor.parser.pos }
@@ -131,7 +151,8 @@ def inspect (cursor : Cursor) (action : MetaM α) : M α :=
   return (← runAt (inputOf "") cursor (Command.liftTermElabM unlimited)).1
 
 def elaborate (input : Parser.InputContext) (cursor : Cursor) (command : Syntax) : M (Cursor × Array Note) :=
-  return (← runAt input cursor (Command.elabCommandTopLevel command)).2
+  let lints := (command.find? (·.isOfKind `Lean.guardMsgsCmd)).isSome
+  return (← runAt input cursor (Command.elabCommandTopLevel command) lints).2
 
 /-- What the file has declared so far. -/
 def localConstants (env : Environment) : Array ConstantInfo :=

@@ -48,15 +48,33 @@ def firstWord (stx : Syntax) : String := ((leaves stx)[0]?.map (·.text)).getD "
 def placeholders := ["sorry", "admit", "stop"]
 
 /-- These run a program of the author's, read a file, or start another process. -/
-def runners := ["run_tac", "run_conv", "run_cmd", "run_elab", "run_meta", "by_elab", "eval%", "include_str",
-  "polyrith", "plausible", "slim_check", "sleep", "#leansearch", "#loogle", "#search", "#statesearch", "#moogle"]
+def runners := ["run_tac", "run_conv", "run_cmd", "run_elab", "run_meta", "by_elab", "eval%", "include_str", "bv_check",
+  "bv_decide?", "polyrith", "plausible", "slim_check", "sleep", "#leansearch", "#loogle", "#search", "#statesearch",
+  "#moogle"]
 
-def compilerTactics := ["native_decide", "bv_decide", "bv_decide?", "bv_check"]
+def compilerTactics := ["native_decide", "bv_decide"]
 
 def attributes := ["simp", "grind", "grind?", "grind!", "inline", "always_inline", "noinline", "macro_inline",
   "specialize", "reducible", "semireducible", "irreducible", "implicit_reducible", "instance_reducible", "expose",
   "ext", "congr", "refl", "symm", "trans", "elab_as_elim", "match_pattern", "instance", "norm_cast", "push_cast",
-  "aesop", "gcongr", "induction_eliminator", "cases_eliminator"]
+  "induction_eliminator", "cases_eliminator", "deprecated", "inherit_doc", "coe", "no_expose", "nospecialize",
+  "wf_preprocess", "spec", "pp_nodot"]
+
+/-- Lean's own attributes can change what runs, so only those listed pass. A library's can only add declarations and
+rules, which the other checks see. -/
+def isHarmlessAttribute (env : Environment) (stx : Syntax) : Bool :=
+  let declaration := if stx.isOfKind ``Parser.Attr.simple
+    then ((getAttributeImpl env stx[0].getId.eraseMacroScopes).toOption.map (·.ref)).getD .anonymous else stx.getKind
+  attributes.contains (firstWord stx) || !isLocal env declaration && !isFromCore env declaration
+
+/-- How strictly a text is read. -/
+structure Policy where
+  env : Environment
+  /-- False for the text of a task that came from a stranger. -/
+  own := true
+  draft := false
+  /-- Whether the user trusts the compiler. -/
+  native := false
 
 def harmlessOption (name : Name) : Bool :=
   [`maxHeartbeats, `maxRecDepth, `maxSynthPendingDepth, `synthInstance, `exponentiation.threshold, `linter, `pp,
@@ -79,22 +97,24 @@ partial def plainValue (stx : Syntax) : Bool :=
       && children.all plainValue
   | _ => true
 
-def optionProblem (stx : Syntax) : Option String :=
+def optionProblem (native : Bool) (stx : Syntax) : Option String :=
   let last := ((parts stx.getKind).getLast?).getD ""
   let isValue := last == "valConfigItem" || stx.getArgs.any fun child =>
     child.isAtom && (child.getAtomVal == "config" || child.getAtomVal == "simp_config")
-  if (isValue || last == "posConfigItem") && (leaves stx).any (·.text == "native") then
+  if !native && (isValue || last == "posConfigItem") && (leaves stx).any (·.text == "native") then
     some "`+native` trusts the compiler. Use `decide`, `omega` or `simp`."
   else if isValue && !(stx.getArgs.toList.dropWhile (·.getAtomVal != ":=")).all plainValue then
     some "A tactic's options must be plain values."
   else none
 
-/-- What is wrong with one node. `own` is false for the text of a task that came from a stranger. -/
-def nodeProblem (own draft : Bool) (stx : Syntax) : Option String :=
+/-- What is wrong with one node. -/
+def nodeProblem (policy : Policy) (stx : Syntax) : Option String :=
+  let { env, own, draft, native } := policy
   match stx with
   | .atom _ word =>
     if runners.contains word then some s!"`{word}` runs a program while the file is checked."
-    else if compilerTactics.contains word then some s!"`{word}` trusts the compiler. Use `decide`, `omega` or `simp`."
+    else if !native && compilerTactics.contains word then
+      some s!"`{word}` trusts the compiler. Use `decide`, `omega` or `simp`."
     else if own && !draft && placeholders.contains word then some s!"`{word}` leaves a gap."
     else none
   | .ident _ _ name _ =>
@@ -106,17 +126,17 @@ def nodeProblem (own draft : Bool) (stx : Syntax) : Option String :=
     else if own && kind == ``Parser.Command.partial then some "`partial` code is not known to terminate."
     else if own && kind == ``Parser.Command.axiom then some "An axiom is not a proof."
     else if own && kind == ``Parser.Command.opaque then some "An `opaque` definition hides its code."
-    else if kind == ``Parser.Term.attrInstance && !attributes.contains (firstWord stx[1]) then
+    else if kind == ``Parser.Term.attrInstance && !isHarmlessAttribute env stx[1] then
       some s!"The attribute `{firstWord stx[1]}` is not allowed."
     else if stx[0].getAtomVal == "set_option" && !harmlessOption stx[1].getId then
       some s!"The option `{stx[1].getId}` is not allowed."
-    else optionProblem stx
+    else optionProblem native stx
   | .missing => none
 
 /-- The first problem in the parts of a command that start where `within` says. -/
-partial def syntaxProblem (own draft : Bool) (within : Nat → Bool) (stx : Syntax) : Option String :=
-  let here := if (stx.getPos?.any fun start => within start.byteIdx) then nodeProblem own draft stx else none
-  here <|> stx.getArgs.findSome? (syntaxProblem own draft within)
+partial def syntaxProblem (policy : Policy) (within : Nat → Bool) (stx : Syntax) : Option String :=
+  let here := if (stx.getPos?.any fun start => within start.byteIdx) then nodeProblem policy stx else none
+  here <|> stx.getArgs.findSome? (syntaxProblem policy within)
 
 def isDeclaration (command : Syntax) : Bool :=
   command.isOfKind ``Parser.Command.declaration || (parts command.getKind).getLast? == some "lemma"

@@ -20,6 +20,8 @@ structure Hole where
   goal : Name
   line : Nat
   isProof : Bool
+  /-- Whether Lean never came to it, as after a tactic that left no goal. -/
+  isIdle : Bool
   /-- For data that is constrained: every declaration that has a claim about it. -/
   specifiedBy : Array Name := #[]
   deriving Inhabited
@@ -32,9 +34,11 @@ def Source.holeFinder (source : Source) : Expr → Option Nat :=
     let position := (map.ofPosition (← (← isLabeledSorry? term).module?).range.pos).byteIdx
     holes.findIdx? (·.holds position (position + 1))
 
+def stepAt (steps : Array Step) (span : Span) : Option Step := (steps.filter (·.start ≤ span.start)).back?
+
 /-- The outermost declaration around a hole. -/
 def goalAt (map : FileMap) (steps : Array Step) (span : Span) : MetaM (Option Goal) := do
-  let some step := (steps.filter (·.start ≤ span.start)).back? | return none
+  let some step := stepAt steps span | return none
   let written ← step.declares.filterM fun name => do isWritten (← getConstInfo name)
   let placed ← written.filterMapM (placeOf map)
   let around := placed.filter fun place => place.start ≤ span.start && span.stop ≤ place.stop
@@ -73,7 +77,7 @@ def occurrencesIn (holeOf : Expr → Option Nat) (holder : Name) (value : Expr) 
 /-- What is left to prove. A theorem whose proof stands while the holes are blank holds of any filling. -/
 def claimsOf (steps : Array Step) : MetaM (Array Claim) := do
   let env ← getEnv
-  let unfinished := steps.filter fun step => step.waits || hasPlaceholder step.command
+  let unfinished := steps.filter fun step => step.waits || !step.sorries.isEmpty
   (unfinished.flatMap (·.declares)).flatMapM fun name => do
     let info ← getConstInfo name
     if env.isProjectionFn name || (valueOf? info).isNone || !(← isWritten info) then return #[]
@@ -122,12 +126,14 @@ def holesOf (source : Source) (steps : Array Step) (owners : Array Goal) : UsesM
   let constrained ← constrainedHoles holeOf occurrences (← claims.filterMapM withoutTruisms)
   let mentioned ← claims.mapM fun claim => return (claim.source, ← sorriesUnder (fun _ => pure false) claim.statement)
   ((source.holes.zip owners).zip (Array.range owners.size)).mapM fun ((span, owner), index) => do
-    let hole : Hole := { goal := owner.name, line := (map.toPosition ⟨span.start⟩).line, isProof := false }
+    let isIdle := (stepAt steps span).any fun step =>
+      !step.waits && step.sorries.all (·.any fun position => !span.holds position (position + 1))
+    let hole : Hole := { goal := owner.name, line := (map.toPosition ⟨span.start⟩).line, isProof := false, isIdle }
     let own := occurrences.filter (·.hole == index)
     let inProof ← isProp (← getConstInfo owner.name).type
     if (if own.isEmpty then inProof || span.kind == "proof" else own.all (·.isProof)) then
       return { hole with isProof := true }
-    let byType := if !own.isEmpty && own.all (·.isTyped) then #[owner.name] else #[]
+    let byType := if source.settled.contains index || !own.isEmpty && own.all (·.isTyped) then #[owner.name] else #[]
     if byType.isEmpty && !constrained.contains index then return hole
     let byClaims := (mentioned.filter (·.2.any (holeOf · == some index))).map (·.1)
     return { hole with specifiedBy := distinct (byType ++ byClaims) }

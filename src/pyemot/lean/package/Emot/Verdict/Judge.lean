@@ -8,17 +8,16 @@ open Lean Elab Meta
 
 namespace Emot.Verdict
 
-/-- A file that passed every check but its tests. -/
+/-- The reply on a file that passed every check but its tests. -/
 structure Passed where
   notes : Array Note
-  axioms : Array Name
-  standings : Array Standing
-  /-- Those that rest on no open hole. -/
-  tests : Array Test
-
-def Passed.fields (passed : Passed) : List (String × Json) :=
-  [("notes", toJson passed.notes), ("axioms", toJson (passed.axioms.map toString)),
-   ("goals", toJson passed.standings), ("tests", toJson passed.tests.size)]
+  axioms : Array String
+  goals : Array Standing
+  gaps : Array Named
+  replaced : Array Replaced
+  /-- How many rest on no open hole, and so can be run. -/
+  tests : Nat
+  deriving ToJson
 
 partial def tacticBlocks (stx : Syntax) : Array (Array (Nat × Nat)) :=
   let inner := stx.getArgs.flatMap tacticBlocks
@@ -56,8 +55,14 @@ def codeOf (blank : Blank) (touched : NameSet) : MetaM (Array Name) := do
     isLocal env name && (written.contains name || !isNoncomputable env name)
   supplied.filterM isCode
 
-/-- Every check but the tests. -/
-def judge (blank : Blank) (source : Source) (mode : Mode) : M Passed := do
+/-- The standings, with the finished theorems marked whose hypotheses can never hold. -/
+def withVacuous (blank : Blank) (standings : Array Standing) : UsesM (Array Standing) :=
+  (blank.goals.zip standings).mapM fun (goal, standing) => do
+    let statement := (← getConstInfo goal.name).type
+    return { standing with vacuous := ← pure standing.complete <&&> isProp statement <&&> isVacuous statement }
+
+/-- Every check but the tests, which it hands back. -/
+unsafe def judge (blank : Blank) (source : Source) (mode : Mode) : M (Passed × Array Test) := do
   unless source.holes.size == blank.holes.size do refuse "request" "The submission has other holes than the task."
   let finished ← readFinished blank.steps blank.trusted source mode
   let check (stage : String) (problem : Option String) : M Unit :=
@@ -71,8 +76,12 @@ def judge (blank : Blank) (source : Source) (mode : Mode) : M Passed := do
   let examine : UsesM _ := do
     let added ← surviving ((newConstants blank.final.cursor finished.cursor).map (·.name))
     let audited ← surviving (blank.pending ++ blank.goals.flatMap (·.members) ++ added)
-    return (← axiomProblem blank mode unfilled added, ← axiomsOfAll audited, ← standings blank unfilled)
-  let (problem, axioms, standings) ← inspect finished.cursor (examine.run' {})
+    let axioms ← axiomsOfAll audited
+    let trusted ← trustedAmong mode.allowed axioms
+    let goals ← standings blank unfilled
+    return (← axiomProblem blank mode unfilled added trusted, axioms, ← otherGaps blank,
+      ← if mode.draft then pure goals else withVacuous blank goals)
+  let (problem, axioms, gaps, goals) ← inspect finished.cursor (examine.run' {})
   check "axioms" problem
   let session ← read
   unless mode.draft do
@@ -82,8 +91,10 @@ def judge (blank : Blank) (source : Source) (mode : Mode) : M Passed := do
   unless code.isEmpty do
     let problemOf := codeProblem (← session.library) blank.final.cursor.state.env
     check "code" (← inspect finished.cursor (code.findSomeM? problemOf))
-  let tests ← if mode.allowsGaps then finished.tests.filterM (not <$> ·.waits) else pure finished.tests
+  let tests := (blank.final.tests.zip finished.tests).map fun (old, new) => { new with line := old.line }
+  let tests ← if mode.allowsGaps then tests.filterM (not <$> ·.waits) else pure tests
   let axioms := if unfilled.isEmpty then axioms else distinct (axioms.push ``sorryAx)
-  return { notes := finished.notes, axioms, standings, tests }
+  let replaced ← inspect finished.cursor (replacedAmong (blank.meanings.map (·.name)))
+  return ({ notes := finished.notes, axioms := axioms.map toString, goals, gaps, replaced, tests := tests.size }, tests)
 
 end Emot.Verdict

@@ -1,4 +1,5 @@
 import Emot.Verdict.Tests
+import Emot.Verdict.Trust
 
 /-! Reads the blank task, then a finished file beside it, one command at a time. -/
 
@@ -9,6 +10,8 @@ namespace Emot.Verdict
 structure Source where
   text : String
   spans : Array Span
+  /-- The holes whose code has met the theorems of other modules, which specify it. -/
+  settled : Array Nat
   deriving FromJson, BEq
 
 /-- The code and proof holes. A hole is known by its index here, which is the same in every version of a task. -/
@@ -24,6 +27,8 @@ structure Mode where
   draft : Bool
   /-- Whole holes may be left as they are. -/
   partly : Bool
+  /-- The axioms that the user trusts. -/
+  allowed : Array String
   deriving FromJson
 
 def Mode.allowsGaps (mode : Mode) : Bool := mode.draft || mode.partly
@@ -45,6 +50,10 @@ structure Step where
   declares : Array Name := #[]
   /-- Whether its proof failed for want of the code. -/
   waits : Bool := false
+  /-- Where it has a `sorry`, as `ownSorries` gives them. -/
+  sorries : Array (Option Nat) := #[]
+  /-- The declarations that have those. -/
+  gaps : Array Declared := #[]
 
 def hasPlaceholder (command : Syntax) (within : Leaf → Bool := fun _ => true) : Bool :=
   let isPlaceholder (stx : Syntax) := stx.isAtom && placeholders.contains stx.getAtomVal && (leaves stx).any within
@@ -93,14 +102,16 @@ def readSteps (source : Source) (trusted : Bool) : M (Array Step × Progress) :=
       break
     if Parser.isTerminalCommand command then refuse "task" s!"`{firstWord command}` ends it early."
     unless trusted do
-      let problem := if isTame command then syntaxProblem false true (fun _ => true) command
+      let problem := if isTame command then syntaxProblem { env := cursor.state.env, own := false } (fun _ => true) command
         else some s!"`{firstWord command}` runs a program while the file is checked."
       if let some problem := problem then refuse "task" s!"{problem} A task sent as text may not do that."
     let next ← advance input source.spans { progress with cursor } command (!trusted) "task"
     let errors := next.notes.filter (·.isError)
     unless ← pure errors.isEmpty <||> waitsForCode cursor next.cursor do refuse "task" "It does not compile." errors
-    let declares := (newConstants cursor next.cursor).map (·.name)
-    steps := steps.push { step with declares, waits := !errors.isEmpty }
+    let infos := newConstants cursor next.cursor
+    let (sorries, gaps) ← inspect next.cursor do
+      return (← ownSorries input.fileMap command infos, ← gapsOf input.fileMap command infos next.notes)
+    steps := steps.push { step with declares := infos.map (·.name), waits := !errors.isEmpty, sorries, gaps }
     progress := { next with count := next.count + 1, notes := #[] }
   return (steps, progress)
 
@@ -133,7 +144,8 @@ def readFinished (steps : Array Step) (trusted : Bool) (source : Source) (mode :
     let expected := steps[progress.count]?
     let isHelper ← placeCommand spans expected command
     if command.isOfKind ``Parser.Command.eoi then break
-    if let some problem := syntaxProblem true mode.draft inFilling command then refuse "guard" problem
+    let policy : Policy := { env := cursor.state.env, draft := mode.draft, native := mode.allowed.contains native }
+    if let some problem := syntaxProblem policy inFilling command then refuse "guard" problem
     let touched := (leaves command).any (inFilling ·.start)
     let next ← advance input spans { progress with cursor } command (!trusted || touched) "guard"
     let stillWaits ← pure (mode.allowsGaps && !touched && expected.any (·.waits))

@@ -16,9 +16,6 @@ structure Claim where
 /-- The library's types whose proofs say something of the author's, unlike those of `Fin` or `String`. -/
 def refinementTypes := [``Subtype, ``Decidable, ``PSigma, ``PProd, ``PSum, ``PLift]
 
-def isFromCore (env : Environment) (name : Name) : Bool :=
-  (env.getModuleIdxFor? name).any fun index => coreRoots.contains env.header.moduleNames[index.toNat]!.getRoot
-
 /-- Whether a type is a specification. An invariant that ignores a function's arguments is not: it would let
 `insert tree x` be `tree`. -/
 partial def isSpecification (type : Expr) : MetaM Bool := forallTelescopeReducing type fun _ result => do

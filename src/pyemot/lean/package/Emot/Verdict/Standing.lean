@@ -12,6 +12,8 @@ structure Standing where
   specified : Bool
   needs : Array String
   axioms : Array String
+  /-- Whether its hypotheses can never hold. -/
+  vacuous : Bool := false
   deriving ToJson
 
 def Blank.written (blank : Blank) : NameSet := nameSet (blank.meanings.map (·.name))
@@ -54,15 +56,24 @@ def standings (blank : Blank) (unfilled : NameSet) : UsesM (Array Standing) := d
       needs := (distinct (needs.map (titleOf blank.goals))).qsort (· < ·)
       axioms := (← axiomsOfAll members).map toString }
 
+/-- The declarations that are no goals, and still have a `sorry` of their own. -/
+def otherGaps (blank : Blank) : UsesM (Array Named) := do
+  let gaps := (blank.steps.flatMap fun step => if step.waits then #[] else step.gaps).filter fun gap => !gap.members.any (goalOf? blank.goals · |>.isSome)
+  let env ← getEnv
+  let stays (gap : Declared) := pure gap.members.isEmpty
+    <||> gap.members.anyM fun name => pure (env.contains name) <&&> return (← usesOf name).contains ``sorryAx
+  return (← gaps.filterM stays).map (·.named)
+
 def axiomReason (name : Name) : String :=
   if name == ``sorryAx then "It leaves a gap: it rests on `sorry`." else s!"It rests on the axiom {shown name}."
 
 /-- Each goal may use the axioms that its own statement needs. `added` is what the submission declares. -/
-def axiomProblem (blank : Blank) (mode : Mode) (unfilled : NameSet) (added : Array Name) : UsesM (Option String) := do
+def axiomProblem (blank : Blank) (mode : Mode) (unfilled : NameSet) (added trusted : Array Name) :
+    UsesM (Option String) := do
   let excusedFor (goal : Goal) := (blank.excused.find? goal.name).getD #[]
   let foreign (names excused : Array Name) : UsesM (Option Name) :=
     return (← axiomsOfAll names).find? fun name =>
-      !standardAxioms.contains name && !excused.contains name && !(mode.allowsGaps && name == ``sorryAx)
+      !trusted.contains name && !excused.contains name && !(mode.allowsGaps && name == ``sorryAx)
   for goal in blank.goals do
     if mode.draft || !unfilled.contains goal.name then
       if let some name ← foreign (← surviving goal.members) (excusedFor goal) then return some (axiomReason name)

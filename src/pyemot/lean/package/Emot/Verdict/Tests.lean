@@ -1,6 +1,5 @@
-import Emot.Verdict.Guard
 import Emot.Verdict.Axioms
-import Emot.Verdict.Meaning
+import Emot.Verdict.Gaps
 
 /-! A file's own tests. They are put off until the code is known to be safe to run. -/
 
@@ -11,26 +10,17 @@ namespace Emot.Verdict
 structure Test where
   command : Syntax
   cursor : Cursor
+  /-- In the blank task. -/
+  line : Nat
   /-- What it evaluates or states, where that can be read off, and the place where this term has its meaning. -/
   subject : Option (Cursor × Expr)
 
 def Test.isGuard (test : Test) : Bool := firstWord test.command == "#guard"
 
-/-- An `example` leaves nothing behind to audit, so it gets a name. A linter would warn of a `def` for a proof. -/
-partial def named (label : String) (command : Syntax) : Command.CommandElabM Syntax := do
-  if command.isOfKind ``Parser.Command.in then return command.setArg 2 (← named label command[2])
-  match command with
-  | `($_:declModifiers example $signature:optDeclSig $value:declVal) =>
-    let name := mkIdentFrom command (Name.mkSimple s!"example {label}")
-    withRef command `(private noncomputable abbrev $name:ident $signature:optDeclSig $value:declVal)
-  | _ => return command
-
-def isExample (name : Name) : Bool := ((parts name).getLast?.getD "").startsWith "example "
-
 /-- The command under any `… in`. -/
 partial def innermost (command : Syntax) : Syntax :=
   if command.isOfKind ``Parser.Command.in then innermost command[2]
-  else if command.isOfKind `Lean.guardMsgsCmd then innermost command.getArgs.back!
+  else if isGuardedMessages command then innermost command.getArgs.back!
   else command
 
 /-- An `example` with no hole is a test too: nothing can rest on it. -/
@@ -38,7 +28,7 @@ def isTest (spans : Array Span) (command : Syntax) : Bool :=
   let isOwn := (leaves command).all fun leaf => !spans.any (·.holds leaf.start leaf.stop)
   let word := firstWord (innermost command)
   isOwn && (["#guard", "#eval", "#eval!", "example"].contains word
-    || command.isOfKind `Lean.guardMsgsCmd && word.startsWith "#")
+    || isGuardedMessages command && word.startsWith "#")
 
 def closedTerm (term : Syntax) (type : Option Expr) : Command.CommandElabM Expr := Command.liftTermElabM do
   let term ← Term.elabTermEnsuringType term type
@@ -59,7 +49,7 @@ def subjectOf (command : Syntax) : Command.CommandElabM (Option Expr) := do
 def putOff (input : Parser.InputContext) (cursor : Cursor) (command : Syntax) : M (Test × Array Note) := do
   let (term, after, notes) ← runAt input cursor do
     try subjectOf command catch error => logException error; pure none
-  let test : Test := { command, cursor, subject := term.map (after, ·) }
+  let test : Test := { command, cursor, line := lineOf input.fileMap (innermost command), subject := term.map (after, ·) }
   if test.isGuard then return (test, notes)
   return if notes.any (·.isError) || term.any (·.hasMVar) then ({ test with subject := none }, #[]) else (test, #[])
 
@@ -92,16 +82,19 @@ unsafe def actualValue (term : Expr) : MetaM String := do
     return s!" (the code gives {text})"
   catch _ => return ""
 
-unsafe def testProblem (input : Parser.InputContext) (test : Test) : M (Option String) := do
-  let source := (test.command.unsetTrailing.reprint).getD ""
-  match test.isGuard, test.subject with
-  | true, some (cursor, term) => inspect cursor do
-    try
-      if ← evalExpr Bool (mkConst ``Bool) term (safety := .unsafe) then return none
-      return some (source ++ (← actualValue term))
-    catch error => return some s!"{source} ({← error.toMessageData.toString})"
-  | _, _ =>
-    let (_, notes) ← elaborate input test.cursor test.command
-    return (notes.find? (·.isError)).map fun note => s!"{source} ({note.text})"
+/-- Refuses a test that fails. Says whether it passed only by a `sorry`. -/
+unsafe def Test.run (input : Parser.InputContext) (test : Test) : M Bool := do
+  let fail (why : String) : M Unit :=
+    refuse "tests" s!"A test fails: {(test.command.unsetTrailing.reprint).getD ""}{why}"
+  if let (true, some (cursor, term)) := (test.isGuard, test.subject) then
+    let problem ← inspect cursor do
+      try if ← evalExpr Bool (mkConst ``Bool) term (safety := .unsafe) then return none else some <$> actualValue term
+      catch error => return some s!" ({← error.toMessageData.toString})"
+    problem.forM fail
+    return false
+  let (command, _, _) ← runAt input test.cursor (named "test" test.command)
+  let (after, notes) ← elaborate input test.cursor command
+  (notes.find? (·.isError)).forM fun note => fail s!" ({note.text})"
+  return !(← inspect after (gapsOf input.fileMap test.command (newConstants test.cursor after) notes)).isEmpty
 
 end Emot.Verdict

@@ -51,19 +51,21 @@ def truismScripts (statement : Expr) : UsesM (Array String) := do
   let others := if recursive.isEmpty then #["grind"] else recursive.map (s!"fun_induction {userName ·} <;> {closing}")
   return (#[closing] ++ others).map (s!"(intros; {·})")
 
-/-- `false` on any failure, an exhausted limit included. -/
-def withinTruismLimit (action : UsesM Bool) : UsesM Bool :=
+/-- Whether a script proves a statement within the limit, with a proof that `accepts` takes. -/
+def briefly (statement : Expr) (script : String) (accepts : Expr → UsesM Bool := fun _ => pure true) : UsesM Bool :=
   let limited (context : Core.Context) := { context with maxHeartbeats := truismHeartbeats * 1000 }
+  let attempt : UsesM Bool := do
+    let script ← ofExcept (Parser.runParserCategory (← getEnv) `tactic script)
+    let goal ← mkFreshExprMVar statement
+    let left ← (Tactic.run goal.mvarId! (Tactic.withoutRecover (Tactic.evalTactic script))).run'
+    pure left.isEmpty <&&> accepts (← instantiateMVars goal)
   withoutModifyingEnv <| withCurrHeartbeats <|
-    tryCatchRuntimeEx (withTheReader Core.Context limited action) fun _ => return false
+    tryCatchRuntimeEx (withTheReader Core.Context limited attempt) fun _ => return false
 
 def isTruism (statement : Expr) : UsesM Bool := do
   unless ← termRestsOnSorry statement do return false
   let statement ← ofAnyFilling statement
-  (← truismScripts statement).anyM fun script => withinTruismLimit do
-    let script ← ofExcept (Parser.runParserCategory (← getEnv) `tactic script)
-    let goal ← mkFreshExprMVar statement
-    return (← (Tactic.run goal.mvarId! (Tactic.withoutRecover (Tactic.evalTactic script))).run').isEmpty
+  (← truismScripts statement).anyM (briefly statement ·)
 
 partial def conjuncts (formula : Expr) : List Expr :=
   match formula.consumeMData.and? with

@@ -11,14 +11,42 @@ open Lean
 
 namespace Emot.Verdict
 
+/-- The first line of input. -/
+structure Opening where
+  header : String
+  options : Array (String × String)
+  /-- The first part of the file's module name. -/
+  root : String
+  dynlibs : Array System.FilePath
+  plugins : Json
+  artifacts : Json
+  /-- Machine code for the search. Without it, the same code is interpreted. -/
+  native : Array System.FilePath
+  deriving FromJson
+
+/-- The client's side of these, with their replies, is `runtime/messages.py`. -/
+inductive Request
+  | ready
+  | run (text : String)
+  | task (blank : Source) (trusted : Bool)
+  | judge (blank finished : Source) (trusted : Bool) (mode : Mode)
+  | tests
+  | audit (text : String) (allowed : Array String)
+  | lemmas
+  | statements (names : Array String)
+  | tactics (texts : Array String)
+  deriving FromJson
+
+structure Envelope where
+  id : String
+  request : Request
+  deriving FromJson
+
 structure Memory where
   prefixes : IO.Ref Prefixes
   blanks : List Blank := []
   /-- The text and the tests of the last file that passed. -/
   passed : Option (String × Array Test) := none
-
-def field (α) [FromJson α] (request : Json) (name : String) : IO α :=
-  IO.ofExcept (request.getObjValAs? α name)
 
 def blankFor (memory : IO.Ref Memory) (source : Source) (trusted : Bool) : M Blank := do
   if let some blank := (← memory.get).blanks.find? fun blank => blank.source == source && blank.trusted == trusted then
@@ -27,36 +55,33 @@ def blankFor (memory : IO.Ref Memory) (source : Source) (trusted : Bool) : M Bla
   memory.modify fun memory => { memory with blanks := blank :: memory.blanks.take 3 }
   return blank
 
-unsafe def answer (memory : IO.Ref Memory) (request : Json) : M (List (String × Json)) := do
-  let imported := (← read).imported
-  match ← field String request "op" with
-  | "ready" => return []
-  | "run" => return [("notes", toJson (← runCommands (← memory.get).prefixes (← field String request "text")))]
-  | "task" =>
-    return (← blankFor memory (← field Source request "blank") (← field Bool request "trusted")).outline
-  | "judge" =>
+unsafe def answer (memory : IO.Ref Memory) : Request → M Json
+  | .ready => return .null
+  | .run text => do toJson <$> runCommands (← memory.get).prefixes text
+  | .task blank trusted => return toJson (← blankFor memory blank trusted).outline
+  | .judge blank finished trusted mode => do
     memory.modify fun memory => { memory with passed := none }
-    let blank ← blankFor memory (← field Source request "blank") (← field Bool request "trusted")
-    let source ← field Source request "finished"
-    let passed ← judge blank source (← field Mode request "mode")
-    memory.modify fun memory => { memory with passed := some (source.text, passed.tests) }
-    return passed.fields
-  | "audit" => audit (← field String request "text")
-  | "tests" =>
+    let (passed, tests) ← judge (← blankFor memory blank trusted) finished mode
+    memory.modify fun memory => { memory with passed := some (finished.text, tests) }
+    return toJson passed
+  | .tests => do
     let some (text, tests) := (← memory.get).passed | refuse "tests" "No file has passed the other checks."
-    if let some problem ← tests.findSomeM? (testProblem (inputOf text)) then refuse "tests" s!"A test fails: {problem}"
-    return []
-  | "lemmas" => return [("values", toJson (lemmaLines imported))]
-  | "statements" =>
-    let cursor : Cursor := { parser := {}, state := Elab.Command.mkState imported {} {} }
-    return [("values", toJson (← inspect cursor ((← field (Array String) request "names").mapM statementOf)))]
-  | "tactics" => return [("values", toJson ((← field (Array String) request "texts").filter (isTactic imported)))]
-  | other => refuse "request" s!"There is no operation {other}."
+    let gaps ← tests.filterM (·.run (inputOf text))
+    return toJson (gaps.map fun test => ({ name := s!"example@{test.line}", line := test.line } : Named))
+  | .audit text allowed => toJson <$> audit text allowed
+  | .lemmas => return toJson (lemmaLines (← read).imported)
+  | .statements names => do
+    let cursor : Cursor := { parser := {}, state := Elab.Command.mkState (← read).imported {} {} }
+    toJson <$> inspect cursor (names.mapM statementOf)
+  | .tactics texts => return toJson (texts.filter (isTactic (← read).imported))
 
 /-- Replies carry the request's random id, so that nothing else on the output can pass for one. -/
-def reply (id stage : String) (fields : List (String × Json)) : IO Unit := do
+def reply (id : String) (outcome : Except Refusal Json) : IO Unit := do
   let output ← IO.getStdout
-  output.putStrLn s!"\n{id} {(Json.mkObj (("stage", toJson stage) :: fields)).compress}"
+  let field := match outcome with
+    | .ok answer => ("answer", answer)
+    | .error refusal => ("refusal", toJson refusal)
+  output.putStrLn s!"\n{id} {(Json.mkObj [field]).compress}"
   output.flush
 
 /-- Read the next line on a thread of its own, and interrupt the work under way when it comes. -/
@@ -72,37 +97,35 @@ def listen (cancel : IO.CancelToken) : IO (Task (Except IO.Error String)) := do
 def optionsOf (written : Array (String × String)) : IO Options :=
   Language.Lean.reparseOptions <| written.foldl (init := {}) fun options (name, value) => options.set name.toName value
 
+def decoded (α) [FromJson α] (line : String) : IO α := IO.ofExcept (Json.parse line >>= fromJson?)
+
 unsafe def serve (sysroot : String) : IO Unit := do
   initSearchPath sysroot
-  let setup ← IO.ofExcept (Json.parse (← (← IO.getStdin).getLine))
-  let header ← field String setup "header"
-  for library in ← field (Array String) setup "native" do
-    discard (loadDynlib library).toBaseIO  -- Without it, the same code is interpreted.
+  let opening ← decoded Opening (← (← IO.getStdin).getLine)
+  opening.dynlibs.forM (loadDynlib ·)
+  opening.native.forM fun library => discard (loadDynlib library).toBaseIO
   let mut next ← listen (← IO.CancelToken.new)
-  let (imported, problems) ← importHeader header
-  let imported := imported.setMainModule (mainModuleUnder (← field String setup "root").toName)
-  let imports ← importsOf header
-  let library ← libraryOf header imported
-  let options ← (optionsOf (← field (Array (String × String)) setup "options")).toBaseIO
+  let (imported, problems) ← importHeader opening.header opening.plugins opening.artifacts
+  let imported := imported.setMainModule (mainModuleUnder opening.root.toName)
+  let imports ← importsOf opening.header
+  let library ← libraryOf opening.header imported
+  let options ← (optionsOf opening.options).toBaseIO
   let prefixes ← IO.mkRef ({} : Prefixes)
   let memory ← IO.mkRef ({ prefixes } : Memory)
   repeat
     let line ← IO.ofExcept (← IO.wait next)
     let cancel ← IO.CancelToken.new
     next ← listen cancel
-    let .ok request := Json.parse line | continue
-    let id ← field String request "id"
-    let action : M (List (String × Json)) := do
+    if line == "\n" then continue
+    let { id, request } ← decoded Envelope line
+    let action : M Json := do
       if problems.any (·.isError) then refuse "task" "Its imports cannot be loaded." problems
       match options with
       | .ok options => withTheReader Session ({ · with options }) (answer memory request)
-      | .error error => refuse "task" s!"The project's `leanOptions` are at fault: {error}"
+      | .error error => refuse "task" s!"The project's options are at fault: {error}"
     match ← (action.run { imports, imported, library, cancel }).run.toBaseIO with
-    | .ok (.ok fields) => reply id "ok" fields
-    | .ok (.error refusal) =>
-      reply id refusal.stage
-        [("reason", toJson refusal.reason), ("notes", toJson refusal.notes), ("blocks", toJson refusal.blocks)]
-    | .error error => reply id "crash" [("reason", toJson (toString error))]
+    | .ok outcome => reply id outcome
+    | .error error => reply id (.error { stage := "crash", reason := toString error })
 
 end Emot.Verdict
 

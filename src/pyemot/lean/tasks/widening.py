@@ -1,0 +1,60 @@
+"""Joins a file that lacks code with the modules that import it and say what that code must do."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pyemot.lean.tasks import formats, holes, imports, lexer, places, projects
+from pyemot.lean.tasks.task import Task
+
+_CLAIMS = lexer.THEOREMS | {"#guard", "#guard_msgs"}
+
+
+@dataclass(frozen=True)
+class Widened:
+    """`task` starts with the file's own text, so the file's gaps keep their numbers. Only those are chosen."""
+
+    task: Task
+    files: tuple[Path, ...]
+    """Those that were joined to it."""
+
+
+def widened(task: Task) -> Widened | None:
+    """None if no other module speaks of the code. Raises `InputError` if one that does cannot be read."""
+    if not (task.is_plain and task.code_holes and task.path and (root := projects.root_of(task.path))):
+        return None
+    modules, own = projects.Modules(root), task.path.resolve()
+    texts = {own: task.source} | {file: formats.read(file) for file in modules.importers(own)}
+    speaking = _speaking_of({hole.declaration for hole in task.code_holes}, texts) - {own}
+    if not speaking:
+        return None
+    files = [file for file in texts if file in speaking or any(file in modules.below(each) for each in speaking)]
+    lines = dict.fromkeys(line for file in files for line in imports.header(texts[file]).splitlines())
+    outside = [line for line in lines if line != "module" and modules.file_of(line.split()[-1]) not in files]
+    header = ["module"] * all(imports.is_module(texts[file]) for file in files) + outside
+    text = formats.clean("\n".join([*header, *(_sealed(texts[file]) for file in files)]), "The code with its theorems")
+    chosen = task.chosen or tuple(range(len(task.gaps)))
+    return Widened(replace(task, source=text, holes=holes.find_holes(text), chosen=chosen), tuple(files[1:]))
+
+
+def _speaking_of(declarations: set[str], texts: dict[Path, str]) -> set[Path]:
+    """The files with a claim or a proof that names one of the declarations, or something built on one."""
+    names = {name.rpartition(".")[2] for name in declarations}
+    found = set()
+    for file, text in texts.items():
+        for command in lexer.commands(text):
+            words = lexer.words(text[command.start : command.end])
+            # An instance is used without being named.
+            if "" in names or names & words:
+                if command.keyword in _CLAIMS or words & {"by", "sorry", "rfl"}:
+                    found.add(file)
+                if command.keyword == "instance":
+                    names.add("")
+                elif command.name and command.keyword not in lexer.THEOREMS:
+                    names.add(command.name.rpartition(".")[2])
+    return found
+
+
+def _sealed(text: str) -> str:
+    """A file's commands, so that what they open and set ends with them."""
+    ends = (f"end {scope.lstrip('.')}".strip() for scope in reversed(places.open_scopes(text, len(text))))
+    return "\n".join(["section", imports.without_header(text), *ends, "end\n"])
