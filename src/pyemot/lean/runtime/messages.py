@@ -1,10 +1,11 @@
 """What is said to a worker, and what it answers. `Emot/Worker/Main.lean` has the other side."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, Generic, Literal, TypedDict, TypeVar
+from dataclasses import dataclass
+from typing import Generic, Literal, TypedDict, TypeVar
 
 from pyemot.errors import EmotError
 
+Fields = TypeVar("Fields")
 Answer = TypeVar("Answer")
 
 
@@ -114,63 +115,46 @@ class Refusal(EmotError):
     blocks: list[list[tuple[int, int]]]
 
 
-@dataclass(frozen=True)
-class Request(Generic[Answer]):
-    def encoded(self) -> Any:
-        """As Lean reads a constructor from JSON."""
-        name, fields = type(self).__name__.lower(), asdict(self)
-        return {name: fields} if fields else name
-
-
-@dataclass(frozen=True)
-class Ready(Request[None]):
-    """Answered once the imports are loaded."""
-
-
-@dataclass(frozen=True)
-class Run(Request[list[Note]]):
-    """Elaborate a text with no guard."""
-
+class Text(TypedDict):
     text: str
 
 
-@dataclass(frozen=True)
-class Task(Request[Outline]):
+class Blank(TypedDict):
     blank: Source
     trusted: bool
 
 
-@dataclass(frozen=True)
-class Judge(Request[Passed]):
-    blank: Source
+class Finished(Blank):
     finished: Source
-    trusted: bool
     mode: Mode
 
 
-@dataclass(frozen=True)
-class Tests(Request[list[Named]]):
-    """Run those of the last file that passed. The answer has the ones that pass only by a `sorry`."""
-
-
-@dataclass(frozen=True)
-class Audit(Request[Findings]):
-    text: str
+class Audit(Text):
     allowed: list[str]
 
 
-@dataclass(frozen=True)
-class Lemmas(Request[list[str]]):
-    """A line for each imported lemma."""
-
-
-@dataclass(frozen=True)
-class Statements(Request[list[str]]):
-    names: list[str]
-
-
-@dataclass(frozen=True)
-class Tactics(Request[list[str]]):
-    """Those of the texts that are tactics."""
-
+class Texts(TypedDict):
     texts: list[str]
+
+
+class Op(str, Generic[Fields, Answer]):
+    """The name of a request, with the types of its fields and of its answer."""
+
+    __slots__ = ()
+
+
+READY = Op[None, None]("ready")
+"""Answered once the imports are loaded."""
+RUN = Op[Text, list[Note]]("run")
+"""Elaborate a text with no guard."""
+TASK = Op[Blank, Outline]("task")
+JUDGE = Op[Finished, Passed]("judge")
+TESTS = Op[None, list[Named]]("tests")
+"""Run those of the last file that passed. The answer has the ones that pass only by a `sorry`."""
+AUDIT = Op[Audit, Findings]("audit")
+LEMMAS = Op[None, list[str]]("lemmas")
+"""A line for each imported lemma."""
+STATEMENTS = Op[Texts, list[str]]("statements")
+"""What each of some names states."""
+TACTICS = Op[Texts, list[str]]("tactics")
+"""Those of the texts that are tactics."""

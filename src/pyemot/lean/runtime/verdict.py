@@ -102,10 +102,11 @@ class Checker:
         """Read the blank task. The process has then seen no submission, so it is kept for the first verdict."""
         self._unspoilt = self._unspoilt or self.workers.fresh(self.header, self.budget)
         worker, blank, is_trusted = self._unspoilt, self._layout(Submission(), tests=True), self.task.path is not None
+        request = messages.Blank(blank=self._source(blank), trusted=is_trusted)
 
         def read() -> Verdict:
             with self.budget.paused() if is_trusted else nullcontext():
-                reply = worker.ask(messages.Task(self._source(blank), is_trusted), self.budget, READING_SECONDS)
+                reply = worker.ask(messages.TASK, request, self.budget, READING_SECONDS)
             return Verdict("ok", Submission(), blank, outline=read_outline(reply, self.task))
 
         return self._answered(read, Submission(), blank, blank)
@@ -146,7 +147,8 @@ class Checker:
     def tactics(self, texts: Sequence[str]) -> frozenset[str]:
         """Those of the texts that are tactics under the task's imports."""
         with self.workers.warm(self.header, self.budget) as worker:
-            return frozenset(worker.ask(messages.Tactics(list(texts)), self.budget))
+            found = worker.ask(messages.TACTICS, messages.Texts(texts=list(texts)), self.budget)
+        return frozenset(found)
 
     def close(self) -> None:
         if self._unspoilt:
@@ -172,10 +174,12 @@ class Checker:
         self.checks += 1
         blank, layout = self._layout(Submission(), tests), self._layout(submission, tests)
         mode = messages.Mode(draft=draft, partly=partial, allowed=list(self.task.allowed))
-        request = messages.Judge(self._source(blank), self._source(layout), self.task.path is not None, mode)
+        request = messages.Finished(
+            blank=self._source(blank), finished=self._source(layout), trusted=self.task.path is not None, mode=mode
+        )
 
         def judge() -> Verdict:
-            reply = worker.ask(request, self.budget, seconds)
+            reply = worker.ask(messages.JUDGE, request, self.budget, seconds)
             return Verdict(
                 "ok",
                 submission,
@@ -206,7 +210,7 @@ class Checker:
             return verdict
 
         def run() -> Verdict:
-            gaps = worker.ask(messages.Tests(), self.budget, TEST_SECONDS)
+            gaps = worker.ask(messages.TESTS, None, self.budget, TEST_SECONDS)
             return replace(verdict, gaps=(*verdict.gaps, *gaps), tests=verdict.tests - len(gaps))
 
         tested = self._answered(run, verdict.submission, verdict.layout, verdict.layout)

@@ -15,7 +15,7 @@ from pyemot.budget import Budget
 from pyemot.errors import Cancelled, OutOfTime, UnavailableError
 from pyemot.lean.runtime import build, messages
 from pyemot.lean.runtime.lake import Setup
-from pyemot.lean.runtime.messages import Answer, Refusal, Request
+from pyemot.lean.runtime.messages import Answer, Fields, Op, Refusal
 from pyemot.lean.runtime.process import OutOfMemory, Process, ProcessLimit, TooSlow, check_memory
 from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.tasks import imports
@@ -65,27 +65,29 @@ class Worker:
         }
         self.process.send(json.dumps(opening, ensure_ascii=False))
 
-    def ask(self, request: Request[Answer], budget: Budget, seconds: float | None = None) -> Answer:
+    def ask(self, op: Op[Fields, Answer], fields: Fields, budget: Budget, seconds: float | None = None) -> Answer:
         """Wait for the answer, or raise the `Refusal`. A process that cannot be brought back in step is ended."""
         budget.check()
         if not self.requests:
             with budget.paused():
                 self._load(budget)
-        return self._exchange(request, budget, seconds)
+        return self._exchange(op, fields, budget, seconds)
 
     def _load(self, budget: Budget) -> None:
         try:
-            self._exchange(messages.Ready(), budget, READING_SECONDS)
+            self._exchange(messages.READY, None, budget, READING_SECONDS)
         except Refusal as refusal:
             self.close()
             check_memory("\n".join(note["text"] for note in refusal.notes))
             raise
 
-    def _exchange(self, request: Request[Answer], budget: Budget, seconds: float | None) -> Answer:
+    def _exchange(self, op: Op[Fields, Answer], fields: Fields, budget: Budget, seconds: float | None) -> Answer:
         request_id = secrets.token_hex(8)
         self.requests += 1
         try:
-            self.process.send(json.dumps({"id": request_id, "request": request.encoded()}, ensure_ascii=False))
+            self.process.send(
+                json.dumps({"id": request_id, "request": {op: fields} if fields else op}, ensure_ascii=False)
+            )
             reply = json.loads(self._reply(request_id, budget, seconds))
         except TooSlow:
             self._interrupt(request_id)

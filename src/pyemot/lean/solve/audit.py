@@ -135,7 +135,7 @@ def _audit_file(file: Path, text: str, allowed: Sequence[str], toolchain: Toolch
     try:
         # The file may run programs of its own, so its process serves no other.
         with closing(Worker(toolchain, setup, imports.header(text), budget)) as worker:
-            reply = worker.ask(messages.Audit(text, list(allowed)), budget)
+            reply = worker.ask(messages.AUDIT, messages.Audit(text=text, allowed=list(allowed)), budget)
     except messages.Refusal as refusal:
         errors = tuple((note["line"], note["text"]) for note in refusal.notes if note["severity"] == "error")
         return Audit(name, "rejected", reason=refusal.reason, errors=errors)

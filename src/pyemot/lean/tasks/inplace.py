@@ -39,7 +39,7 @@ def contents(task: Task, changes: Sequence[Edit]) -> tuple[bytes, bytes]:
     try:
         original = path.read_bytes()
     except OSError as error:
-        raise InputError(f"{path} could not be read, so it was left as it is: {error.strerror}.") from None
+        raise InputError(f"{path} could not be written, so it was left as it is: {error.strerror}.") from None
     text = original.decode(errors="replace")
     if text.removeprefix("\ufeff").replace("\r\n", "\n") != task.source:
         raise _changed_meanwhile(path)

@@ -88,7 +88,7 @@ class Lemmas:
         if not names:
             return []
         with self.workers.warm(header, budget) as worker:
-            statements = worker.ask(messages.Statements(names), budget)
+            statements = worker.ask(messages.STATEMENTS, messages.Texts(texts=names), budget)
         return [
             Lemma(name, _TYPE_BINDERS.sub("", " ".join(statement.split()).removeprefix(name).strip()))
             for name, statement in zip(names, statements, strict=False)
@@ -105,7 +105,7 @@ class Lemmas:
                 if not path.is_file():
                     try:
                         with self.workers.warm(header, Budget()) as worker:
-                            _write(path, worker.ask(messages.Lemmas(), Budget()))
+                            _write(path, worker.ask(messages.LEMMAS, None, Budget()))
                     except messages.Refusal as refusal:
                         raise UnavailableError(f"The lemmas cannot be listed. {refusal.reason}") from None
         return path

@@ -6,7 +6,7 @@ from typing import Any
 
 from pyemot.budget import Budget
 from pyemot.lean.runtime import build
-from pyemot.lean.runtime.messages import Refusal, Run
+from pyemot.lean.runtime.messages import RUN, Refusal, Text
 from pyemot.lean.runtime.process import ProcessLimit
 from pyemot.lean.runtime.worker import MAIN, Workers
 from pyemot.lean.tasks import imports
@@ -68,7 +68,7 @@ class Host:
     ) -> list[Report] | None:
         try:
             with self.workers.warm(header, budget, ours) as worker:
-                return [dict(note) for note in worker.ask(Run(body), budget, seconds)]
+                return [dict(note) for note in worker.ask(RUN, Text(text=body), budget, seconds)]
         except (ProcessLimit, Refusal):
             return None
 

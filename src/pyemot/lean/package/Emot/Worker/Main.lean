@@ -33,7 +33,7 @@ inductive Request
   | tests
   | audit (text : String) (allowed : Array String)
   | lemmas
-  | statements (names : Array String)
+  | statements (texts : Array String)
   | tactics (texts : Array String)
   deriving FromJson
 
