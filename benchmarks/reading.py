@@ -9,9 +9,9 @@ from collections import Counter
 from pathlib import Path
 
 from pyemot.jsonl import read_objects
-from pyemot.wordmath.answers import find_answer, read_output
-from pyemot.wordmath.arithmetic import CALCULATOR_NOTE
+from pyemot.wordmath.answers import agree, find_answer, read_answer
 from pyemot.wordmath.distil import distil
+from pyemot.wordmath.teaching import CALCULATOR_NOTE
 
 
 def endings(steps: str, label: str) -> dict[str, str]:
@@ -29,11 +29,11 @@ def main(path: Path) -> None:
     for _, row in read_objects(path):
         problem = distil(row["question"])
         steps, _, label = CALCULATOR_NOTE.sub("", row["answer"]).rpartition("#### ")
-        printed = read_output(label.replace(",", ""), problem)
+        printed = read_answer(label.replace(",", ""), problem)
         for name, ending in endings(steps, label.strip()).items():
             said = find_answer(steps + ending, problem)
             tried[name] += 1
-            agreed[name] += bool(said and printed and said.matches(printed))
+            agreed[name] += agree(said, printed, problem)
     for name, count in tried.items():
         print(f"{name}: {agreed[name]:,} of {count:,}")
 

@@ -16,7 +16,7 @@ from pyemot.models import Model, Reply, Request, ask, endpoint_of, open_model
 from pyemot.models.cache import CachedModel
 from pyemot.trace import Listener, Trace
 from pyemot.wordmath.lessons import Correction
-from pyemot.wordmath.marking import given_answer, mark
+from pyemot.wordmath.marking import given_answer, keyed, marked
 from pyemot.wordmath.settings import Settings
 from pyemot.wordmath.solution import Solution
 from pyemot.wordmath.solver import Solver
@@ -103,29 +103,34 @@ class Engine:
         *,
         method: str = "emot",
         expect: str | float | None = None,
+        key: str | float | None = None,
         earlier: Sequence[str] = (),
         id: str = "1",
         budget: float | Budget | None = None,
         on_step: Listener | None = None,
         remember: bool = True,
     ) -> Solution:
-        """Raises `InputError` for a text that is no word problem and `UnavailableError` without a model.
+        """Raises `InputError` for a text that is empty or too long, and `UnavailableError` without a model.
 
-        `expect` is someone's answer, to be marked. The model never sees it. `earlier` holds the questions that
-        this one follows up; it is for the chat front, and not public.
+        `expect` is someone's answer, to be marked. `key` is the trusted one: with both, no model is asked, and with the
+        key alone our answer is scored and a miss is learnt from. The model sees neither while it solves. `earlier`
+        holds the questions that this one follows up; it is for the chat front, and not public.
         """
         if not isinstance(question, str):
             raise InputError(f"A question is text, not {type(question).__name__}.")
-        expected = None if expect is None else given_answer(expect)
+        expected = "" if expect is None else given_answer(expect)
+        key = "" if key is None else given_answer(key, "key")
         with self._task(budget, on_step) as (limit, trace):
             calls = limit.usage.calls
-            solution = self._solver.solve(question, method, limit, trace, earlier)
+            if expected and key:
+                solution = keyed(question, key, method)
+            else:
+                solution = self._solver.solve(question, method, limit, trace, earlier, key)
             scope = self._word_scope(asks=limit.usage.calls > calls)
             solution = replace(solution, lesson=solution.lesson and replace(solution.lesson, scope=scope))
-            if expected:
-                marked = mark(expected, question, solution.answer, solution.unit, solution.status)
-                solution = replace(solution, expected=expected, mark=marked.mark, remark=marked.remark)
-                trace.add("mark", f"{expected}: {marked.mark}. {marked.remark}")
+            if expected or key:
+                solution = marked(solution, expected, key)
+                trace.add("mark", f"{expected or solution.shown}: {solution.mark}. {solution.remark}")
             self._remember(solution.lesson if remember else None, trace)
         return replace(solution, id=id, seconds=round(limit.elapsed(), 3), trace=str(trace.path))
 
@@ -258,8 +263,7 @@ class Engine:
             if config.memory:
                 self._memory = parts.enter_context(closing(Memory(config.memory, self._embedder, config.corrosion)))
             shown = self._memory and self._memory.within(self._word_scope(asks=True))
-            solver = Solver(self._models["generator"], shown, config.settings)
-            self._solver = parts.enter_context(closing(solver))
+            self._solver = Solver(self._models["generator"], shown, config.settings)
             self._parts = parts.pop_all()
         self._lean: Prover | None = None
         self._lock = threading.Lock()

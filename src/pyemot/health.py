@@ -17,7 +17,7 @@ from pyemot.lean.runtime.toolchain import installed_toolchain
 from pyemot.memory import Memory
 from pyemot.models import Message, Request, open_model, runtime, weights
 from pyemot.models.local import LocalModel
-from pyemot.wordmath.sandbox import Sandbox
+from pyemot.wordmath.sandbox import image, runner
 
 _ENDPOINT_SECONDS = 60
 
@@ -65,11 +65,12 @@ def _memory(path: Path) -> str:
 
 
 def _sandbox() -> str:
-    with closing(Sandbox()) as sandbox:
-        run = sandbox.run("print(0.1 + 0.2)")
+    if not (image.folder() / image.FILE).exists():
+        return "It is built at first use, which takes about half a minute"
+    run = runner.run("print(0.1 + 0.2)")
     if run.output.strip() != "0.3":
         raise UnavailableError(f"A test program gave {run.error or run.output!r}.")
-    return f"Monty {version('pydantic-monty')} runs programs exactly"
+    return f"CPython with sympy {version('sympy')} runs programs exactly"
 
 
 def _model(name: str | None, base_url: str | None) -> str:

@@ -203,12 +203,9 @@ def test_which_messages_are_read_together(messages, count):
 
 def test_a_follow_up_keeps_the_earlier_goal_only_if_it_asks_nothing_new():
     trip = "A car goes 90 km at 60 km/h. How many minutes does it take? Round to one decimal place."
-    assert follow_up([trip], "And if it goes 100 km?").unit == "minutes"
-    assert "Round" in follow_up([trip], "What about 100 km?").asking
-    assert follow_up([trip, "And in hours?"], "What if it goes 100 km?").unit == "hours"
-    for asked in ("And in hours?", "What about 100 km, in hours?"):
-        anew = follow_up([trip], asked)
-        assert (anew.unit, "Round" in anew.asking) == ("hours", False)
+    assert follow_up([trip], "And if it goes 100 km?").goal.startswith("How many minutes")
+    assert follow_up([trip, "And in hours?"], "What if it goes 100 km?").goal == "And in hours?"
+    assert "minutes" not in follow_up([trip], "What about 100 km, in hours?").goal
 
 
 def test_a_stream_has_text_events_only_if_it_is_live(server, model):

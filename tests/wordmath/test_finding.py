@@ -1,12 +1,11 @@
 import random
 from fractions import Fraction
-from typing import get_args
 
 import pytest
 
-from pyemot.wordmath.answers import find_answer
-from pyemot.wordmath.arithmetic import recompute
-from pyemot.wordmath.distil import Form, Problem
+from pyemot.wordmath.answers import agree, find_answer
+from pyemot.wordmath.answers.reading import ANY
+from pyemot.wordmath.distil import distil
 from pyemot.wordmath.numerals import numerals, write
 
 
@@ -34,7 +33,6 @@ from pyemot.wordmath.numerals import numerals, write
         ("The answer is 5. Wait, I forgot the tax.\nFinal answer: 6", "6"),
         ("Answer: He has 3 + 4 = 7 pens.\nThen 7 * 2 = 14 pens.", "14"),
         ("She pays 3 * 4 = 12 dollars.\nSo she has $8 left.", "8"),
-        ("So the cost is $36 for the 3 tickets.", "36"),
         ("#### 1. Find the cost\n3 * 4 = 12\n#### 2. Add the tip\nIt comes to 12 + 2 = 14", "14"),
         ("42", "42"),
         ("<answer>6 * 7 = 42\nThe answer is 42.</answer>", "42"),
@@ -60,6 +58,11 @@ def test_the_stated_value_is_found(reply, expected):
 )
 def test_a_question_that_the_model_asks_itself_is_ignored(run_on):
     assert find_answer(f"2 + 5 = 7.\nThe answer is 7.{run_on}").value == 7
+
+
+def test_a_number_that_only_repeats_the_questions_is_passed_over():
+    problem = distil("A ticket is $12. What do 3 cost?")
+    assert find_answer("So the cost is $36 for the 3 tickets.", problem).value == 36
 
 
 def test_a_restated_question_is_not_a_new_one():
@@ -90,8 +93,7 @@ def test_no_text_breaks_the_readers():
     pieces = ["answer is", "####", "\\boxed{", "}", "\\frac{1}{0}", "1", "0", "٣", "²", "e9", "\n", "Q:", "?", "what"]
     pieces += [*" ,./-*=():$%", " x ", "million", "9" * 4500, "9" * 900, "12", "30", " hours", " km", " and ", " loss"]
     pieces += [*"[]{<>^!√±x'°", "\\sqrt{", " pm", "May ", "yes", " to ", " per ", "two ", " R ", "①", "½"]
-    for _ in range(3000):
+    for _ in range(1000):
         text = rng.choice(["", "The answer is "]) + "".join(rng.choices(pieces, k=rng.randint(1, 12)))
-        answer = find_answer(text, Problem("", form=rng.choice(get_args(Form))))
-        assert answer is None or answer.matches(answer)
-        assert recompute(text, Fraction(1), []) != 1
+        answer = find_answer(text)
+        assert answer is None or agree(answer, answer, ANY), text

@@ -26,11 +26,11 @@ def test_two_different_instances_earn_replay(engine):
     assert (solution.status, solution.value, solution.model_calls) == ("replayed", 1_000_000_007 * 10**12, 0)
 
 
-@pytest.mark.parametrize(("first", "third"), [("60", "replayed"), ("12 * 5 = 69. The answer is 69.", "refined")])
+@pytest.mark.parametrize(("first", "third"), [([60], "replayed"), ([69, 60], "agreed")])
 def test_a_refined_answer_confirms_a_program_but_stores_none(endpoint, first, third):
-    reasonings = [first, "7 * 9 = 93. The answer is 93.", "3 * 4 = 17. The answer is 17."]
-    script = in_turn(reasonings, ["print(12 * 5)", "print(7 * 9)", "print(3 * 4)"])
-    with Engine("m", base_url=endpoint(script).url) as engine:
+    reasonings = [f"The answer is {n}." for n in (*first, 93, 63, 12)]
+    programs = ["print(12 * 5)"] * len(first) + ["print(7 * 9)"] * 2 + ["print(3 * 4)"]
+    with Engine("m", base_url=endpoint(in_turn(reasonings, programs)).url) as engine:
         assert statuses(engine, ASK("Ada", 12, 5), ASK("Bo", 7, 9), ASK("Cy", 3, 4))[1:] == ["refined", third]
 
 

@@ -95,16 +95,14 @@ def test_only_a_confirmed_course_is_replayed(endpoint, question, program, confir
     ("question", "stated", "answer", "unit"),
     [
         ("A bill of ${} is split among {} people. What does each pay?", "${:.2f}", "12.86", "$"),
-        ("A {} m rope is cut into {} equal parts. How long is each, to the nearest tenth?", "{:.1f} m", "12.9", "m"),
-        ("A cyclist covers {} km in {} hours. What is the speed?", "{:.2f} km/h", None, "km/h"),
+        ("A cyclist covers {} km in {} hours. What is the speed?", "{} km/h", "90/7", "km/h"),
     ],
 )
 def test_a_replayed_answer_keeps_its_unit_and_rounding(endpoint, question, stated, answer, unit):
     with Engine("m", base_url=endpoint(model("{0} / {1}", stated)).url) as engine:
-        asked = engine.solve(question.format(90, 7), remember=False)
         assert [engine.solve(question.format(*numbers)).status for numbers in [(100, 3), (50, 9)]] == ["agreed"] * 2
         replayed = engine.solve(question.format(90, 7))
-    assert (replayed.status, replayed.answer, replayed.unit) == ("replayed", answer or asked.answer, unit)
+    assert (replayed.status, replayed.answer, replayed.unit) == ("replayed", answer, unit)
 
 
 def test_a_root_is_never_replayed(endpoint):

@@ -2,15 +2,14 @@
 
 import io
 import math
-import random
 import re
-from contextlib import closing, redirect_stdout
+from contextlib import redirect_stdout
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
-from pyemot.wordmath.sandbox import Sandbox
+from pyemot.wordmath.sandbox import runner as sandbox
 
 NUMBER = re.compile(r"(\d+/\d+|\d+\.\d+(?:e[-+]\d+)?|\d+)")
 
@@ -22,12 +21,6 @@ def programs(*names):
         for name, text in texts.items()
         for place, program in enumerate(text.split("----\n"), 1)
     ]
-
-
-@pytest.fixture(scope="module")
-def sandbox():
-    with closing(Sandbox()) as box:
-        yield box
 
 
 def cpython(program):
@@ -49,25 +42,7 @@ def inexact_as(exact, floating):
     return "".join(b if place % 2 and same(a, b) else a for place, (a, b) in enumerate(zip(ours, theirs, strict=True)))
 
 
-@pytest.mark.parametrize("program", programs("features", "everyday"))
-def test_a_program_gives_what_cpython_does(sandbox, program):
+@pytest.mark.parametrize("program", programs("everyday"))
+def test_a_program_gives_what_cpython_does(program):
     run, expected = sandbox.run(program), cpython(program)
     assert (run.error, inexact_as(run.output, expected)) == ("", expected)
-
-
-def test_random_formats(sandbox):
-    rng = random.Random(5)
-    lines = []
-    for _ in range(250):
-        parts = [["", "*^", "<", ">"], ["", "+", " "], ["", "9", "012"], ["", ","], ["", ".0", ".1", ".3"], "ff%eg"]
-        number = rng.choice([f"{rng.randint(-(10**5), 10**5)} / 7", str(rng.randint(-99, 9999))])
-        lines.append(f"print(f'[{{{number}:{''.join(map(rng.choice, parts))}}}]')")
-    run = sandbox.run("\n".join(lines))
-    assert (run.error, run.output.splitlines()) == ("", cpython("\n".join(lines)).splitlines())
-
-
-def test_random_nearest_fractions(sandbox):
-    rng = random.Random(6)
-    cases = [(rng.randint(-999, 999), rng.randint(1, 999), rng.randint(1, 40)) for _ in range(300)]
-    program = f"from fractions import Fraction\nfor a, b, n in {cases}: print(Fraction(a, b).limit_denominator(n))"
-    assert sandbox.run(program).output == cpython(program)

@@ -7,7 +7,6 @@ from itertools import chain, dropwhile, groupby, islice
 from pyemot.batch.lines import LONGEST_ROW, TextFile, read_lines
 from pyemot.batch.table import HEAD, Row, names_questions
 from pyemot.errors import InputError
-from pyemot.wordmath.distil import distil
 
 _MARKER = re.compile(r"(?:Q?\d{1,6}[.):]|\(\d{1,6}\)|[-*•])\s+(?=[^\W\d]|\d+ [^\W\d]|[\"“$])")
 _RULE = re.compile(r"[-=_*]{3,}")
@@ -54,13 +53,8 @@ def _numbered(document: TextFile) -> Iterator[Numbered]:
 
 def _is_title(text: str, below: str) -> bool:
     stands_apart = not below or text.startswith("#") or text.endswith(":")
-    if not stands_apart or text.endswith(_ENDS) or len(text) > 100:
-        return False
-    try:
-        distil(text)
-    except InputError:
-        return True
-    return False
+    is_task = re.search(r"\d.*\d|[=^√]|\d[!%]", re.sub(r"\d+", "0", text)) and not text.startswith("#")
+    return stands_apart and not (text.endswith(_ENDS) or len(text) > 100 or is_task)
 
 
 def _blocks(lines: Iterable[Numbered]) -> Iterator[Iterator[Numbered]]:

@@ -34,6 +34,7 @@ class SolvePlan:
     seconds: float | None = None
     retry_failed: bool = False
     expect: str | None = None
+    key: str | None = None
 
 
 def solve_file(plan: SolvePlan, engine: Engine, pool: Pool, show: Callable[[Record], None] | None) -> Counter[str]:
@@ -41,8 +42,8 @@ def solve_file(plan: SolvePlan, engine: Engine, pool: Pool, show: Callable[[Reco
     total, names = plan.source.survey()
     if doubt := plan.source.doubt():
         _note(doubt)
-    columns, journal_path = questions.Columns(names, plan.expect), _journal_path(plan)
-    if plan.method == "emot" and plan.settings.get("recall") != "off":
+    columns, journal_path = questions.Columns(names, plan.expect, plan.key), _journal_path(plan)
+    if plan.method == "emot" and plan.settings.get("recall") != "off" and not (plan.expect and plan.key):
         engine.seed()  # a cluster's workers only copy the memory
     statuses: Counter[str] = Counter()
     marks: Counter[str] = Counter()
@@ -52,14 +53,15 @@ def solve_file(plan: SolvePlan, engine: Engine, pool: Pool, show: Callable[[Reco
         output = stack.enter_context(closing(Output(plan.out, columns.names))) if plan.out else None
         pause = 0.2 if sys.stderr.isatty() else _QUIET_SECONDS
         progress = stack.enter_context(tqdm(total=total, unit="row", mininterval=pause, maxinterval=pause, miniters=1))
-        tickets = questions.tickets(plan.source.rows(), plan.method, journal)
+        tickets = questions.tickets(plan.source.rows(), plan.method, journal, columns)
         redo = ["failed"] * plan.retry_failed
         try:
-            for ticket, result in runner.run(tickets, pool, journal, plan.seconds, redo=redo, on_done=progress.update):
+            for ticket, stored in runner.run(tickets, pool, journal, plan.seconds, redo=redo, on_done=progress.update):
+                result = questions.result_of(stored, journal)
                 statuses[result["status"]] += 1
                 resumed += ticket.resumed
                 record = columns.record(statuses.total(), ticket.subject, result)
-                if plan.expect is not None:
+                if columns.marks:
                     marks[record["mark"] or "without an answer"] += 1
                 if output:
                     output.write(record)

@@ -1,7 +1,11 @@
 """`emot bench` and `emot report`."""
 
 import argparse
+import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pyemot import options, outputs
 from pyemot.bench import lean_command
@@ -12,6 +16,10 @@ _WORD_SUITES = {
     "svamp": "word problems with distracting variations",
     "asdiv": "word problems of many kinds",
     "mgsm": "GSM8K in 11 languages",
+    "bbh": "eight tasks of BIG-Bench Hard; --limit is for each",
+    "math500": "competition mathematics",
+    "umwp": "questions that cannot be answered, and their twins that can; --limit counts pairs",
+    "file": "your own questions with their answers; `emot bench FILE` is short for it",
     "lessons": "mistakes and house rules, taught once and asked in other words",
     "game24": "Game of 24, ranks 901 to 1000",
 }
@@ -22,12 +30,28 @@ def register(subparsers: options.Subparsers) -> None:
     suites = bench.add_subparsers(dest="suite", metavar="SUITE", required=True)
     for name, summary in _WORD_SUITES.items():
         _add_word_options(suites.add_parser(name, help=summary))
+    suites.choices["math500"].add_argument("--levels", type=_names, default=(), metavar="1,2", help="default: all five")
+    _add_file_options(suites.choices["file"])
+    bench.parse_known_args = partial(_with_file, bench.parse_known_args)  # type: ignore[method-assign]
     lean_command.add_suites(suites)
 
     report = subparsers.add_parser("report", help="write a run as one HTML page")
     report.add_argument("folder", type=Path, metavar="RUN", help="the run's folder")
     report.add_argument("--out", type=Path, metavar="FILE", help="default: report.html in the run's folder")
     report.set_defaults(run=_report)
+
+
+def _with_file(parse: Callable[..., Any], args: list[str], namespace: argparse.Namespace | None = None) -> Any:
+    """No suite's name has a dot or a slash, so one that has is a file."""
+    return parse(["file", *args] if args and re.match(r"(?!-).*[./\\]", args[0]) else args, namespace)
+
+
+def _add_file_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="in any format that `emot solve --file` reads")
+    parser.add_argument("--key", metavar="NAME", help="the answers' column; default: one such as key or answer")
+    parser.add_argument("--column", metavar="NAME", help="the questions' column, by name or number")
+    parser.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
+    parser.add_argument("--encoding", metavar="NAME", help="a text file's encoding")
 
 
 def _add_word_options(parser: argparse.ArgumentParser) -> None:

@@ -15,12 +15,13 @@ def source(suite: str) -> Any:
 
 
 def locate(suite: str, filename: str, data: Path | None) -> Path:
-    """`data` holds the file itself, or a folder named after the suite."""
+    """`data` is the file, or holds it or a folder named after the suite. An extract may stand in for a lone file."""
     if data is None:
         pinned = source(suite)
         target = paths.cache() / "data" / suite / filename
         return download(pinned["url"] + filename, pinned["files"][filename], target, "Give a local copy with --data.")
-    for path in (data / filename, data / suite / filename):
+    parts = list((data / suite).glob("*.jsonl")) if len(source(suite)["files"]) == 1 else []
+    for path in (data, data / filename, data / suite / filename, *(parts if len(parts) == 1 else ())):
         if path.is_file():
             return path
     raise InputError(f"{data} holds no {filename}, which the suite {suite} needs.")

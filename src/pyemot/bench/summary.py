@@ -112,11 +112,16 @@ def _row(arm: str, trials: Sequence[Trial], emot: Sequence[Trial]) -> Score:
         completion_tokens=fmean(trial.completion_tokens for trial in trials),
         seconds=fmean(timed) if timed else None,
         timed=len(timed),
-        statuses=_tally(trials, lambda trial: trial.status),
+        statuses=_tally(trials, _status),
         groups=_tally(
             [trial for trial in trials if trial.group or trial.kind], lambda trial: trial.group or trial.kind
         ),
     )
+
+
+def _status(trial: Trial) -> str:
+    """An answer that is checked where there is none must not hide among the others."""
+    return f"{trial.status} (no answer exists)" if trial.kind == "unanswerable" else trial.status
 
 
 def _paired(emot: Sequence[Trial], other: Sequence[Trial]) -> Paired:

@@ -37,6 +37,7 @@ class Trial:
     activations: dict[str, float] = field(default_factory=dict)
     kind: str = ""
     shared_seconds: float = 0.0
+    unit: str = ""
 
 
 def trials_of(run: Run) -> list[Trial]:
@@ -51,11 +52,11 @@ def attempt(question: str, method: str, engine: Engine, budget: Budget) -> Done:
     steps: list[Step] = []
     try:
         solution = engine.solve(question, method=method, budget=budget, on_step=steps.append, remember=False)
-        answer, status, lesson = solution.answer, solution.status, solution.lesson
+        answer, unit, status, lesson = solution.answer, solution.unit, solution.status, solution.lesson
     except InputError as refusal:
         steps.append(Step("result", str(refusal), round(budget.elapsed(), 3)))
-        answer, status, lesson = "", "failed", None
-    record: Record = {"answer": answer, "status": status, "steps": list(map(asdict, steps))}
+        answer, unit, status, lesson = "", "", "failed", None
+    record: Record = {"answer": answer, "unit": unit, "status": status, "steps": list(map(asdict, steps))}
     record |= {"lesson": lesson and asdict(lesson)} | asdict(budget.usage) | {"seconds": round(budget.elapsed(), 4)}
     if method == "cot" and budget.usage.cached_calls:
         record["shared_seconds"] = round(budget.usage.seconds, 4)

@@ -62,7 +62,7 @@ class Waves:
             _teach(variant, ticket.subject.teaching)
         tracked = _activations(variant.memory) if tickets and arm == "emot" else {}
         for ticket, record in runner.run(tickets, self._pool, self._journal, variant=variant):
-            right = is_right(self._suite, ticket.subject, record["answer"])
+            right = is_right(self._suite, ticket.subject, record["answer"], record.get("unit", ""), record["status"])
             asked = {name: value for name, value in asdict(ticket.subject).items() if name != "teaching"}
             trial = Trial(arm, seed, **asked, right=right, activations=tracked, **record)
             self._run.append(asdict(trial))

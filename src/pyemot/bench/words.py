@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pyemot import paths
+from pyemot.batch.reading import Source
 from pyemot.bench import streams, suites
 from pyemot.bench.arms import ABLATIONS, ARMS, PAPER, TAUGHT
 from pyemot.bench.runs import Run, source_digest
@@ -20,21 +21,27 @@ from pyemot.errors import InputError
 from pyemot.jobs.pool import open_pool
 
 _WORDMATH = Path(__file__).parent.parent / "wordmath"
+_USUAL_COUNTS = {"gsm8k": 100, "game24": 100, "lessons": 100, "bbh": 4, "umwp": 25}
 
 
 def measure(args: argparse.Namespace, config: Config) -> Run:
     arms, seeds = _arms(args), range(args.seed, args.seed + args.seeds)
     if unknown := set(args.languages or ()) - set(suites.LANGUAGES):
         raise InputError(f"MGSM has no language {min(unknown)!r}. Choose from {', '.join(suites.LANGUAGES)}.")
-    count = args.limit or (100 if args.suite in ("gsm8k", "game24", "lessons") else 50)
-    if args.suite == "lessons":
+    count = args.limit or _USUAL_COUNTS.get(args.suite, 50)
+    if args.suite == "file":
+        items = suites.from_file(Source(args.file, args.column, args.sheet, args.encoding), args.key, args.limit)
+    elif args.suite == "lessons":
         items = streams.stream(args.split, count, args.seed)
     else:
-        items = suites.sample(args.suite, args.data, count, args.seed, args.split, args.languages or suites.LANGUAGES)
+        languages, levels = args.languages or suites.LANGUAGES, getattr(args, "levels", ())
+        items = suites.sample(args.suite, args.data, count, args.seed, args.split, languages, levels)
     config = replace(config, memory=None, keeps_traces=False)
     with Engine.from_config(config) as engine:
         model = engine.model_name
-    slug = re.sub(r"[^\w.]+", "-", f"{args.suite} {args.split} {model} {args.seed}")
+    slug = re.sub(
+        r"[^\w.]+", "-", f"{args.file.name if args.suite == 'file' else args.suite} {args.split} {model} {args.seed}"
+    )
     run = Run(args.out or paths.home() / "runs" / slug)
     print(f"The run is kept in {run.folder}; the same command resumes it.", file=sys.stderr)
     manifest = {"suite": args.suite, "split": args.split, "model": model, "sample_seed": args.seed, "jobs": args.jobs}
@@ -55,6 +62,8 @@ def _arms(args: argparse.Namespace) -> list[str]:
     usual = {
         "gsm8k": [name for name in ARMS if name not in (*ABLATIONS, TAUGHT, PAPER)],
         "game24": ["emot"],
+        "umwp": ["emot"],
+        "file": ["emot", "cot"],
         "lessons": ["emot", "no-memory", "no-corrosion"],
     }
     wanted = set(args.methods or usual.get(args.suite, ["emot", "cot", "program"]))

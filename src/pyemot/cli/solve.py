@@ -27,6 +27,9 @@ def register(subparsers: options.Subparsers) -> None:
     parser.add_argument(
         "--expect", metavar="ANSWER", help="an answer to mark; with --file, the name of the column that holds them"
     )
+    parser.add_argument(
+        "--key", metavar="ANSWER", help="the trusted answer, to mark or score against; with --file, its column"
+    )
     options.add_json_option(parser)
     batch = parser.add_argument_group("batches")
     batch.add_argument("--file", type=Path, help="questions as CSV, TSV, xlsx, JSON, JSON Lines or plain text")
@@ -52,13 +55,13 @@ def run(args: argparse.Namespace) -> int:
     with options.open_engine(args, **method.configuration(args)) as engine:
         on_step = _progress if sys.stderr.isatty() else None
         solution = engine.solve(
-            args.question, method=args.method, expect=args.expect, budget=args.budget, on_step=on_step
+            args.question, method=args.method, expect=args.expect, key=args.key, budget=args.budget, on_step=on_step
         )
     if args.json:
         options.print_json(solution.record())
     else:
         options.print_text(describe(solution))
-    return int(solution.status == "failed")
+    return int(not solution.answer)
 
 
 def _run_file(args: argparse.Namespace) -> int:
@@ -73,12 +76,17 @@ def _run_file(args: argparse.Namespace) -> int:
     # The address is left out: an endpoint that died may come back at another.
     settings = {"model": config.model or "default", "method": args.method} | asdict(config.settings)
     source = Source(args.file, args.column, args.sheet, args.encoding)
-    plan = SolvePlan(source, args.out, args.method, settings, args.budget, args.retry_failed, args.expect)
+    plan = SolvePlan(source, args.out, args.method, settings, args.budget, args.retry_failed, args.expect, args.key)
     show = (
-        options.print_json if args.json else None if args.out else partial(_print_row, marked=args.expect is not None)
+        options.print_json
+        if args.json
+        else None
+        if args.out
+        else partial(_print_row, marked=bool(args.expect or args.key))
     )
     with Engine.from_config(config) as engine, open_pool(engine, args.jobs, args.scheduler, _USUAL_JOBS) as pool:
-        return int(solve_file(plan, engine, pool, show)["failed"] > 0)
+        statuses = solve_file(plan, engine, pool, show)
+    return int(statuses["failed"] + statuses["unanswerable"] > 0)
 
 
 def _print_row(record: Record, *, marked: bool) -> None:
@@ -95,7 +103,9 @@ def _print_row(record: Record, *, marked: bool) -> None:
 def describe(solution: "Solution") -> str:
     lines = [f"Answer: {solution.shown or 'none'}", f"Status: {solution.status}. {solution.check}"]
     if solution.mark:
-        lines.insert(0, f"Mark:   {' '.join(solution.expected.split())} is {solution.mark}. {solution.remark}")
+        lines.insert(
+            0, f"Mark:   {' '.join(solution.expected.split()) or 'The answer'} is {solution.mark}. {solution.remark}"
+        )
     for label, text in (("Reasoning", solution.reasoning), ("Program", solution.program)):
         if text:
             lines += ["", f"{label}:", textwrap.indent(text, "    ")]

@@ -11,6 +11,7 @@ import re
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlsplit
 
@@ -199,7 +200,8 @@ class Transport:
 
 
 def _run(loop: asyncio.AbstractEventLoop) -> None:
-    with asyncio.Runner(loop_factory=lambda: loop):
+    """Closing the runner starts a thread, which Python refuses if it is exiting by then."""
+    with suppress(RuntimeError), asyncio.Runner(loop_factory=lambda: loop):
         loop.run_forever()
 
 

@@ -102,6 +102,8 @@ def _is_unchanged(solution: Solution, messages: Sequence[Message]) -> bool:
 
 
 def _opening(solution: Solution) -> str:
+    if solution.status == "unanswerable":
+        return "This cannot be answered as it stands."
     return f"The answer is {_code(solution.shown)}."
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from pyemot.errors import InputError
+from pyemot.server.topics import is_mathematical
 from pyemot.wordmath.distil import Problem, distil
 from pyemot.wordmath.followups import follow_up
-from pyemot.wordmath.numerals import numerals, spelled, words
+from pyemot.wordmath.numerals import UNIT_WORD, numerals, spelled, words
 from pyemot.wordmath.puzzles import recognise
-from pyemot.wordmath.topics import UNIT_WORD
 
 _FOLLOWS_ON = re.compile(
     r"^\W*(and|but|so|now|then|also|ok|okay|no|actually|wait|sorry|what (if|about)|how about)\b"
@@ -101,5 +101,7 @@ def is_word_problem(message: str, *, has_history: bool) -> bool:
 def _is_about_something_else(problem: Problem, text: str) -> bool:
     if not problem.english:
         return not problem.written
+    if not is_mathematical(text, len(problem.quantities)):
+        return not problem.options
     only_years = bool(problem.written) and not problem.spelled and all(_YEAR.fullmatch(n.text) for n in problem.written)
     return bool(only_years or _ASKS_FOR_TEXT.match(text)) and not _CALCULATES.search(text)

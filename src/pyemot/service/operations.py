@@ -20,7 +20,7 @@ from pyemot.trace import Listener
 
 def solve(engine: Engine, request: SolveRequest, budget: Budget, on_step: Listener) -> Record:
     options: dict[str, Any] = {"method": request.method, "id": str(request.id), "expect": request.expect}
-    return engine.solve(request.question, budget=budget, on_step=on_step, **options).record()
+    return engine.solve(request.question, key=request.key, budget=budget, on_step=on_step, **options).record()
 
 
 def prove(engine: Engine, request: ProveRequest, budget: Budget, on_step: Listener) -> Record:

@@ -38,6 +38,7 @@ class _Request(BaseModel):
 class SolveRequest(_Request):
     question: str = Field(examples=["A crate holds 1,250 bolts. How many are in 48 crates?"])
     expect: Expect = None
+    key: str | int | float | None = Field(default=None, description="The trusted answer, to mark or score against.")
     id: str | int = "1"
     method: Literal["emot", "direct", "cot", "fewshot", "program", "vote"] = "emot"
     budget: Seconds = SOLVE_SECONDS
@@ -83,14 +84,15 @@ class _Record(BaseModel):
 
 class SolveRecord(_Record):
     question: str
-    answer: str = Field(description="The whole answer; one number is bare. Empty if the status is `failed`.")
+    answer: str = Field(description="The whole answer; one number is bare. Empty if `failed` or `unanswerable`.")
     value: int | float | None
     unit: str = Field(description="The unit of an answer that is one number, or empty.")
     status: SolveStatus
     check: str = Field(description="How far the answer was checked, or why there is none.")
     program: str
     reasoning: str
-    mark: Mark | None = Field(default=None, description="Only with `expect`, as are `expected` and `remark`.")
+    assumptions: list[str] = Field(default=[], description="The facts that were used and that nobody gave.")
+    mark: Mark | None = Field(default=None, description="Only with `expect` or `key`, as are `expected` and `remark`.")
 
 
 class GoalRecord(BaseModel):

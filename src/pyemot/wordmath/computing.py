@@ -7,8 +7,9 @@ from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
 from itertools import islice, pairwise
 
+from pyemot.wordmath.answers.spelling import plain
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.numerals import numerals, write
+from pyemot.wordmath.numerals import SCALES, numerals, write
 
 Rerun = Callable[[str], list[Fraction] | None]
 """Runs a program, and gives the numbers of its answer; None if it has no answer."""
@@ -19,10 +20,11 @@ _DRESS = _SYMBOLS | set("print str list tuple set dict Eq Matrix FiniteSet Inter
 _DRESS |= {"strftime", "isoformat", "join", "strip", "upper", "lower", "sympify", "parse_expr", "latex"}
 _NUMBERS = {"int", "float", "bool", "Fraction", "Decimal", "Rational", "Integer", "S"}
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+_SCALED = re.compile(r"\d ?(?:[kKM]|lakh|grand)\b")
 _MOST_RERUNS = 40
 
 
-def fault(program: str, result: list[Fraction], problem: Problem, rerun: Rerun) -> str:
+def fault(program: str, result: list[Fraction], problem: Problem, told: Collection[Fraction], rerun: Rerun) -> str:
     """Why the program only states its answer; empty if it computes it. `result` holds the answer's numbers."""
     tree = ast.parse(program)
     nodes = sources(tree)
@@ -31,11 +33,11 @@ def fault(program: str, result: list[Fraction], problem: Problem, rerun: Rerun) 
     literals = {value for node in nodes for value in constants(node)}
     if not result or not (problem.written or (problem.spelled and literals - {0, 1})):
         return ""
-    given = sorted(literals & forms(problem), key=lambda value: (value not in problem.quantities, -value))
+    given = sorted(literals & forms(problem, told), key=lambda value: (value not in problem.quantities, -value))
     if not given:
         return "The program uses none of the question's numbers."
     for old, new in islice(_changes(given), _MOST_RERUNS):
-        other = rerun(_with(tree, old, new, once=problem.quantities.count(old) > 1))
+        other = rerun(changed(tree, old, new, once=problem.quantities.count(old) > 1))
         if other is None and not literals.issuperset(map(abs, result)):
             return ""  # a search that now finds nothing
         if other is not None and list(map(abs, other)) not in (
@@ -73,20 +75,28 @@ def constants(node: ast.AST) -> list[Fraction]:
     return []
 
 
-def forms(problem: Problem) -> set[Fraction]:
-    """How the question's numbers may stand in a program: 25% as 0.25, 0.75 or 1.25, and 2.5 million in full."""
-    shares = [
-        top.value / bottom.value
-        for top, bottom in pairwise(problem.written)
-        if bottom.value and _over(top.end, bottom.start, problem)
-    ]
-    plain = {*problem.quantities, *shares, *(1 / number for number in problem.spelled if number)}
-    scaled = {number * 10**power for number in plain for power in range(3, 13)}
-    return scaled | {form for n in plain for form in (n, n + 1, n / 100, 1 + n / 100, 1 - n / 100)}
+def forms(problem: Problem, told: Collection[Fraction] = ()) -> set[Fraction]:
+    """How the given numbers may stand in a program: 25% as 0.25, 0.75 or 1.25, and 2.5 million in full."""
+    text = plain(problem.question)
+    written = numerals(text)
+    shares = [a.value / b.value for a, b in pairwise(written) if b.value and text[a.end : b.start].strip() == "/"]
+    given = {*problem.quantities, *told, *(numeral.value for numeral in written), *shares}
+    given |= {1 / number for number in problem.spelled if number}
+    scales = [size for word, size in SCALES.items() if word in text] + [10**3, 10**5, 10**6] * bool(
+        _SCALED.search(text)
+    )
+    given |= {number * size for number in given for size in scales}
+    given |= {Fraction(power) for power in re.findall(r"\b\d{1,9}(?:\.\d{1,9})?e-?\d\d?\b", text)}
+    return {form for number in given for form in _spellings(number)}
 
 
-def _over(end: int, start: int, problem: Problem) -> bool:
-    return problem.question[end:start].strip() in ("/", "}{")
+def uses_every_number(program: str, problem: Problem) -> bool:
+    used = {value for node in sources(ast.parse(program)) for value in constants(node)}
+    return bool(problem.written) and all(used & _spellings(numeral.value) for numeral in problem.written)
+
+
+def _spellings(number: Fraction) -> set[Fraction]:
+    return {number, number + 1, number / 100, 1 + number / 100, 1 - number / 100}
 
 
 def _pieces(
@@ -102,18 +112,18 @@ def _pieces(
         elif blocks := [getattr(statement, name) for name in _BLOCKS if getattr(statement, name, None)]:
             exits = any(isinstance(node, ast.Break | ast.Continue) for node in ast.walk(statement))
             inner = [*around, statement, *(_walk(statement) if exits else own)]
-            yield _changed(own), inner, False
+            yield _stored(own), inner, False
             for block in blocks:
                 yield from _pieces(block, inner, function)
         elif not isinstance(statement, ast.Assert | ast.Import | ast.ImportFrom | ast.Pass):
-            names = _changed(own)
+            names = _stored(own)
             if isinstance(statement, ast.Expr) and _called(statement.value) != "print":  # it may change what it names
                 names |= {node.id for node in own if isinstance(node, ast.Name)}
             leaves = isinstance(statement, ast.Return | ast.Expr) or any(isinstance(n, ast.Attribute) for n in own)
             yield names | ({function} if function and leaves else set()), [*around, statement, *own], not around
 
 
-def _changed(nodes: Collection[ast.AST]) -> set[str]:
+def _stored(nodes: Collection[ast.AST]) -> set[str]:
     stored = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)]
     return {name.id for node in stored for name in ast.walk(node) if isinstance(name, ast.Name)}
 
@@ -137,7 +147,7 @@ def _called(node: ast.AST) -> str:
 def _does_work(tree: ast.Module, nodes: Collection[ast.AST]) -> bool:
     """To write out an expression in unknowns, such as `2*x + 3`, is no work."""
     own = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
-    unknowns = _changed(
+    unknowns = _stored(
         [t for n in nodes if isinstance(n, ast.Assign) and _called(n.value) in _SYMBOLS for t in n.targets]
     )
     for node in nodes:
@@ -162,10 +172,10 @@ def _changes(numbers: list[Fraction]) -> Iterator[tuple[Fraction, Fraction]]:
         yield from ((old, new) for old in numbers if 0 <= (new := old * factor + step) != old)
 
 
-def _with(tree: ast.Module, old: Fraction, new: Fraction, *, once: bool) -> str:
+def changed(tree: ast.Module, old: Fraction, new: Fraction, *, once: bool = False) -> str:
     """`once` is for a number that stands for two quantities, which might cancel if both changed."""
-    changed = copy.deepcopy(tree)
-    found = [node for node in sources(changed) if isinstance(node, ast.Constant) and old in constants(node)]
+    copied = copy.deepcopy(tree)
+    found = [node for node in sources(copied) if isinstance(node, ast.Constant) and old in constants(node)]
     for node in found[:1] if once else found:
         if isinstance(text := node.value, str):
             for numeral in reversed([numeral for numeral in numerals(text) if numeral.value == old]):
@@ -173,7 +183,7 @@ def _with(tree: ast.Module, old: Fraction, new: Fraction, *, once: bool) -> str:
             node.value = text
         else:
             node.value = new.numerator if new.denominator == 1 else float(new)
-    return ast.unparse(changed)
+    return ast.unparse(copied)
 
 
 def fails_own_check(output: str) -> bool:

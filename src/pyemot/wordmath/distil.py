@@ -1,96 +1,45 @@
-"""Distils a question by rule into its quantities, constraints, goal and form of answer."""
+"""Distils a question into its quantities, its goal and any options that it offers."""
 
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
 
 from pyemot.errors import InputError
 from pyemot.wordmath.numerals import Numeral, numerals, spelled, words, write
-from pyemot.wordmath.topics import UNIT_WORD, is_mathematical
 
 LONGEST_QUESTION = 4000  # characters
-Form = Literal["number", "choice", "time", "duration", "ratio", "expression", "digits", "several", "part"]
 
 _ENGLISH = frozenset(words("the is are of and what who how why many much you does did if for with each it"))
 # Common words of other languages that are written in Latin letters.
 _FOREIGN = frozenset(
     words(
-        "der die das und ist wie viele viel ein eine el los las que y un una es cuantos de le les et est combien une "
+        "der die das und ist wie viele viel ein eine el los las que un una es cuantos de le les et est combien une "
         "na ya wa kwa ni je ngapi gani il di che quanti um uma quantos het een hoeveel"
     )
 )
-_WH = r"(?:how (?:many|much|long|far|old)|what|who|which|when)"
-# The first cue that the goal holds decides.
-_FORMS: dict[Form, str] = {
-    "digits": r"\b(in|to|into|as) (base[ -](?!10|ten)\w+|binary|hex(adecimal)?|octal)\b"
-    r"(?!.*\b(decimal|base[ -](10|ten)))",
-    "expression": r"\b(simplif(y|ied)|expand|factori[sz]\w+|^factor|expression|in terms of|derivative|differentiate"
-    r"|integral|integrate|scientific notation|exact (form|value)|as (a|the) product of)\b",
-    "several": rf"(\b{_WH}\b|^(is|are|does|do|did|can|will)\b).*\band (by )?{_WH}\b|^list\b|^solve\b|\brespectively\b"
-    r"|\b(what are|find( all)?) (the |all )?(\w+ )?(numbers|roots|solutions|factors|divisors|primes|integers|ages)\b"
-    r"|\bhow many of each\b|\bquotient and\b",
-    "time": r"\b(what time|when (will|did|does|should|is))\b",
-    "ratio": r"\b(what|find|write)\b.*\b(ratio|odds)\b",
-    "duration": r"\bhow (long|much time)\b",
-    "number": r"\b(how|what (?!day|colou?r|month)\w+|calculate|find)\b",
-    "choice": r"\bwhat (day|colou?r|month)\b|(^|, )((\w+ )?(who|whose|which)|is|are|does|do|did|can|will|was)\b",
-}
-_MOMENTS = {
-    "clock": r"\bwhat time\b|\d:\d\d|\d ?[ap]\.?m\b|\b(o'clock|noon|midday|midnight)\b",
-    "date": r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d|\d[-/.]\d\d?[-/.]\d"
-    r"|\b(date|(mon|tues|wednes|thurs|fri|satur|sun)?days?)\b"
-    r"|\d(st|nd|rd|th)? (of )?(january|february|march|april|may|june|july|august|\w+ber)\b",
-}
-_POWER = r"(?:square |cubic )?"
-_ASKED_UNIT = (
-    rf"\bhow many (?:more |fewer |total )?({_POWER}{UNIT_WORD})(?!-| and {UNIT_WORD}| (?:celsius|fahrenheit))",
-    rf"(?:^|,|\(|\banswer|\bis it|\bthat|\b(?:time|length|distance|area|volume|weight|cost)) ?"
-    rf"\bin ({_POWER}{UNIT_WORD})"
-    rf"(?! and {UNIT_WORD}| (?:celsius|fahrenheit))",
-    rf"\bin ({_POWER}{UNIT_WORD})(?<=s)[?.]",
-    rf"\bnearest (?:whole |\w+ of an? )?(?!cent\b)({_POWER}{UNIT_WORD})",
+_SENTENCE_END = re.compile(r"(?<!\bMr\.)(?<!\bMrs\.)(?<!\bMs\.)(?<!\bDr\.)(?<=[.!?।])\s+|(?<=[。？！])(?=.)")
+_OPTION = re.compile(
+    r"(?:\$?\\text(?:bf)? ?\{ ?|(?<!\S))(?:\(([A-Z])\)|([A-Z])\)|^([A-Z])[.:](?= ))(?:[\\ ]*\})?", re.M
 )
-
-
-class NotAWordProblem(InputError):
-    """The text asks for no calculation."""
 
 
 @dataclass(frozen=True)
 class Problem:
-    """`written` are the numbers in digits, in order. `spelled` are those in English words."""
+    """`written` are the numbers in digits, in order, and `spelled` those in English words.
+
+    `goal` runs from the sentence that asks to the end. `options` are a multiple choice's letters and texts.
+    """
 
     question: str
     written: tuple[Numeral, ...] = ()
     spelled: tuple[Fraction, ...] = ()
-    constraints: tuple[str, ...] = ()
     goal: str = ""
-    form: Form = "number"
+    options: tuple[tuple[str, str], ...] = ()
     english: bool = True
 
     @property
     def quantities(self) -> list[Fraction]:
         return [*(numeral.value for numeral in self.written), *self.spelled]
-
-    @property
-    def asking(self) -> str:
-        """The goal with any instruction about the answer, such as "Round to one decimal place"."""
-        instructions = (each for each in self.constraints if re.search(r"(?i)^round\b|\banswer|^(give|express)", each))
-        return " ".join([self.goal, *instructions])
-
-    @property
-    def unit(self) -> str:
-        """The unit that the answer is asked for in, if the question names just one."""
-        asking = self.asking.lower()
-        found = next(filter(None, (re.search(cue, asking) for cue in _ASKED_UNIT)), None)
-        return found[1] if found and self.form in ("number", "duration") else ""
-
-    @property
-    def moment(self) -> str:
-        """`clock` or `date`, where a time is asked for and the question speaks of only one of the two."""
-        kinds = [kind for kind, cue in _MOMENTS.items() if re.search(cue, self.question.lower())]
-        return kinds[0] if self.form == "time" and len(kinds) == 1 else ""
 
     @property
     def readings(self) -> list[str]:
@@ -105,42 +54,42 @@ class Problem:
 
 
 def distil(question: str) -> Problem:
-    """Raises `InputError` for a text that is empty, too long or no word problem."""
+    """Raises `InputError` for a text that is too short or too long."""
     if len(question) > LONGEST_QUESTION:
         raise InputError(f"The question is too long: {len(question):,} characters, over {LONGEST_QUESTION:,}.")
     question = question.encode(errors="replace").decode().strip()
     if not question:
         raise InputError("The question is empty.")
+    if re.fullmatch(r"[\s.,!?]*(?:[A-Za-z]{2,}\b[\s.,!?]*){0,2}", question):
+        raise InputError("This is too short to be a word problem: it has at most two words, and no number or sign.")
+    stem, options = _options(question)
+    english, sentences = _is_english(question), _SENTENCE_END.split(stem.strip())
+    asking = next((at for at, sentence in enumerate(sentences) if sentence.endswith(("?", "？"))), -1)
+    written, in_words = tuple(numerals(stem, english=english)), tuple(spelled(stem)) if english else ()
+    return Problem(question, written, in_words, " ".join(sentences[asking:]), options, english)
 
-    english = _is_english(question)
-    sentences = re.split(r"(?<!\bMr\.)(?<!\bMrs\.)(?<!\bMs\.)(?<!\bDr\.)(?<=[.!?।])\s+|(?<=[。？！])(?=.)", question)
-    asked = [sentence for sentence in sentences if sentence.endswith(("?", "？"))]
-    told = [
-        sentence for sentence in sentences if not re.match(r"Round (your|the answer|to)|(Give|Express) your", sentence)
+
+def _options(question: str) -> tuple[str, tuple[tuple[str, str], ...]]:
+    """The question without its options, and those. They are lettered from A, and stand last."""
+    marks = list(_OPTION.finditer(question))
+    letters = "".join(mark[1] or mark[2] or mark[3] for mark in marks)
+    first = letters.rfind("A")
+    if first < 0 or len(letters) - first < 2 or not "ABCDEFGHIJKLMNOPQRSTUVWXYZ".startswith(letters[first:]):
+        return question, ()
+    ends = [*(mark.start() for mark in marks[first + 1 :]), len(question)]
+    texts = [
+        question[mark.end() : end].strip().partition("\n")[0] for mark, end in zip(marks[first:], ends, strict=True)
     ]
-    goal = (asked or told or sentences)[-1]
-    twice = len(asked) > 1 and all(re.search(rf"\b{_WH}\b", each.lower()) for each in asked[-2:])
-    problem = Problem(
-        question,
-        written=tuple(numerals(question, english=english)),
-        spelled=tuple(spelled(question)) if english else (),
-        constraints=tuple(sentence for sentence in sentences if sentence is not goal),
-        goal=goal,
-        form="several"
-        if twice
-        else next((form for form, cue in _FORMS.items() if re.search(cue, goal.lower())), "number"),
-        english=english,
+    if any(text.endswith("?") for text in texts[:-1]) or not marks[first].start():  # the parts of a question
+        return question, ()
+    cleaned = (re.sub(r"\\q?quad|^\\ |,? or$|[,;?]$|(?<=\d)\$$", "", text).strip() for text in texts)
+    return question[: marks[first].start()].strip().removesuffix("Options:"), tuple(
+        zip(letters[first:], cleaned, strict=True)
     )
-    # Words of other languages cannot be judged, so there the model gets the question.
-    if english and not is_mathematical(question, len(problem.quantities)):
-        raise NotAWordProblem(
-            "This does not look like a mathematical word problem: it has no quantities to calculate with."
-        )
-    return problem
 
 
 def _is_english(text: str) -> bool:
     """A text with no sign of another language, such as a bare sum, is read as English."""
-    found = words(text)
-    foreign = sum(word in _FOREIGN or (not word.isascii() and word != "π") for word in found)
-    return foreign <= sum(word in _ENGLISH for word in found)
+    found = words(re.sub(r"\\[a-z]+", " ", text))
+    foreign = sum(word in _FOREIGN or (not word.isascii() and len(word) > 2) for word in found)
+    return foreign <= sum(word in _ENGLISH for word in found) and not re.search(r"[\u0900-\u0e7f\u3040-\u9fff]", text)

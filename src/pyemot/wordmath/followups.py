@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from pyemot.errors import InputError
 from pyemot.wordmath.distil import Problem, distil
-from pyemot.wordmath.numerals import numerals
+from pyemot.wordmath.numerals import UNIT_WORD, numerals
 from pyemot.wordmath.puzzles import recognise
 from pyemot.wordmath.solution import Outcome
-from pyemot.wordmath.topics import UNIT_WORD
 
 MOST_EARLIER = 8
 _TURN = "Now, following on from that: "
@@ -34,10 +33,9 @@ def follow_up(earlier: Sequence[str], question: str) -> Problem:
         raise InputError("A puzzle cannot follow up a question. Give it by itself.")
     supposed = _SUPPOSES.fullmatch(question.lower())
     if not supposed or _ASKS_ANEW.search(supposed[1]):
-        own = tuple(text for text in problem.constraints if text.removeprefix(_TURN) in question)
-        return replace(problem, constraints=own)
+        return replace(problem, goal=question)
     before = follow_up(earlier[:-1], earlier[-1]) if len(earlier) > 1 else distil(earlier[0])
-    return replace(problem, goal=before.goal, form=before.form, constraints=before.constraints)
+    return replace(problem, goal=before.goal)
 
 
 def heeding(outcome: Outcome, question: str, problem: Problem) -> Outcome:

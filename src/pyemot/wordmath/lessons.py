@@ -1,8 +1,9 @@
-"""What a mistake teaches, once refinement has mended it or the user corrects it."""
+"""What a mistake teaches, once refinement has mended it, a key has shown it or the user corrects it."""
 
 import ast
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
@@ -10,9 +11,9 @@ from itertools import product
 from pyemot.errors import InputError, OutOfTime
 from pyemot.memory import Entry, Lesson, Memory, Schema
 from pyemot.wordmath import replay
-from pyemot.wordmath.answers import Answer, find_answer, read_answer
-from pyemot.wordmath.arithmetic import follows
+from pyemot.wordmath.answers import Answer, agree, find_answer, read_answer
 from pyemot.wordmath.distil import Problem
+from pyemot.wordmath.marking import score
 from pyemot.wordmath.numerals import CARDINALS, numerals, words
 from pyemot.wordmath.proposer import Candidate, Proposer
 from pyemot.wordmath.puzzles import recognise
@@ -24,7 +25,6 @@ CORRECTION = "correction"  # the kind of schema that holds the user's answer to 
 _ABOUT_THIS_ONE = re.compile(r"\d ?[-+*x×/] ?\d[\d.,]* ?=|^it\b|\b(this|these|here|s?he|his|her|they)\b", re.I)
 _ABOUT_ANY = re.compile(r"\b(an?|each|every|per|all|always|our|we|one)\b", re.IGNORECASE)
 _LOOK_ALIKES = 8
-_UNWRITTEN = (Fraction(1), Fraction(2))  # as in "one more" and "both"
 
 
 @dataclass(frozen=True)
@@ -80,12 +80,32 @@ def corrected(problem: Problem, memory: Memory, recalled: Sequence[Schema] = ())
     return None
 
 
+def scored(outcome: Outcome, key: str, proposer: Proposer, memory: Memory, made: Sequence[Candidate] = ()) -> Outcome:
+    """A miss against the key teaches a working that reaches it, and nothing of the answer that missed."""
+    problem, lesson = proposer.problem, outcome.lesson
+    if not (key and lesson and (right := read_answer(key, problem))):
+        return outcome
+    ours = outcome.answer or Answer("")
+    if (mark := score(ours.text, ours.unit, outcome.status, key, problem.question).mark) == "right":
+        return replace(outcome, lesson=replace(lesson, success=True))
+    missed = Lesson("math", lesson.recalled)
+    if mark == "wrong":
+        texts = {each.source: each.text for each in made if _reaches(each, right, problem)}
+        working = (texts.get("reasoning", ""), texts.get("program", "")) if texts else _worked_out(proposer, right, "")
+        learned = [lesson_schema(problem, *working)] if any(working) and not proposer.rules else []
+        retracted = [
+            name for name in _contradicted(problem, memory, right) if memory.unshown.get(name).schema.origin != "user"
+        ]
+        missed = replace(missed, learned=learned, retracted=retracted)
+    return replace(outcome, lesson=missed)
+
+
 def _key(problem: Problem) -> str:
     return "corrected: " + " ".join(problem.question.casefold().rstrip("?. ").split())
 
 
 def _corrections(problem: Problem, memory: Memory) -> list[Schema]:
-    return [entry.schema for entry in memory.lookup("math", _key(problem)) if not entry.archived]
+    return [entry.schema for entry in memory.unshown.lookup("math", _key(problem)) if not entry.archived]
 
 
 def _numbers(text: str) -> set[Fraction]:
@@ -105,21 +125,20 @@ def _is_standing_fact(because: str, problem: Problem, right: Answer) -> bool:
 def _worked_out(proposer: Proposer, right: Answer, because: str) -> tuple[str, str]:
     """A piece of reasoning and a program that reach the answer. Either may be missing.
 
-    Only a model that misses it is told the answer, and then its steps must lead there from the question's numbers.
+    Only a model that misses it is told the answer. Its reasoning may then just assert that, so it is kept only if a
+    program that follows it computes the same.
     """
     reasoning = program = ""
     problem, told = proposer.problem, replace(proposer, brief=f"(The right answer is {right}. Show why. {because})")
-    given = {*problem.quantities, *_UNWRITTEN}
-    try:
-        for asked, sample in ((proposer, 0), (told, 0), (told, 1)):
-            if not reasoning and _reaches(tried := asked.reason(sample=sample), right):
-                derived = right.value is not None and follows(tried.text, right.value, given)
-                reasoning = tried.text if asked is proposer or derived else ""
-            worked = [lesson_schema(problem, reasoning, "")] if reasoning else []
-            if not program and _reaches(tried := proposer.program(int(asked is told) + sample, schemas=worked), right):
+    with suppress(OutOfTime):
+        for asked in (proposer, told):
+            steps = reasoning or (tried.text if _reaches(tried := asked.reason(), right, problem) else "")
+            worked = [lesson_schema(problem, steps, "")] if steps else []
+            if not program and _reaches(tried := proposer.program(int(asked is told), schemas=worked), right, problem):
                 program = tried.text
-    except OutOfTime:
-        pass
+            reasoning = steps if asked is proposer or program else reasoning
+            if reasoning and program:
+                break
     return reasoning, program
 
 
@@ -130,19 +149,23 @@ def _remark(working: str, because: str) -> str:
     return f"The model did not reach that answer, so {kept}."
 
 
-def _reaches(candidate: Candidate, answer: Answer) -> bool:
-    return bool(candidate.answer and not candidate.exact and candidate.answer.matches(answer))
+def _reaches(candidate: Candidate, answer: Answer, problem: Problem) -> bool:
+    return agree(candidate.answer, answer, problem) and not candidate.assumptions
 
 
 def _contradicted(problem: Problem, memory: Memory, right: Answer) -> list[str]:
     """The stored programs for this wording, and the solutions of this very question, that give another answer."""
     _, programs = replay.study(problem, Outcome("refined", "", right), memory)
-    near = [each for kind in ("procedure", LESSON) for each in memory.recall("math", problem.gist, _LOOK_ALIKES, kind)]
+    near = [
+        each
+        for kind in ("procedure", LESSON)
+        for each in memory.unshown.recall("math", problem.gist, _LOOK_ALIKES, kind)
+    ]
     solutions = [entry.schema for entry in near if entry.schema.example == problem.question]
 
     def holds(schema: Schema) -> bool:
         stated = read_answer(str(schema.data.get("answer", "")), problem) or find_answer(schema.solution, problem)
-        return bool(stated and stated.matches(right))
+        return agree(stated, right, problem)
 
     return [*programs, *(each.id for each in (*solutions, *_corrections(problem, memory)) if not holds(each))]
 

@@ -10,33 +10,36 @@ from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.puzzles import recognise
 from pyemot.wordmath.puzzles.search import solve_puzzle
 from pyemot.wordmath.recall import LESSON, house_rules, recall
-from pyemot.wordmath.refine import Attempts, unsettled
+from pyemot.wordmath.refine import Attempts
 from pyemot.wordmath.solution import Outcome
-from pyemot.wordmath.standins import stand_ins
 from pyemot.wordmath.teaching import worked_schema
+from pyemot.wordmath.verdicts import unsettled
 
 
-def emot(proposer: Proposer, memory: Memory | None) -> Outcome:
-    """The memory is only read here. What it should learn comes back as the outcome's lesson."""
+def emot(proposer: Proposer, memory: Memory | None, key: str = "") -> Outcome:
+    """The memory is only read here. What it should learn comes back as the outcome's lesson.
+
+    The trusted answer, `key`, bears on that lesson alone.
+    """
     problem, settings = proposer.problem, proposer.settings
     if puzzle := recognise(problem.question):
         return solve_puzzle(puzzle, proposer, memory)
     if memory and (corrected := lessons.corrected(problem, memory)):
-        return corrected
+        return lessons.scored(corrected, key, proposer, memory)
     if settings.distil:
         _trace_distillation(proposer)
     proposer = replace(proposer, rules=house_rules(problem, memory) if memory else ())
     replays = settings.replay and settings.anchor and not proposer.rules  # a rule may be newer than a program, or go
     if memory and replays and (replayed := replay.replay(problem, memory)):
-        return replayed
+        return lessons.scored(replayed, key, proposer, memory)
     if settings.paper and settings.distil:
         proposer = replace(proposer, brief=paper.brief(proposer))
 
     schemas = recall(proposer, memory) if memory else []
     if memory and (corrected := lessons.corrected(problem, memory, schemas)):
-        return corrected
+        return lessons.scored(corrected, key, proposer, memory)
     attempts = Attempts(proposer, schemas)
-    outcome = attempts.settle() if settings.anchor else unsettled([proposer.reason(schemas)])
+    outcome = attempts.settle() if settings.anchor else unsettled(problem, [proposer.reason(schemas)])
     if memory is None:
         return outcome
 
@@ -45,19 +48,20 @@ def emot(proposer: Proposer, memory: Memory | None) -> Outcome:
     if checked:
         programs, refuted = replay.study(problem, outcome, memory) if replays else ([], [])
         lesson = replace(lesson, learned=[*_learnt(attempts, outcome), *programs], retracted=refuted)
-    return replace(outcome, check=outcome.check + _credits(proposer.rules, schemas), lesson=lesson)
+    outcome = replace(outcome, check=outcome.check + _credits(proposer.rules, schemas), lesson=lesson)
+    return lessons.scored(outcome, key, proposer, memory, attempts.made)
 
 
 def _learnt(attempts: Attempts, outcome: Outcome) -> list[Schema]:
     """Nothing is made of a solution that rests on a rule or a lesson: it would outlive what it rests on."""
     proposer = attempts.proposer
-    if proposer.rules or any(schema.kind == LESSON for schema in attempts.schemas) or stand_ins(proposer):
+    if proposer.rules or any(schema.kind == LESSON for schema in attempts.schemas):
         return []
     if proposer.settings.paper:
         return paper.abstracted(proposer, outcome.reasoning)
     if outcome.status == "agreed":
         return [worked_schema(proposer.problem, outcome.reasoning)]
-    return [lessons.lesson_schema(proposer.problem, outcome.reasoning, outcome.program)] if attempts.retried else []
+    return [lessons.lesson_schema(proposer.problem, outcome.reasoning, outcome.program)]
 
 
 def _credits(rules: Sequence[Schema], schemas: Sequence[Schema]) -> str:
@@ -70,5 +74,6 @@ def _credits(rules: Sequence[Schema], schemas: Sequence[Schema]) -> str:
 
 def _trace_distillation(proposer: Proposer) -> None:
     problem = proposer.problem
-    summary = f"Quantities: {', '.join(map(write, problem.quantities)) or 'none'}. Form of answer: {problem.form}."
-    proposer.trace.add("distil", summary, constraints="\n".join(problem.constraints), goal=problem.goal)
+    proposer.trace.add(
+        "distil", f"Quantities: {', '.join(map(write, problem.quantities)) or 'none'}.", goal=problem.goal
+    )

@@ -1,26 +1,36 @@
-"""Marks someone's answer against ours, and never more firmly than ours was checked."""
+"""Marks someone's answer against a key, or against ours and then never more firmly than ours was checked."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
 from pyemot.errors import InputError
-from pyemot.wordmath.answers import Answer, find_answer, read_answer, with_unit
-from pyemot.wordmath.answers.forms.algebra import Expression
-from pyemot.wordmath.answers.forms.quantities import Quantity
-from pyemot.wordmath.answers.forms.wording import Text
-from pyemot.wordmath.answers.rounding import rounded
-from pyemot.wordmath.answers.units import convert, is_measure
+from pyemot.wordmath import objections
+from pyemot.wordmath.answers import Answer, Likeness, find_answer, likeness, named, read_answer, with_unit
+from pyemot.wordmath.answers.compare import is_reshaped
+from pyemot.wordmath.answers.spelling import plain
+from pyemot.wordmath.answers.values import Formula, Number, Parts, Ratio, Value
 from pyemot.wordmath.arithmetic import evaluate, parse
 from pyemot.wordmath.distil import LONGEST_QUESTION, Problem, distil
+from pyemot.wordmath.numerals import write
 from pyemot.wordmath.puzzles import IMPOSSIBLE, Puzzle, recognise
+from pyemot.wordmath.solution import UNANSWERED, Solution, as_number
 
 Mark = Literal["right", "wrong", "probably right", "probably wrong", "undecided"]
+Judgement = tuple[Mark, str]  # with how the given answer stands to the other, as in "It {differs from} the key"
 _CORROBORATED = ("agreed", "refined", "replayed")
+_HEDGED: dict[Mark, Mark] = {"right": "probably right", "wrong": "probably wrong"}
 _GROUPED_OR_NOT = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?!\d)|(?<![\d.,])\d+,\d\d?(?![\d,])")
 _OTHER_MARKS = str.maketrans(".,", ",.")
 _NO_SOLUTION = re.compile(r"(it is |there is )?(impossible|not possible|unsolvable|no solutions?|none)\.?", re.I)
+_BY_LIKENESS: dict[Likeness, Judgement] = {
+    Likeness.UNIT_IN_DOUBT: ("undecided", "has the number, but perhaps not the unit, of"),
+    Likeness.ROUGH: ("undecided", "is a rough rounding of"),
+    Likeness.UNLIKE: ("undecided", "cannot be compared with"),
+    Likeness.DIFFERENT: ("wrong", "differs from"),
+}
+_IN_ANOTHER_FORM: Judgement = ("wrong", "is not in the form that was asked for, unlike")
 
 
 @dataclass(frozen=True)
@@ -31,54 +41,130 @@ class Marking:
     mark: Mark
     remark: str
 
-    def record(self) -> dict[str, str]:
-        return asdict(self)
 
-
-def given_answer(expect: object) -> str:
+def given_answer(given: object, role: str = "answer to mark") -> str:
     """Raises `InputError` for what cannot be an answer."""
-    if not isinstance(expect, str | int | float | Fraction):
-        raise InputError(f"The answer to mark is text or a number, not {type(expect).__name__}.")
-    text = str(expect).encode(errors="replace").decode().strip()
+    if not isinstance(given, str | int | float | Fraction):
+        raise InputError(f"The {role} is text or a number, not {type(given).__name__}.")
+    text = str(given).encode(errors="replace").decode().strip()
     if not text:
-        raise InputError("The answer to mark is empty.")
+        raise InputError(f"The {role} is empty.")
     if len(text) > LONGEST_QUESTION:
-        raise InputError(f"The answer to mark is too long: {len(text):,} characters, over {LONGEST_QUESTION:,}.")
+        raise InputError(f"The {role} is too long: {len(text):,} characters, over {LONGEST_QUESTION:,}.")
     return text
-
-
-def read_given(expected: str, problem: Problem) -> Answer | None:
-    """It may come with its working."""
-    worked = "\n" in expected or re.search(r"(?i)\banswer\b|####|\\boxed", expected)
-    return (find_answer if worked else read_answer)(expected, problem)
 
 
 def mark(expected: str, question: str, answer: str, unit: str, status: str, decimal_comma: bool = False) -> Marking:
     """It needs only a solve record's fields, so stored results can be marked without being solved again."""
-    if status == "failed":
+    if status in UNANSWERED:
         return Marking(expected, "undecided", "No answer was found to compare it with.")
     problem, ours = distil(question), with_unit(answer, unit)
     if status == "verified" and (puzzle := recognise(problem.question)):
         return _of_puzzle(expected, puzzle, answer)
-    theirs, found = read_given(expected, problem), read_answer(ours, problem)
-    if not (theirs and found):
-        return Marking(expected, "undecided", f"It could not be read as an answer, to compare it with {ours}.")
-    same = theirs.matches(found)
+    verdict, relation = _judge(expected, ours, problem, decimal_comma)
     if status not in _CORROBORATED:
-        relation = "matches" if same else "differs from"
         return Marking(expected, "undecided", f"It {relation} {ours}, but that answer is itself unchecked.")
-    if same and theirs.unit == "%" != found.unit and theirs.value == found.value:
-        return Marking(expected, "undecided", f"The {status} answer is {ours}, which is not given as a percentage.")
-    other = read_given(expected.translate(_OTHER_MARKS), problem) if _GROUPED_OR_NOT.search(expected) else None
-    if other and other.matches(found) != same and (not same or decimal_comma):
-        return Marking(expected, "undecided", f"The {status} answer is {ours}, and this is {theirs} or {other}.")
-    if same and _is_reshaped(theirs, found, problem):
-        return Marking(expected, "undecided", f"It equals the {status} answer, {ours}, but is in another shape.")
-    if same:
-        return Marking(expected, "probably right", f"It matches the {status} answer, {ours}.")
-    if doubt := _doubt(theirs, found, problem):
-        return Marking(expected, "undecided", f"The {status} answer is {ours}, and {doubt}.")
-    return Marking(expected, "probably wrong", f"It differs from the {status} answer, {ours}.")
+    return Marking(expected, _HEDGED.get(verdict, verdict), f"It {relation} the {status} answer, {ours}.")
+
+
+def mark_by_key(expected: str, key: str, question: str, decimal_comma: bool = False) -> Marking:
+    problem = distil(question)
+    if puzzle := recognise(problem.question):
+        return _of_puzzle(expected, puzzle, IMPOSSIBLE if _NO_SOLUTION.fullmatch(key) else key)
+    verdict, relation = _judge(expected, key, problem, decimal_comma)
+    if decimal_comma and _judge(expected, _otherwise(key), problem, decimal_comma)[0] != verdict:
+        verdict, relation = "undecided", "matches only one reading of"
+    return Marking(expected, verdict, f"It {relation} the key, {key}.")
+
+
+def score(answer: str, unit: str, status: str, key: str, question: str, decimal_comma: bool = False) -> Marking:
+    """Our own answer against a key, which is often a bare number and may say that there is no answer."""
+    if status in UNANSWERED:
+        right = status == "unanswerable" and objections.says_no_answer(key)
+        return Marking("", "right" if right else "wrong", f"No answer was given, and the key is {key}.")
+    marking = mark_by_key(with_unit(answer, unit), key, question, decimal_comma)
+    if marking.mark != "right" and unit and re.fullmatch(r"[-\d., /]+", key):
+        marking = mark_by_key(answer, key, question, decimal_comma)
+    return replace(marking, expected="")
+
+
+def keyed(question: str, key: str, method: str) -> Solution:
+    """What stands for a solution where the key makes one needless."""
+    answer = _read(key, distil(question))
+    check = "This is your key. No model was asked."
+    solution = Solution("", question, answer.text if answer else key, as_number(answer), "unchecked", check)
+    return replace(solution, unit=answer.unit if answer else "", method=method)
+
+
+def marked(solution: Solution, expected: str, key: str, decimal_comma: bool = False) -> Solution:
+    """With someone's answer, that is marked. With a key alone, ours is."""
+    ours = solution.answer, solution.unit, solution.status
+    if expected and key:
+        marking = mark_by_key(expected, key, solution.question, decimal_comma)
+    elif expected:
+        marking = mark(expected, solution.question, *ours, decimal_comma)
+    else:
+        marking = score(*ours, key, solution.question, decimal_comma)
+    return replace(solution, expected=expected, key=key, mark=marking.mark, remark=marking.remark)
+
+
+def _read(text: str, problem: Problem) -> Answer | None:
+    """It may come with its working."""
+    worked = "\n" in text or re.search(r"(?i)\banswer\b|####|\\boxed", text)
+    return (find_answer if worked else read_answer)(text, problem)
+
+
+def _otherwise(text: str) -> str:
+    """With the other decimal mark, where a number in it can be read both ways."""
+    return text.translate(_OTHER_MARKS) if _GROUPED_OR_NOT.search(text) else text
+
+
+def _judge(given: str, right: str, problem: Problem, decimal_comma: bool) -> Judgement:
+    if objections.says_no_answer(right):
+        return ("right", "matches") if objections.says_no_answer(given) else ("wrong", "differs from")
+    reference, usual, other = (_read(text, problem) for text in (right, given, _otherwise(given)))
+    if not (reference and usual):
+        return "undecided", "could not be read, to compare it with"
+    judgement, second = (_of_values(each.meaning, reference.meaning, problem) for each in (usual, other or usual))
+    if (judgement[0] == "right") != (second[0] == "right") and (decimal_comma or judgement[0] != "right"):
+        return "undecided", f"is {usual} or {other}, and only one of those matches"
+    return judgement
+
+
+def _of_values(given: Value, right: Value, problem: Problem) -> Judgement:
+    level = likeness(given, right, problem)
+    return _BY_LIKENESS.get(level) or _of_form(given, right, level, problem) or ("right", "matches")
+
+
+def _of_form(given: Value, right: Value, level: Likeness, problem: Problem) -> Judgement | None:
+    """What is amiss with how a right value is given."""
+    copied = plain(given.text).replace(" ", "") in plain(problem.question).replace(" ", "")
+    lowest = named.asks_for("lowest", problem)
+    match given, right:
+        case Parts(), Parts():
+            pairs = ((a, b, likeness(a, b, problem)) for a in given.items for b in right.items)
+            return next(filter(None, (_of_form(*pair, problem) for pair in pairs if pair[2] not in _BY_LIKENESS)), None)
+        case Formula(), Formula() if is_reshaped(given, right, problem):
+            plainly = copied or ("(" in given.text) != ("(" in right.text)
+            return _IN_ANOTHER_FORM if plainly else ("undecided", "has the value, but not the shape, of")
+        case Ratio(), Ratio() if lowest and given.terms != right.terms:
+            return _IN_ANOTHER_FORM
+        case Number(), Number():
+            if is_reshaped(given, right, problem) or given.form == "calculation" != right.form:
+                return _IN_ANOTHER_FORM if copied or right.form else ("undecided", "is a calculation that comes to")
+            if (
+                given.form != right.form
+                and named.asks_for(right.form, problem)
+                and (copied or not named.asks_for(given.form, problem))
+            ):
+                return _IN_ANOTHER_FORM
+            if lowest and given.form == "fraction" and given.text != str(given.value):
+                return _IN_ANOTHER_FORM
+            if level != Likeness.SAME and named.asks_for("", problem):
+                return "wrong", "is not rounded as was asked, unlike"
+            if level == Likeness.ROUNDED and not right.inexact and "/" not in write(right.value):
+                return "undecided", "is a rounding of"
+    return None
 
 
 def _of_puzzle(expected: str, puzzle: Puzzle, answer: str) -> Marking:
@@ -97,38 +183,3 @@ def _of_puzzle(expected: str, puzzle: Puzzle, answer: str) -> Marking:
     if fault := puzzle.fault(expression):
         return Marking(expected, "wrong", f"Checked exactly: {fault}.")
     return Marking(expected, "right", f"Checked exactly: it keeps the rules and equals {puzzle.target}.")
-
-
-def _is_reshaped(theirs: Answer, ours: Answer, problem: Problem) -> bool:
-    """To expand, factorise or simplify keeps the value, so there an equal expression may be the task left undone."""
-    if not isinstance(ours.meaning, Expression) or not re.search(r"(?i)expand|factor|simplif", problem.goal):
-        return False
-    given, found = ((text.count("("), len(re.findall(r"[\w)] ?[-+]", text))) for text in (theirs.text, ours.text))
-    return given != found
-
-
-def _doubt(theirs: Answer, ours: Answer, problem: Problem) -> str:
-    """Why two answers that do not match may still mean the same."""
-    given, found = theirs.meaning, ours.meaning
-    if isinstance(given, Text) and isinstance(found, Text) and problem.form == "choice":
-        overlap = set(given.tokens) <= set(found.tokens) or set(found.tokens) <= set(given.tokens)
-        return "one only says more than the other" if overlap or len(given.tokens + found.tokens) > 4 else ""
-    if type(given) is not type(found) or isinstance(given, Text):
-        return "the two are not in forms that can be compared"
-    if not (isinstance(given, Quantity) and isinstance(found, Quantity)):
-        return ""
-    value: Fraction | None = found.figure.value
-    if given.unit and found.unit:
-        value = convert(found.figure.value, found.unit, given.unit)
-        if value is None:
-            return "the two differ only in their units' names" if given.figure.value == found.figure.value else ""
-    elif given.unit and not problem.unit and (is_measure(given.unit.base) or given.unit.base == "cent"):
-        return "it has no unit to convert this one to"
-    elif "%" in (given.unit.base, found.unit.base) and given.figure.value == found.figure.value:
-        return "it is not clear which of the two is a percentage"
-    elif given.unit.base == "%" and abs(found.figure.value) < 1:
-        value = 100 * found.figure.value
-    coarse = value is not None and (given.figure.places or given.unit.base == "%") and not found.step
-    if coarse and value and rounded(value, Fraction(1, 10**given.figure.places)) == given.figure.value:
-        return "this one is that, rounded further than the question allows for"
-    return ""

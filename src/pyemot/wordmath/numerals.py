@@ -19,6 +19,10 @@ NUMBER_WORDS = (
     | {"half": 2, "twice": 2, "double": 2, "doubled": 2, "doubles": 2, "pair": 2, "pairs": 2, "thrice": 3}
     | {"triple": 3, "tripled": 3, "triples": 3, "quarter": 4, "quarters": 4, "dozen": 12, "dozens": 12}
 )
+UNIT_WORD = (
+    r"(?:(?:milli)?second|minute|hour|day|week|month|year|inch|f[oe]+t|yard|mile|\w*met(?:er|re)|\w*gram|ounce|pound"
+    r"|tonne|\w*lit(?:er|re)|gallon|quart|pint|cup|cent|dollar|euro|degree|\w*byte|km|[cm]m|kg|ml)(?:e?s)?\b"
+)
 
 _END = r"(?!\d)"
 _INDIAN = r"\d{1,2}(?:,\d\d)+,\d{3}"

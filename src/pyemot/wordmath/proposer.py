@@ -1,8 +1,9 @@
 """Asks the model for reasoning and for programs, and turns each reply into a candidate answer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Literal
 
 from pyemot.budget import Budget
@@ -10,10 +11,11 @@ from pyemot.memory.schema import Schema
 from pyemot.models import Message, Model, Reply, Request, ask, is_small
 from pyemot.templates import render
 from pyemot.trace import Trace
+from pyemot.wordmath import assumptions, objections
+from pyemot.wordmath.anchor import anchor, find_program
 from pyemot.wordmath.answers import Answer, find_answer, own_part
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.sandbox import SECONDS, Run, Sandbox
-from pyemot.wordmath.sandbox.programs import answer_of, find_program, objection
+from pyemot.wordmath.numerals import numerals, spelled
 from pyemot.wordmath.settings import Settings
 
 _TURN = re.compile(r"^<\|(system|user|assistant)\|>\n", re.MULTILINE)
@@ -26,17 +28,20 @@ _SAMPLING_TEMPERATURE = 0.6
 class Candidate:
     """A piece of reasoning or a program, with its answer or the reason why it has none.
 
-    `exact` says that the reasoning's answer comes from recomputing its steps, and `mended` that one of them had a slip.
-    A `doubtful` one confirms nothing.
+    An `objection` says why the question has no answer, and `readings` gives an answer for each of its readings.
     """
 
     source: Literal["reasoning", "program"]
     text: str = ""
     answer: Answer | None = None
     error: str = ""
-    exact: bool = False
-    mended: bool = False
-    doubtful: bool = False
+    assumptions: tuple[str, ...] = ()
+    objection: str = ""
+    readings: str = ""
+
+    @property
+    def said(self) -> str:
+        return str(self.answer or self.objection or "no answer")
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,6 @@ class Proposer:
 
     problem: Problem
     model: Model
-    sandbox: Sandbox
     settings: Settings
     budget: Budget
     trace: Trace
@@ -71,10 +75,21 @@ class Proposer:
     def read_reasoning(self, reply: Reply) -> Candidate:
         if reply.cut:
             return Candidate("reasoning", error=reply.why_cut)
-        answer = find_answer(reply.text, self.problem)
-        return Candidate("reasoning", own_part(reply.text), answer, "" if answer else "the reply states no answer")
+        text = own_part(reply.text)
+        if objection := objections.in_reasoning(text):
+            return Candidate("reasoning", text, objection=objection)
+        if readings := objections.two_readings(text):
+            return Candidate("reasoning", text, readings=readings)
+        answer, assumed = find_answer(text, self.problem), assumptions.in_reasoning(text, self.problem, self._told)
+        return Candidate("reasoning", text, answer, "" if answer else "the reply states no answer", assumed)
 
-    def program(self, sample: int = 0, disputed: Sequence[Candidate] = (), schemas: Sequence[Schema] = ()) -> Candidate:
+    def program(
+        self,
+        sample: int = 0,
+        disputed: Sequence[Candidate] = (),
+        schemas: Sequence[Schema] = (),
+        is_in_vain: Callable[[], bool] = lambda: False,
+    ) -> Candidate:
         """A program that fails is sent back with its error. It never sees the reasoning, except to settle a dispute."""
         failed: Candidate | None = None
         for _ in range(1 + (0 if sample else self.settings.repairs)):
@@ -82,7 +97,7 @@ class Proposer:
                 "program", sample, grammar=_program_grammar(), failed=failed, disputed=disputed, schemas=schemas
             )
             candidate = self._run(reply)
-            if candidate.answer or reply.cut:
+            if not candidate.error or reply.cut or is_in_vain():
                 break
             failed = candidate
         return candidate
@@ -109,16 +124,16 @@ class Proposer:
         if reply.cut:
             return Candidate("program", error=reply.why_cut)
         program = find_program(reply.text)
-        run = self._execute(program)
-        last_line, answer = run.last_line, answer_of(program, run, self.problem)
-        error = run.error or (objection(program, run, self.problem, self._execute) if answer else "")
-        if not (error or answer):
-            error = f"The program printed {last_line[:80]!r}, which is no answer."
-        self.trace.add("anchor", error or f"The program gives {last_line}", program=program, output=run.output[-2000:])
-        return Candidate("program", program, None if error else answer, error)
+        ran = anchor(program, self.problem, self._told, self.budget)
+        candidate = Candidate("program", program, ran.answer, ran.error, ran.assumptions, ran.objection)
+        summary = ran.error or f"The program gives {candidate.said}"
+        self.trace.add("anchor", summary, program=program, output=ran.output[-2000:])
+        return candidate
 
-    def _execute(self, program: str) -> Run:
-        return self.sandbox.run(program, seconds=min(SECONDS, self.budget.remaining()), budget=self.budget)
+    @property
+    def _told(self) -> list[Fraction]:
+        text = " ".join(rule.description for rule in self.rules)
+        return [*(numeral.value for numeral in numerals(text)), *spelled(text)]
 
 
 def _program_grammar() -> str:

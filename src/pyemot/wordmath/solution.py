@@ -6,7 +6,8 @@ from typing import Literal
 from pyemot.memory.schema import Lesson
 from pyemot.wordmath.answers import Answer, with_unit
 
-Status = Literal["verified", "agreed", "replayed", "refined", "unchecked", "failed"]
+Status = Literal["verified", "agreed", "replayed", "refined", "unchecked", "unanswerable", "failed"]
+UNANSWERED = ("unanswerable", "failed")
 MARKING_FIELDS = ("expected", "mark", "remark")
 
 
@@ -19,6 +20,7 @@ class Outcome:
     answer: Answer | None = None
     program: str = ""
     reasoning: str = ""
+    assumptions: tuple[str, ...] = ()
     lesson: Lesson | None = None
 
 
@@ -27,7 +29,7 @@ class Solution:
     """`answer` is the whole answer. Where that is one number it is bare, and `unit` holds its unit.
 
     `value` is then the same number: an int with every digit, or a float. `expected`, `mark` and `remark` are set
-    only where someone's answer was to be marked.
+    only where someone's answer was to be marked, or there is a `key`. `assumptions` are facts that nobody gave.
     """
 
     id: str
@@ -50,6 +52,8 @@ class Solution:
     expected: str = ""
     mark: str = ""
     remark: str = ""
+    assumptions: tuple[str, ...] = ()
+    key: str = ""
 
     @property
     def shown(self) -> str:
@@ -58,15 +62,15 @@ class Solution:
 
     def record(self) -> dict[str, object]:
         """The solution as JSON takes it."""
-        unsaid = {"lesson", *(() if self.mark else MARKING_FIELDS)}
+        unsaid = {"lesson", *(() if self.mark else MARKING_FIELDS), *(() if self.key else ["key"])}
         record = {each.name: getattr(self, each.name) for each in fields(self) if each.name not in unsaid}
-        return record | {"schemas": list(self.schemas)}
+        return record | {"schemas": list(self.schemas), "assumptions": list(self.assumptions)}
 
 
 def as_number(answer: Answer | None) -> int | float | None:
     if answer is None or answer.value is None:
         return None
-    value = answer.value if answer.rounded is None else answer.rounded
+    value = answer.value
     if value.denominator == 1:
         return value.numerator
     return float(value) if abs(value) < 10**308 else None

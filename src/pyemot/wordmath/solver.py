@@ -15,23 +15,23 @@ from pyemot.wordmath.followups import follow_up, heeding
 from pyemot.wordmath.lessons import Correction, correct
 from pyemot.wordmath.loop import emot
 from pyemot.wordmath.proposer import Proposer
-from pyemot.wordmath.refine import unsettled
-from pyemot.wordmath.sandbox import Sandbox
 from pyemot.wordmath.settings import Settings
 from pyemot.wordmath.solution import Outcome, Solution, as_number
 from pyemot.wordmath.teaching import starters
+from pyemot.wordmath.verdicts import unsettled
 
 
 class Solver:
-    """Keeps the sandbox warm. Safe to share between threads."""
+    """Safe to share between threads."""
 
     def __init__(self, model: Model, memory: Memory | None, settings: Settings) -> None:
         self._model, self._settings = model, settings
         self._memory = None if settings.recall == "off" else memory
-        self._sandbox = Sandbox()
         self._seeded = threading.Event()
 
-    def solve(self, question: str, method: str, budget: Budget, trace: Trace, earlier: Sequence[str] = ()) -> Solution:
+    def solve(
+        self, question: str, method: str, budget: Budget, trace: Trace, earlier: Sequence[str] = (), key: str = ""
+    ) -> Solution:
         """A question that follows up `earlier` ones neither reads the memory nor teaches it."""
         if method != "emot" and method not in BASELINES:
             raise InputError(f"There is no method {method!r}. Choose from emot, {', '.join(BASELINES)}.")
@@ -39,9 +39,9 @@ class Solver:
         if not self._settings.distil:
             problem = Problem(problem.question)
         trace.add("question", problem.question)
-        proposer = Proposer(problem, self._model, self._sandbox, self._settings, budget, trace)
+        proposer = Proposer(problem, self._model, self._settings, budget, trace)
         try:
-            outcome = heeding(emot(proposer, None), question, problem) if earlier else self._run(proposer, method)
+            outcome = heeding(emot(proposer, None), question, problem) if earlier else self._run(proposer, method, key)
         except OutOfTime as error:
             outcome = Outcome("failed", str(error))
         answer = outcome.answer.text if outcome.answer else ""
@@ -54,6 +54,7 @@ class Solver:
             unit=outcome.answer.unit if outcome.answer else "",
             program=outcome.program,
             reasoning=outcome.reasoning,
+            assumptions=outcome.assumptions,
             method=method,
             schemas=tuple(outcome.lesson.recalled) if outcome.lesson else (),
             model_calls=budget.usage.calls,
@@ -67,21 +68,18 @@ class Solver:
             raise InputError("A correction is kept in the memory, and that is switched off.")
         problem = distil(question)
         trace.add("question", problem.question)
-        proposer = Proposer(problem, self._model, self._sandbox, self._settings, budget, trace)
+        proposer = Proposer(problem, self._model, self._settings, budget, trace)
         self._seed(self._memory, budget)
         correction = correct(proposer, self._memory, answer, " ".join(because.split()))
         trace.add("remember", correction.remark)
         return correction
 
-    def close(self) -> None:
-        self._sandbox.close()
-
-    def _run(self, proposer: Proposer, method: str) -> Outcome:
+    def _run(self, proposer: Proposer, method: str, key: str) -> Outcome:
         if method != "emot":
-            return unsettled(BASELINES[method](proposer))
+            return unsettled(proposer.problem, BASELINES[method](proposer))
         if self._memory:
             self._seed(self._memory, proposer.budget)
-        return emot(proposer, self._memory)
+        return emot(proposer, self._memory, key)
 
     def _seed(self, memory: Memory, budget: Budget) -> None:
         if not self._seeded.is_set():

@@ -12,11 +12,11 @@ from tqdm import tqdm
 from pyemot.errors import InputError
 from pyemot.jsonl import read_objects
 from pyemot.memory import Memory, Schema
-from pyemot.wordmath.answers import find_answer, read_answer
-from pyemot.wordmath.arithmetic import CALCULATOR_NOTE
+from pyemot.wordmath.answers import agree, find_answer, read_answer
 from pyemot.wordmath.distil import Problem, distil
 
 LONGEST_SOLUTION = 4000  # characters
+CALCULATOR_NOTE = re.compile(r"<<[^<>]*>>")  # as in 2 * 250 = <<2*250=500>>500
 _BATCH = 200
 
 
@@ -42,7 +42,7 @@ def taught_schema(question: str, solution: str, answer: str = "") -> Schema:
     stated = read_answer(answer, problem) or reached
     if stated is None:
         raise InputError("The example states no answer.")
-    if reached and not reached.matches(stated):
+    if reached and not agree(reached, stated, problem):
         raise InputError(f"The solution ends on {reached}, but the answer is given as {stated}.")
     if "answer is" not in solution.lower():
         solution = f"{solution}\nThe answer is {stated}.".strip()

@@ -4,7 +4,7 @@
 const TONES = {
   verified: "proved", right: "proved",
   agreed: "likely", replayed: "likely", refined: "likely", "probably right": "likely",
-  refuted: "bad", rejected: "bad", invalid: "bad", failed: "bad", error: "bad", wrong: "bad",
+  refuted: "bad", rejected: "bad", invalid: "bad", failed: "bad", unanswerable: "bad", error: "bad", wrong: "bad",
 };
 
 export function element(tag, className, ...children) {

@@ -1,24 +1,17 @@
-"""Reads the number that a text starts with, in any spelling: `1,250`, `2 1/4`, `1.5M`, `3 out of 8`, `5√2`."""
+"""Reads the number that a text starts with, in any spelling: `1,250`, `2 1/4`, `1.5M`, `3 out of 8`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 from fractions import Fraction
 
-from pyemot.wordmath.answers import formulas
+from pyemot.wordmath.answers.values import Number
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.numerals import CARDINALS, LONGEST_NUMBER, SCALES, numerals
+from pyemot.wordmath.numerals import CARDINALS, LONGEST_NUMBER, NUMBER_WORDS, SCALES, numerals, write
 
 _SCALES = SCALES | {"dozen": 12, "lakh": 10**5, "crore": 10**7, "bn": 10**9, "万": 10**4, "亿": 10**8, "億": 10**8}
 _SCALES |= dict.fromkeys(("grand", "tausend", "mille", "тысяч", "тысячи", "千"), 10**3)
-_SCALES |= dict.fromkeys(
-    ("millionen", "millones", "millón", "milhões", "milioni", "миллиона", "миллионов", "млн"), 10**6
-)
-_SCALES |= dict.fromkeys(("milliarde", "milliarden", "milliard"), 10**9)
-_LETTER_SCALES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
-_ORDINALS = "third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_PARTS = {word: size for size, word in enumerate(_ORDINALS.split(), 3)}
-_PARTS |= {"half": 2, "halve": 2, "quarter": 4, "hundredth": 100, "thousandth": 1000}
-_PART = rf"({'|'.join(_PARTS)})s?\b"
+_SCALES |= dict.fromkeys(("millionen", "millones", "millón", "milhões", "milioni", "миллиона", "млн"), 10**6)
+_PART = r"(half|halve|third|quarter|fourth|fifth|sixth|seventh|eighth|ninth|tenth)s?\b"
 _CARDINAL = rf"(?:{'|'.join(sorted(CARDINALS, key=len, reverse=True))})\b"
 _SCALE = rf"(?:{'|'.join(SCALES)})\b"
 _IN_WORDS = re.compile(
@@ -31,15 +24,6 @@ _ENGLISH = re.compile(
 _FLOAT_DIGITS = 15
 
 
-@dataclass(frozen=True)
-class Figure:
-    """`places` are the decimals that were shown. An `inexact` one went through floats."""
-
-    value: Fraction
-    places: int = 0
-    inexact: bool = False
-
-
 def in_digits(text: str) -> str:
     """`one hundred and five apples` becomes `105 apples`. Beside digits, a number in words is left alone."""
     if re.search(r"\d", text):
@@ -49,70 +33,65 @@ def in_digits(text: str) -> str:
     return _IN_WORDS.sub(lambda run: _spelt(run[0].lower()), text)
 
 
-def leading(text: str, problem: Problem) -> tuple[Figure, str] | None:
+def leading(text: str, problem: Problem) -> tuple[Number, str] | None:
     """The number without its sign, and the text after it."""
     if not (found := _digits(text, problem)):
         return None
-    figure, rest = found
-    value = figure.value
+    number, rest = found
+    value = number.value
     if part := re.match(r"(?:(?: and | |-)(\d{1,9}))? ?/ ?(\d+)(?![.,]?\d)", rest):
-        if not int(part[2]) or (part[1] and (figure.places or int(part[1]) >= int(part[2]))):
+        if not int(part[2]) or (part[1] and (number.places or int(part[1]) >= int(part[2]))):
             return None
-        figure = Figure(value + Fraction(int(part[1]), int(part[2])) if part[1] else value / int(part[2]))
+        if part[1]:
+            number = Number(f"{value} {part[1]}/{part[2]}", value + Fraction(int(part[1]), int(part[2])), "mixed")
+        else:
+            number = Number(f"{write(value)}/{part[2]}", value / int(part[2]), "fraction")
     elif part := re.match(r" out of ([1-9]\d*)(?![.,]?\d)| in ([1-9]\d*)(?: chance)?$", rest):
         if re.search(r"\bhow m(any|uch)\b", problem.goal, re.IGNORECASE):
-            return figure, ""  # a count, out of its total
-        figure = Figure(value / int(part[1] or part[2]))
+            return number, ""  # a count, out of its total
+        number = Number(f"{write(value)}/{part[1] or part[2]}", value / int(part[1] or part[2]), "fraction")
     elif part := re.match(r"[eE]([-+]?\d{1,3})\b| ?\* ?10 ?\^ ?\(?([-+]?\d{1,3})\b\)?", rest):
-        figure = Figure(value * Fraction(10) ** int(part[1] or part[2]), inexact=figure.inexact)
+        power = int(part[1] or part[2])
+        number = replace(number, text=f"{number.text} × 10^{power}", value=value * Fraction(10) ** power)
+        number = replace(number, form="scientific", places=number.places - power)
     elif part := re.match(rf" and (?:a|one) {_PART}", rest):
-        figure = Figure(value + Fraction(1, _PARTS[part[1]]))
+        number = Number("", value + Fraction(1, NUMBER_WORDS.get(part[1], 2)))
     elif (part := re.match(rf"[ -]{_PART}", rest)) and not re.search(rf"\b{part[1]}(s|[ -]grade)", problem.question):
-        figure = Figure(value / _PARTS[part[1]])
+        number = Number("", value / NUMBER_WORDS.get(part[1], 2))
     else:
         part = None
-    return _scaled(figure, rest[part.end() :] if part else rest, problem)
+    return _scaled(number, rest[part.end() :] if part else rest, problem)
 
 
-def worked_out(text: str) -> tuple[Figure, str] | None:
-    """A formula without variables, such as `5√2` or `10!`, and the words after it."""
-    found = re.fullmatch(r"((?:[\d .+*/^()!√π-]|sqrt|pi\b)+)((?<= )[^\W\d].*|[°%].*)?", text)
-    tree = formulas.parse(found[1]) if found else None
-    value = formulas.value_at(tree, {}) if tree else None
-    if found is None or value is None:
-        return None
-    return Figure(Fraction(value), inexact=isinstance(value, float)), f" {found[2] or ''}"
-
-
-def _digits(text: str, problem: Problem) -> tuple[Figure, str] | None:
+def _digits(text: str, problem: Problem) -> tuple[Number, str] | None:
     """English first, since models and programs write so in any language."""
     if len(text) > LONGEST_NUMBER:
         return None
     if repeating := re.match(r"(\d{1,30})\.(\d{0,30})\\(?:overline|bar)\{(\d{1,30})\}", text):
         whole, fixed, period = repeating.groups()
         tail = Fraction(int(period), 10 ** len(period) - 1)
-        return Figure((int(whole + fixed) + tail) / 10 ** len(fixed)), text[repeating.end() :]
+        return Number("", (int(whole + fixed) + tail) / 10 ** len(fixed)), text[repeating.end() :]
     grouped = not problem.english and re.match(r"[1-9]\d{0,2}\.\d\d0(?!\d)", text)  # 25.000
     if not grouped and (found := _ENGLISH.match(text)) and found[0]:
         digits, places = re.sub(r"[^\d.]", "", found[0]), len(found["decimals"] or "")
         inexact = places > 0 and len(digits.replace(".", "").lstrip("0")) >= _FLOAT_DIGITS
-        return Figure(Fraction(digits), places, inexact), text[found.end() :]
+        return Number(digits, Fraction(digits), places=places, inexact=inexact), text[found.end() :]
     foreign = not problem.english or re.fullmatch(r"[\d.]+,\d\d? ?€|0,\d{3,}", text)
-    if foreign and text[:1].isdigit():
-        first = numerals(re.sub("[万亿億]", " ", text), english=False)[0]
-        decimals = re.search(r",(\d+)$", first.text)
-        return Figure(first.value, len(decimals[1]) if decimals else 0), text[first.end :]
+    if foreign and text[:1].isdecimal() and (first := numerals(re.sub("[万亿億]", " ", text), english=False)):
+        decimals = re.search(r",(\d+)$", first[0].text)
+        places = len(decimals[1]) if decimals and first[0].value.denominator > 1 else 0
+        return Number(write(first[0].value), first[0].value, places=places), text[first[0].end :]
     return None
 
 
-def _scaled(figure: Figure, rest: str, problem: Problem) -> tuple[Figure, str]:
+def _scaled(number: Number, rest: str, problem: Problem) -> tuple[Number, str]:
     """A scale that the question counts in ("how many dozen") stays, as the unit."""
-    if (letter := re.match(r"[kKMB]\b", rest)) and not (letter[0] == "K" and "kelvin" in problem.question.lower()):
-        return Figure(figure.value * _LETTER_SCALES[letter[0]]), rest[1:]
+    if (letter := re.match(r"[kKM]\b", rest)) and not (letter[0] == "K" and "kelvin" in problem.question.lower()):
+        return Number("", number.value * (10**6 if letter[0] == "M" else 10**3)), rest[1:]
     word = re.match(rf" ?({'|'.join(_SCALES)})(?:s?\b|(?<![a-z]))", rest, re.IGNORECASE | re.ASCII)
     if word and not re.search(rf"\b(many|in) (more |fewer )?{word[1]}", problem.goal, re.IGNORECASE):
-        return _scaled(Figure(figure.value * _SCALES[word[1].lower()]), rest[word.end() :], problem)
-    return figure, rest
+        return _scaled(Number("", number.value * _SCALES[word[1].lower()]), rest[word.end() :], problem)
+    return number, rest
 
 
 def _spelt(run: str) -> str:

@@ -1,13 +1,12 @@
-"""Finds the answer in a model's reply, and in what a program printed."""
+"""Finds the answer in a model's reply."""
 
 import re
-from dataclasses import replace
 
-from pyemot.wordmath.answers.answer import Answer
-from pyemot.wordmath.answers.forms.parts import Parts
-from pyemot.wordmath.answers.forms.wording import Text
+from pyemot.wordmath.answers.compare import agree
 from pyemot.wordmath.answers.reading import ANY, read_answer
+from pyemot.wordmath.answers.showing import Answer
 from pyemot.wordmath.answers.spelling import plain, unbold
+from pyemot.wordmath.answers.values import Number
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import words
 
@@ -20,7 +19,7 @@ _NEW_QUESTION = re.compile(
 _ASKS = re.compile(r"^(?=.*\d).*\b(?:how (?:many|much)|what)\b.*\?", re.IGNORECASE | re.MULTILINE)
 _CODE_BLOCK = re.compile(r"```(?:python3?|py)\b.*?```", re.DOTALL | re.IGNORECASE)
 _SENTENCE_END = re.compile(
-    r"(?<![ap]\.m)(?<!\bRs)(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bsq)(?<!approx)\. (?!\d\d?(?:,|\.|$))"
+    r"(?<![ap]\.m)(?<!\bRs)(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bsq)(?<!approx)(?<!^[A-J])\. (?!\d\d?(?:,|\.|$))"
 )
 _BULLET = re.compile(r"^\s*(?:[-*•]|\(?[a-d]\)|\d[.)]) +")
 _LABELLED = re.compile(r"([^\W\d][\w' ]{0,40}?) ?[:=] ?[^:=]+")
@@ -31,7 +30,6 @@ _SECOND_THOUGHT = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_LINE = 1000
-_MOST_LINES = 200
 _MOST_MARKERS = 20
 
 
@@ -47,52 +45,42 @@ def own_part(reply: str) -> str:
     return reply.strip()
 
 
-def find_answer(reply: str, problem: Problem = ANY) -> Answer | None:
-    """The answer that a piece of reasoning ends on: the last one marked as such, or else its last result."""
-    text = own_part(unbold(_TAGGED.sub(r"\nAnswer: \1\n", _CODE_BLOCK.sub("", reply))))
-    markers = list(_MARKER.finditer(text))
-    for marker in reversed(markers[-_MOST_MARKERS:]):
+def conclusion(reply: str) -> str | None:
+    """What a piece of reasoning last marks as its answer."""
+    text = _prose(reply)
+    for marker in reversed(markers := list(_MARKER.finditer(text))[-_MOST_MARKERS:]):
         rest = text[marker.end() :].strip()
-        stated = _boxed(text, marker) if marker[0] == "\\boxed" else _statement(rest, problem)
+        stated = _boxed(text, marker) if marker[0] == "\\boxed" else _statement(rest)
         # "Answer:" may also head a whole solution, which then ends on its result.
         if marker is markers[-1] and re.search(r"\d.*=", stated.partition("; ")[0]) and "=" in rest[len(stated) :]:
-            break
-        if answer := read_answer(stated, problem):
-            return answer if _stands(answer, rest, problem) else None
-        if marker is markers[0] and (not re.search(r"\d", rest) or re.search(r"\d", stated)):
-            return None  # it says that it has none, or says more than can be read
-    return _last_result(text, problem)
+            return None
+        if stated:
+            return stated
+    return None
 
 
-def read_output(output: str, problem: Problem = ANY) -> Answer | None:
-    """A program's last line, or all its lines where each is a part of the answer."""
-    lines = [line.strip() for line in output.splitlines() if line.strip()]
-    last = read_answer(lines[-1], problem) if lines else None
-    if last is None or not 1 < len(lines) <= _MOST_LINES or isinstance(last.meaning, Parts):
-        return last
-    if labelled := _labelled_parts(lines, problem):
-        return labelled
-    whole = read_answer("; ".join(lines), problem)
-    if whole and isinstance(whole.meaning, Parts):
-        return whole if problem.form == "several" else replace(last, longer=whole)
-    return last
+def find_answer(reply: str, problem: Problem = ANY) -> Answer | None:
+    """The answer that a piece of reasoning ends on: the last one marked as such, or else its last result."""
+    text, stated = _prose(reply), conclusion(reply)
+    if stated is None:
+        return _last_result(text, problem)
+    answer = read_answer(stated, problem)
+    if answer and (doubt := _SECOND_THOUGHT.search(text, list(_MARKER.finditer(text))[-1].end())):
+        return answer if agree(_last_result(text[doubt.end() :], problem), answer, problem) else None
+    return answer
 
 
-def _stands(answer: Answer, rest: str, problem: Problem) -> bool:
-    """After second thoughts, a marked answer counts only if the reply comes back to it."""
-    if not (doubt := _SECOND_THOUGHT.search(rest)):
-        return True
-    last = _last_result(rest[doubt.end() :], problem)
-    return bool(last and last.matches(answer))
+def _prose(reply: str) -> str:
+    return own_part(unbold(_TAGGED.sub(r"\nAnswer: \1\n", _CODE_BLOCK.sub("", reply))))
 
 
-def _statement(rest: str, problem: Problem) -> str:
-    """The sentence after a marker, or the list that stands below it."""
+def _statement(rest: str) -> str:
+    """The sentence after a marker, or the list or the displayed formula that stands below it."""
+    if display := re.match(r"(?:\$\$|\\\[)(.*?)(?:\$\$|\\\])", rest, re.DOTALL):
+        return display[1].strip()
     lines = rest.partition("\n\n")[0].splitlines()
-    listed = all(_BULLET.match(line) or _LABELLED.fullmatch(line) for line in lines)
-    if len(lines) > 1 and listed and (problem.form == "several" or _labelled_parts(lines, problem)):
+    if len(lines) > 1 and all(_BULLET.match(line) or _LABELLED.fullmatch(line) for line in lines):
         return "; ".join(_BULLET.sub("", line).rstrip(".,;") for line in lines)
-    lines = [line for line in lines if line.strip() not in ("\\[", "$$")]
     return _SENTENCE_END.split(lines[0])[0] if lines else ""
 
 
@@ -109,44 +97,31 @@ def _boxed(text: str, marker: re.Match[str]) -> str:
     return f"{''.join(price.groups()) if price else ''}{content}{after[1] or '' if after else ''}"
 
 
-def _labelled_parts(lines: list[str], problem: Problem) -> Answer | None:
-    """The last lines, where each gives one of the things that the question names: `Chickens: 23`, `Rabbits: 12`."""
-    asked = {word.removesuffix("s") for word in words(problem.asking)}
-    parts: dict[str, str] = {}
-    for line in reversed(lines):
-        found = _LABELLED.fullmatch(line := _BULLET.sub("", line).rstrip(".,; "))
-        label = found[1].lower() if found else ""
-        if not found or label in parts or re.search(r"total|answer|result|sum|together|difference", label):
-            break
-        if problem.form != "several" and not {word.removesuffix("s") for word in words(label)} <= asked:
-            break
-        parts[label] = line
-    several = problem.form == "several" or " and " in problem.asking
-    return read_answer(", ".join(reversed(parts.values())), problem) if several and len(parts) > 1 else None
-
-
 def _last_result(text: str, problem: Problem) -> Answer | None:
-    """With no marker, the end of the last sentence that has a number."""
-    lines = [line for line in text.splitlines() if re.search(r"\d", line) and len(line) <= _LONGEST_LINE]
+    """With no marker: the labelled lines that it ends on, or the end of the last sentence that has a number."""
+    lines = [
+        _BULLET.sub("", line) for line in text.splitlines() if re.search(r"\d", line) and len(line) <= _LONGEST_LINE
+    ]
     if not lines:
         return read_answer(text, problem) if len(text.split()) <= 3 else None
-    if labelled := _labelled_parts(lines, problem):
-        return labelled
-    sentences = re.split(r"(?<=[a-z\d][.!]) ", plain(_BULLET.sub("", lines[-1])))
+    if len(parts := asked_parts(lines, problem)) > 1:
+        return read_answer(", ".join(parts), problem)
+    sentences = re.split(r"(?<=[a-z\d][.!]) ", plain(lines[-1]))
     sentence = next((part for part in reversed(sentences) if re.search(r"\d", part)), "")
-    sentence = re.sub(r"^(?:so|thus|therefore|hence|then|finally),? ", "", sentence, flags=re.IGNORECASE)
-    tail = re.split(r"(?<![<>])[=≈]|\b(?:is|are|be|was|were|equals)\b(?=\D{0,20}\d)", sentence)[-1]
-    tries = [sentence, tail] if problem.form not in ("number", "duration") or tail == sentence else [tail]
-    tries.append(
-        re.sub(r"(?<=[\w%]) (?:for|in|on|after|from|with|at|of|by|to(?= \D)|when|if) (?:[^\d,]* )?[$\d].*", "", tail)
-    )
-    answers = filter(None, (read_answer(each, problem) for each in tries))
-    return next((answer for answer in answers if not _is_prose(answer)), None)
+    tail = re.sub(r"(?i)^(?:so|thus|therefore|hence|then),? ", "", re.split(r"(?<![<>])[=≈]", sentence)[-1].strip())
+    answer = read_answer(tail, problem)
+    return answer if answer and (isinstance(answer.meaning, Number) or len(tail.split()) <= 3) else None
 
 
-def _is_prose(answer: Answer) -> bool:
-    items = answer.meaning.items if isinstance(answer.meaning, Parts) else (answer.meaning,)
-    return any(isinstance(item, Text) for item in items)
+def asked_parts(lines: list[str], problem: Problem) -> list[str]:
+    """The last lines, as far as each is labelled with something that the goal names: `Chickens: 23`, `Rabbits: 12`."""
+    asked, parts = {word.removesuffix("s") for word in words(problem.goal)}, list[str]()
+    for line in reversed(lines):
+        found = _LABELLED.fullmatch(line := line.rstrip(".,; "))
+        if not found or not {word.removesuffix("s") for word in words(found[1])} <= asked - {"total"}:
+            break
+        parts.insert(0, line)
+    return parts
 
 
 def _braced(text: str) -> str:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
-from pyemot.wordmath.topics import UNIT_WORD
+from pyemot.wordmath.numerals import UNIT_WORD
 
 # Each currency's spellings, and those of its hundredth part.
 _CURRENCIES = {
@@ -74,10 +74,6 @@ class Unit:
         """Whether it is a currency's whole unit, which is shown to the cent."""
         return self.base in _CURRENCIES and self.base != "¥"
 
-    @property
-    def small_change(self) -> bool:
-        return self.base in _MONEY and _MONEY[self.base][1] < 1
-
 
 NO_UNIT = Unit()
 
@@ -130,6 +126,11 @@ def convert(value: Fraction, unit: Unit, to: Unit) -> Fraction | None:
 
 def is_measure(term: str) -> bool:
     return term not in _MONEY and _pint_unit(term) is not None
+
+
+def is_noun(unit: Unit) -> bool:
+    """Whether it only names what is counted."""
+    return unit.base not in (*_MONEY, "%") and not is_measure(unit.base)
 
 
 def _is_plain_measure(word: str) -> bool:

@@ -7,6 +7,7 @@ from pyemot.memory import Lesson, Memory
 from pyemot.wordmath.answers import Answer
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.puzzles import IMPOSSIBLE, Puzzle
+from pyemot.wordmath.sandbox import runner
 from pyemot.wordmath.solution import Outcome
 
 SEARCH = "search"  # the kind of schema whose program takes `numbers`, `target` and `operators`
@@ -24,7 +25,7 @@ def solve_puzzle(puzzle: Puzzle, proposer: Proposer, memory: Memory | None) -> O
     for entry in recalled:
         schema = entry.schema
         inputs = {"numbers": list(puzzle.numbers), "target": puzzle.target, "operators": puzzle.operators}
-        run = proposer.sandbox.run(schema.program, inputs, min(_SECONDS, budget.remaining()), budget)
+        run = runner.run(schema.program, inputs, min(_SECONDS, budget.remaining()), budget)
         found = run.output.strip()
         trace.add("search", f"Schema {schema.id} gives {run.error or found}", program=schema.program)
         budget.check()

@@ -80,7 +80,7 @@ def course(function: str, numbers: Sequence[Fraction], also: Sequence[Fraction] 
         printed: list[tuple[Fraction, set[int]]] = []
         for statement in ast.parse(function).body:
             match statement:
-                case ast.Assign([ast.Name("unit" | "form")], ast.Constant(str())) | ast.Import():
+                case ast.Assign([ast.Name("unit")], ast.Constant(str())) | ast.Import():
                     pass
                 case ast.Assign([ast.Name(name)], value) if name not in parameters:
                     names[name] = step(value)

@@ -6,9 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pyemot.memory import Entry, Lesson, Memory, Schema
-from pyemot.wordmath.answers import Answer, read_answer, with_unit
+from pyemot.wordmath.answers import Answer, agree
+from pyemot.wordmath.answers.showing import shown
+from pyemot.wordmath.answers.units import NO_UNIT, read_unit
+from pyemot.wordmath.answers.values import Number
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.numerals import write
 from pyemot.wordmath.replay.evidence import Instance, instances
 from pyemot.wordmath.replay.formula import bind, course, essence, parameterise
 from pyemot.wordmath.replay.wording import wording
@@ -56,7 +58,7 @@ def study(problem: Problem, checked: Outcome, memory: Memory) -> tuple[list[Sche
     refuted = [
         schema.id
         for schema, result in results
-        if result and result != answer and any(seen.is_like(instance) for seen in instances(schema))
+        if result and not agree(result, answer, problem) and any(seen.is_like(instance) for seen in instances(schema))
     ]
     if not confirmed and checked.status == "agreed" and (function := parameterise(checked.program, instance.numbers)):
         retracted = {essence(entry.schema.program) for entry in stored if entry.forgotten}
@@ -86,4 +88,4 @@ def _is_covered(function: str, seen: Sequence[Instance], asked: Instance, proble
 
 def _answer(function: str, instance: Instance, problem: Problem) -> Answer | None:
     taken = course(function, instance.numbers)
-    return read_answer(with_unit(write(taken.result), instance.unit), problem) if taken else None
+    return shown(Number("", taken.result, unit=read_unit(instance.unit) or NO_UNIT), problem) if taken else None

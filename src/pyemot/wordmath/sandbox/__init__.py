@@ -1,5 +1,1 @@
-"""Runs a model's program apart from the machine, in exact arithmetic."""
-
-from pyemot.wordmath.sandbox.runner import SECONDS, Run, Sandbox
-
-__all__ = ["SECONDS", "Run", "Sandbox"]
+"""Runs a model's program on real Python, apart from the machine and in exact arithmetic."""

@@ -1,0 +1,85 @@
+"""Finds the numbers that an attempt used and that nobody gave."""
+
+import ast
+import re
+from collections.abc import Callable, Collection
+from fractions import Fraction
+from itertools import product
+
+from pyemot.wordmath import computing
+from pyemot.wordmath.distil import Problem
+from pyemot.wordmath.numerals import UNIT_WORD, numerals
+
+_CONVERSIONS = frozenset(
+    Fraction(number)
+    for number in """3 4 7 10 12 14 16 24 28 29 30 31 32 36 52 60 90 100 144 180 360 365 365.25 366 1000 1024 1440 1760
+    2000 3600 5280 10000 86400 1000000 0.5 0.25 0.1 0.01 0.001 1.8 273.15 2.54 0.3048 1.6 1.609 1.60934 1.609344 2.2
+    3.14 3.1416 3.14159 9.8 9.81""".split()  # noqa: SIM905
+)
+_SMALL = frozenset(map(Fraction, (*range(13), "0.05", "0.75", "1.5")))
+_A_CONVERSION = re.compile(rf"\b(?:{UNIT_WORD}|dozen|pi\b|g\b|gravity|total|percent|sec|min|angle|kelvin|conver)")
+_A_KNOWN_COUNT = re.compile(
+    r"\b(?:sides?|legs?|wheels?|faces?|edges?|vertices|cards?|suits?|aces?|hearts?|dice|die|outcomes?|fingers?|eyes"
+    r"|quarters?|dimes?|nickels?|penny|weekdays?|working|base|mod\w*|month|n)\b"
+)
+_A_PRICE = re.compile(r"rate|price|cost|wage|pay\b|fee|tax|vat|salary|exchange|fare|assum|guess|example")
+_ASSUMES = re.compile(r"\b(?:assum\w+|let's say|let us say|typical\w*)\b", re.IGNORECASE)
+_MOST_TRIED = 8
+
+
+def in_program(
+    program: str, problem: Problem, told: Collection[Fraction], changes: Callable[[str], bool]
+) -> tuple[str, ...]:
+    """Only a number that the answer depends on counts, so a search's bound is none. `told` are the house rules'."""
+    tree, lines = ast.parse(program), program.splitlines()
+    nodes = computing.sources(tree)
+    names = {
+        node.value: ast.unparse(node.targets[0]).lower().replace("_", " ")
+        for node in nodes
+        if isinstance(node, ast.Assign)
+    }
+    given, near = _given(problem, told)
+    found: dict[Fraction, str] = {}
+    for node in nodes:
+        if isinstance(node, ast.Constant) and not isinstance(node.value, str):
+            line = lines[node.lineno - 1].strip()
+            name = names.get(node, "") + " assumed" * bool(_ASSUMES.search(line))
+            found |= {
+                n: line for n in computing.constants(node) if n not in given and not _is_known(n, name, near, problem)
+            }
+    tried = list(found.items())[:_MOST_TRIED]
+    return tuple(dict.fromkeys(line for old, line in tried if changes(computing.changed(tree, old, old + 1))))
+
+
+def in_reasoning(reasoning: str, problem: Problem, told: Collection[Fraction]) -> tuple[str, ...]:
+    """The sentences that say that they assume a number."""
+    given, _ = _given(problem, told)
+    found = []
+    for sentence in re.split(r"(?<=[.!?])\s+|\n+", reasoning):
+        if said := _ASSUMES.search(sentence):
+            clause = re.split(r", |=", sentence[said.end() :])[0]
+            is_price = re.search(r"[$€£¥₹%]", clause) or _A_PRICE.search(clause.lower())
+            fact = not is_price and (_A_CONVERSION.search(clause.lower()) or _A_KNOWN_COUNT.search(clause.lower()))
+            known = given | _CONVERSIONS if fact else given
+            if any(numeral.value not in known for numeral in numerals(clause)):
+                found.append(re.sub(r"(?i)^\W*assumption\W*", "", sentence).strip()[:200])
+    return tuple(found)
+
+
+def _given(problem: Problem, told: Collection[Fraction]) -> tuple[set[Fraction], set[Fraction]]:
+    """The numbers that were given, in any form, and those that are one step from them."""
+    plain = {*problem.quantities, *told}
+    steps = {step for a, b in product(plain, plain) if b for step in (a + b, a - b, a * b, a / b, a + b / 60)}
+    near = steps | {number + step for number in plain for step in (-1, 12)}
+    return {*computing.forms(problem, told), Fraction(0), Fraction(1)}, near
+
+
+def _is_known(number: Fraction, name: str, near: Collection[Fraction], problem: Problem) -> bool:
+    """A number with a name is a stated fact, so more is asked of it than of one in a calculation. No price is known."""
+    if _A_PRICE.search(name):
+        return number == Fraction(3, 2) and "half" in problem.question
+    if number in near or number == 2 or (not (name and problem.written) and number in _CONVERSIONS | _SMALL):
+        return True
+    if _A_KNOWN_COUNT.search(name):
+        return number in _SMALL | _CONVERSIONS
+    return bool(_A_CONVERSION.search(name)) and number in _CONVERSIONS

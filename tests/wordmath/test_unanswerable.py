@@ -1,0 +1,97 @@
+"""Questions with no answer or with two, and facts that nobody gave."""
+
+import json
+
+import pytest
+from wordscript import CRATES, in_turn
+
+from pyemot import Engine, Settings
+from pyemot.memory.exchange import from_record
+
+PAY = "Priya worked 46 hours. What is her pay?"
+INVOICE = "An invoice is dated 31 April 2027 and is due 30 days later. What is the due date?"
+STOCK = "We had 120 boxes and shipped 85 and then 60. How many boxes are left?"
+NO_RATE = "Cannot be answered: the hourly rate is not given."
+INVENTS = "hourly_rate = 10\nanswer = 46 * hourly_rate"
+
+
+@pytest.fixture
+def solve(endpoint):
+    def run(question, reasonings, programs, model="strong"):
+        server = endpoint(in_turn(reasonings, programs))
+        with Engine(model, base_url=server.url, settings=Settings(recall="off")) as engine:
+            return engine.solve(question)
+
+    return run
+
+
+@pytest.mark.parametrize("model", ["strong", "tiny-1.5b"])
+@pytest.mark.parametrize(
+    ("question", "reasoning", "program", "cause"),
+    [
+        (PAY, NO_RATE, INVENTS, "hourly rate"),
+        (PAY, "The hourly rate is not given, so her pay cannot be determined from 46 hours.", INVENTS, "hourly rate"),
+        (PAY, "We need her rate, which is missing.\nThe answer is unknown.", INVENTS, "rate"),
+        (PAY, "Assuming $15 an hour, 46 * 15 = 690.\nThe answer is $690.", "raise Unanswerable('no rate')", "no rate"),
+        (PAY, NO_RATE, "print('The rate is not given, so I cannot calculate it')", "hourly rate"),
+        (
+            INVOICE,
+            "April has only 30 days, so 31 April does not exist.",
+            "raise ValueError('There is no such date here')",
+            "April",
+        ),
+    ],
+)
+def test_an_objection_that_stands_ends_the_question_at_once(solve, model, question, reasoning, program, cause):
+    solution = solve(question, [reasoning], [program], model)
+    assert (solution.status, solution.answer, solution.model_calls) == ("unanswerable", "", 2)
+    assert cause in solution.check
+
+
+def test_a_program_that_computes_cannot_show_that_the_facts_fit(solve):
+    objection = "Cannot be answered: it is impossible to ship 145 of 120 boxes."
+    assert solve(STOCK, [objection], ["answer = 120 - 85 - 60"]).status == "unanswerable"
+    assert solve(STOCK, ["The answer is -25."], ["answer = 120 - 85 - 60"]).status == "unchecked"
+
+
+def test_but_it_shows_that_nothing_is_missing(solve):
+    objection = "Cannot be answered: the size of a crate is not given."
+    lasting = solve(CRATES, [objection], ["answer = 1250 * 48"])
+    assert (lasting.status, lasting.value, "objected" in lasting.check) == ("unchecked", 60000, True)
+    assert solve(CRATES, [objection, "The answer is 60000."], ["answer = 1250 * 48"]).status == "refined"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "program", "assumed"),
+    [
+        (PAY, 460, INVENTS, ["hourly_rate = 10"]),
+        (PAY, 782, "answer = 46 * 17", ["answer = 46 * 17"]),
+        ("How many lorries do 36 pallets need?", 3, "per_lorry = 12\nanswer = 36 / per_lorry", ["per_lorry = 12"]),
+        ("How many hours are 5 days?", 120, "hours_per_day = 24\nanswer = 5 * hours_per_day", []),
+        ("How many legs have 5 spiders?", 40, "legs_each = 8\nanswer = 5 * legs_each", []),
+        ("What times 7 is 91?", 13, "limit = 500\nanswer = [n for n in range(limit) if 7 * n == 91][0]", []),
+        ("A price rises 25% twice. By what factor?", 1.5625, "price = 80\nanswer = price * 1.25 * 1.25 / price", []),
+    ],
+)
+def test_a_number_that_nobody_gave_is_listed_and_the_answer_is_not_checked(solve, question, answer, program, assumed):
+    solution = solve(question, [f"The answer is {answer}."], [program])
+    assert (solution.record()["assumptions"], solution.status) == (assumed, "unchecked" if assumed else "agreed")
+
+
+def test_so_is_one_that_the_reasoning_admits_but_not_one_from_a_house_rule(endpoint):
+    server = endpoint(in_turn(["I assume a rate of $10 an hour.\nThe answer is $460."], ["answer = 46 * 10"]))
+    with Engine("strong", base_url=server.url) as engine:
+        assert engine.solve(PAY).assumptions == ("I assume a rate of $10 an hour.",)
+        engine.memory.put([from_record({"description": "Priya's pay is $10 an hour."})])
+        assert engine.solve(PAY).status == "agreed"
+
+
+def test_a_question_with_two_readings_gets_both(solve):
+    both = "either 25% (if points) or 21% (if relative)"
+    solution = solve("A margin of 20% rose by 5%. What is it now?", [f"The answer is {both}."], ["answer = 20 + 5"])
+    assert (solution.status, solution.answer, solution.model_calls) == ("unchecked", both, 2)
+
+
+def test_the_command_exits_with_1(emot, endpoint):
+    done = emot("solve", PAY, "--json", "--model", "m", "--base-url", endpoint(in_turn([NO_RATE], [INVENTS])).url)
+    assert (done.returncode, json.loads(done.stdout)["status"]) == (1, "unanswerable")
