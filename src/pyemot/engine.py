@@ -158,12 +158,17 @@ class Engine:
         proof_only: bool = False,
         hide_tests: bool = False,
         faster: bool = False,
+        repair: bool = False,
+        allow: Sequence[str] = (),
         budget: float | Budget = PROOF_SECONDS,
         on_step: Listener | None = None,
         remember: bool = True,
     ) -> "ProofResult":
-        """Write the code and the proof for a task's folder or `.lean` file. Only `verified` means proved."""
-        loaded = _load(task, proof_only)
+        """Write the code and the proof for a task's folder or `.lean` file. Only `verified` means proved.
+
+        With `repair`, the proofs that fail are worked on too. `allow` names the axioms that are trusted.
+        """
+        loaded = _load(task, proof_only, allow, repair)
         prover = self._prover().within(self._lean_scope(loaded.path, asks=use_model, faster=faster))
         with self._task(budget, on_step) as (limit, trace):
             result = prover.prove(loaded, limit, trace, hide_tests=hide_tests, faster=faster, use_model=use_model)
@@ -329,7 +334,10 @@ def _open_models(config: Config, parts: ExitStack) -> dict[str, Model]:
     return {role: parts.enter_context(closing(model)) for role, model in models.items()}
 
 
-def _load(task: "PathLike | Task", proof_only: bool) -> "Task":
-    from pyemot.lean.tasks.formats import load_task
+def _load(task: "PathLike | Task", proof_only: bool, allow: Sequence[str] = (), repair: bool = False) -> "Task":
+    from pyemot.lean.tasks.formats import checked_axioms, load_task
 
-    return load_task(Path(task), proof_only=proof_only) if isinstance(task, str | os.PathLike) else task
+    loaded = load_task(task, proof_only=proof_only, repair=repair) if isinstance(task, str | os.PathLike) else task
+    return replace(
+        loaded, allowed=checked_axioms(allow) or loaded.allowed, repair=loaded.repair or (repair and loaded.is_plain)
+    )

@@ -20,6 +20,7 @@ from pyemot.jobs.runner import Ticket
 from pyemot.jsonl import Record
 from pyemot.lean.runtime.projects import find_project
 from pyemot.lean.solve import delivery
+from pyemot.lean.solve.leftovers import is_finished
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.tasks import inplace, projects
 from pyemot.lean.tasks.choosing import Choice, choose
@@ -31,7 +32,7 @@ _QUIET_STEPS = ("task", "result", "remember")
 _RESTS_ON_IMPORTS = ("verified", "refuted", "invalid", "unproved", "timeout")
 _CUT_SHORT = "cut short"
 """In the journal, the status of a task that Ctrl-C wound up. What it had come to is in `result`."""
-_LATER_FIELDS = ("chosen", "proof_only", "allowed", "settled")
+_LATER_FIELDS = ("chosen", "proof_only", "allowed", "settled", "repair", "wanted")
 """Those of a task that the first resume files did not know. Unset, they are no part of its key."""
 
 Subject = tuple[Path, Task | None]
@@ -49,6 +50,7 @@ class ProvePlan:
     seconds: float
     identity: object = None
     proof_only: bool = False
+    repair: bool = False
     allowed: tuple[str, ...] = ()
     out: Path | None = None
     in_place: bool = False
@@ -91,6 +93,8 @@ def _results(
     redo = _RESTS_ON_IMPORTS if any(find_project(engine.config.project, path) for path in plan.names) else ()
     waves = projects.waves(plan.names)
     for paths in waves if plan.in_place else [[path for wave in waves for path in wave]]:
+        if plan.repair:
+            paths = [path for path in paths if len(plan.names) == 1 or not is_finished(path, engine.config.project)]
         tickets = interruption.until_then(_tickets(plan, paths, journal, redo))
         yield from runner.run(tickets, pool, journal, plan.seconds, redo=(*redo, _CUT_SHORT))
 
@@ -107,7 +111,7 @@ def _tickets(
     """Among others, a task that cannot be read is `invalid`, and the rest go on."""
     for path in paths:
         try:
-            task = replace(load_task(path, proof_only=plan.proof_only), allowed=plan.allowed)
+            task = replace(load_task(path, proof_only=plan.proof_only, repair=plan.repair), allowed=plan.allowed)
             task = choose(task, plan.choices.get(path, ()))
             if plan.in_place:
                 inplace.check_writable(task)

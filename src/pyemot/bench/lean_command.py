@@ -38,6 +38,58 @@ def add_suites(suites: options.Subparsers) -> None:
         options.add_proving_options(parser)
         options.add_json_option(parser)
         parser.set_defaults(run=_run)
+    _add_reprove(suites.add_parser("reprove", help="prove a sample of a Lake project's own theorems again"))
+
+
+def _add_reprove(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("root", type=Path, metavar="PROJECT", help="a Lake project that builds")
+    parser.add_argument("files", type=Path, nargs="*", metavar="FILE", help="files or folders of it; default: all")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder; default: one under EMOT_HOME")
+    parser.add_argument("--limit", type=options.positive_int, default=100, metavar="N", help="theorems; default: 100")
+    parser.add_argument("--seed", type=int, default=0, help="chooses the sample")
+    parser.add_argument("--budget", type=options.seconds, default=20.0, metavar="SECONDS", help="each; default: 20")
+    parser.add_argument("--no-memory", action="store_true", help="neither recall nor learn")
+    parser.add_argument("--no-corrosion", action="store_true", help="let nothing in the memory fade")
+    parser.add_argument("--no-compare", action="store_true", help="do not also prove each with --no-memory")
+    parser.add_argument("--no-baseline", action="store_true", help="do not also run Lean's own tactics")
+    parser.add_argument(
+        "--no-model", action="store_true", help="use no model, which is the default unless one is named"
+    )
+    options.add_model_options(parser)
+    options.add_json_option(parser)
+    parser.set_defaults(run=_reprove)
+
+
+def _reprove(args: argparse.Namespace) -> int:
+    from pyemot.bench import lean, reprove
+
+    config = options.config_of(args, project=args.root).portable()
+    root = args.root.resolve()
+    sampling = reprove.Sampling(
+        suite=args.suite,
+        data=str(root),
+        budget=args.budget,
+        proof_only=True,
+        hide_tests=True,
+        use_model=bool(args.model or args.base_url) and not args.no_model,
+        memory="none" if args.no_memory else "empty",
+        baseline=not args.no_baseline,
+        files=list(map(str, args.files)),
+        size=args.limit,
+        seed=args.seed,
+        compares=not args.no_compare,
+        corrodes=not args.no_corrosion,
+    )
+    theorems = reprove.sample(root, args.files, args.limit, args.seed)
+    run = lean.begin(sampling, config, args.out)
+    records = reprove.measure(run, theorems, sampling, config)
+    summary = reprove.summarise(records) | {"suite": args.suite, "run": str(run.folder)}
+    if args.json:
+        for record in (*records, summary):
+            options.print_json(record)
+    else:
+        options.print_text(reprove.describe(summary))
+    return 0
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -19,7 +19,7 @@ def describe(result: "ProofResult") -> str:
     lines = [line for goal in result.goals for line in _goal(result, goal)]
     lines += [f"{result.id}: {result.status}" + (f" ({', '.join(facts)})" if facts else "")]
     lines += [result.reason] if result.status in _WHOLE_FILE or not result.goals else []
-    lines += [_labelled(label, text) for label, text in _parts(result).items()]
+    lines += [result.diff] if result.diff else [_labelled(label, text) for label, text in _parts(result).items()]
     lines += [*result.notes, f"File: {result.file}" if result.file else ""]
     if result.partial_file:
         lines.append(f"Partly finished file: {result.partial_file}")
@@ -35,7 +35,7 @@ def _goal(result: "ProofResult", goal: dict[str, Any]) -> list[str]:
     details += [_labelled("Left to prove", state) for state in left[:_MOST_OPEN_GOALS]]
     details += [f"And {len(left) - _MOST_OPEN_GOALS} more."] if len(left) > _MOST_OPEN_GOALS else []
     details += [] if result.unproved_code else [_labelled("Found so far, NOT verified", goal.get("draft", ""))]
-    details += [] if result.file or result.partial_file else [goal.get("solution", "")]
+    details += [] if result.file or result.partial_file or result.diff else [goal.get("solution", "")]
     head = f"{_short(result.origin) or result.id}:{goal['line']}: {goal['name']}: {goal['status']}"
     return [head, *(textwrap.indent(text, "    ") for text in details)]
 

@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,9 +19,11 @@ if TYPE_CHECKING:
 _HOLES_A_BUDGET = 4
 _SAME_COMMAND = (
     *("paths", "only", "proof_only", "budget", "project", "no_model", "model", "planner_model", "verifier_model"),
-    *("docs", "hide_tests", "faster", "in_place", "out", "memory", "allow"),
+    *("docs", "hide_tests", "faster", "in_place", "out", "memory"),
 )
 """Resume files are named after these flags, in this order. Where the work runs and how it is shown may change."""
+_LATER_FLAGS = ("only", "allow", "repair", "no_memory")
+"""These are part of the name only where they are given."""
 _NAMING = "0.1.0"
 """It is part of a resume file's name, and stays as it is from release to release."""
 
@@ -34,6 +37,8 @@ def register(subparsers: options.Subparsers) -> None:
     options.add_proving_options(prove)
     prove.add_argument("--hide-tests", action="store_true", help="work from the spec alone, and run no tests")
     prove.add_argument("--faster", action="store_true", help="have the model improve on code read off the spec")
+    prove.add_argument("--repair", action="store_true", help="also work on theorems whose proofs fail")
+    prove.add_argument("--no-memory", action="store_true", help="neither recall nor learn")
     prove.add_argument("--in-place", action="store_true", help="write what is verified into the task's own file")
     add_allow_option(prove)
     add_output_options(prove)
@@ -61,8 +66,8 @@ def run_prove(args: argparse.Namespace) -> int:
 
     if args.faster and args.no_model:
         raise InputError("--faster needs a model, so it cannot go with --no-model.")
-    choices = find_chosen(args.paths, args.only or ())
-    config = options.config_of(args)
+    choices = find_chosen(args.paths, args.only or (), repair=args.repair)
+    config = replace(options.config_of(args), memory=None) if args.no_memory else options.config_of(args)
     if not (paths := list(choices)):
         if _show_leftovers(args, paths, config):
             return 1
@@ -74,27 +79,30 @@ def run_prove(args: argparse.Namespace) -> int:
         options.proof_seconds(args, config),
         identity=None if len(paths) == 1 and (paths == args.paths or choices[paths[0]]) else _identity(args, config),
         proof_only=args.proof_only,
+        repair=args.repair,
         allowed=checked_axioms(args.allow or ()),
         out=args.out,
         in_place=args.in_place,
         choices=choices,
         holes_a_budget=None if args.budget else _HOLES_A_BUDGET,
     )
-    statuses: list[str] = []
+    results: list[ProofResult] = []
 
     def report(result: "ProofResult") -> None:
         show(result, as_json=args.json)
-        statuses.extend(goal["status"] for goal in result.goals)
+        results.append(result)
 
     with Engine.from_config(config) as engine, open_pool(engine, args.jobs, args.scheduler) as pool:
         verified = prove_all(plan, engine, pool, report)
-    others = 0 if args.only else _show_leftovers(args, paths, config)
-    if len(paths) + others > 1:
+    total = len(results)
+    total += 0 if args.only or args.repair else _show_leftovers(args, paths, config)
+    if not total:
+        print("There is nothing left to prove.", file=sys.stderr)
+    if total > 1:
+        statuses = [goal["status"] for result in results for goal in result.goals]
         tally = ", ".join(f"{count} {status}" for status, count in Counter(statuses).most_common())
-        print(
-            f"{verified} of {len(paths) + others} verified." + (f" Goals: {tally}." if tally else ""), file=sys.stderr
-        )
-    return 0 if verified == len(paths) + others else 1
+        print(f"{verified} of {total} verified." + (f" Goals: {tally}." if tally else ""), file=sys.stderr)
+    return 0 if verified == total else 1
 
 
 def _show_leftovers(args: argparse.Namespace, tasks: Sequence[Path], config: "Config") -> int:
@@ -111,7 +119,7 @@ def _identity(args: argparse.Namespace, config: "Config") -> object:
     from pyemot.config import resolve
 
     given = vars(args) | {"planner_model": config.planner_model, "verifier_model": config.verifier_model}
-    flags = {name: given[name] for name in _SAME_COMMAND if given[name] or name not in ("only", "allow")}
+    flags = {name: given[name] for name in (*_SAME_COMMAND, *_LATER_FLAGS) if given[name] or name not in _LATER_FLAGS}
     return [Path.cwd(), _NAMING, resolve().model, flags]
 
 

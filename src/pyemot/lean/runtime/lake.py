@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -138,8 +139,7 @@ def _arguments(toolchain: Toolchain, module: str, budget: Budget) -> str:
 
 
 def _lake(toolchain: Toolchain, arguments: Sequence[str], budget: Budget) -> tuple[int, str, str]:
-    waiting = f"Waiting for Lake to build in {toolchain.project}. {_HINT}"
-    patience = threading.Timer(_PATIENCE_SECONDS, print, [waiting], {"file": sys.stderr})
+    patience = threading.Timer(_PATIENCE_SECONDS, _explain_the_wait, [toolchain.project])
     patience.start()
     try:
         return outcome_of([toolchain.variables["LAKE"], *arguments], toolchain.project, budget, seconds=BUILD_SECONDS)
@@ -147,6 +147,11 @@ def _lake(toolchain: Toolchain, arguments: Sequence[str], budget: Budget) -> tup
         raise Unbuilt(f"Lake was still building after {BUILD_SECONDS // 60} minutes. {_HINT}") from None
     finally:
         patience.cancel()
+
+
+@cache
+def _explain_the_wait(project: Path) -> None:
+    print(f"Waiting for Lake to build in {project}. {_HINT}", file=sys.stderr)
 
 
 def _header_of(file: Path) -> str:

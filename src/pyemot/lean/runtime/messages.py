@@ -18,6 +18,8 @@ class Note(TypedDict):
     endLine: int
     endColumn: int
     text: str
+    isGap: bool
+    """Whether it says that a declaration uses `sorry`."""
 
 
 class Span(TypedDict):
@@ -129,6 +131,10 @@ class Finished(Blank):
     mode: Mode
 
 
+class Survey(Text):
+    trusted: bool
+
+
 class Audit(Text):
     allowed: list[str]
 
@@ -151,6 +157,8 @@ TASK = Op[Blank, Outline]("task")
 JUDGE = Op[Finished, Passed]("judge")
 TESTS = Op[None, list[Named]]("tests")
 """Run those of the last file that passed. The answer has the ones that pass only by a `sorry`."""
+SURVEY = Op[Survey, list[Note]]("survey")
+"""Every error of a file."""
 AUDIT = Op[Audit, Findings]("audit")
 LEMMAS = Op[None, list[str]]("lemmas")
 """A line for each imported lemma."""

@@ -1,7 +1,7 @@
 """Checks submissions against one task: drafts in a warm process, and the verdict in a fresh one."""
 
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Literal, Self, cast
@@ -105,11 +105,23 @@ class Checker:
         request = messages.Blank(blank=self._source(blank), trusted=is_trusted)
 
         def read() -> Verdict:
-            with self.budget.paused() if is_trusted else nullcontext():
+            with self._reading():
                 reply = worker.ask(messages.TASK, request, self.budget, READING_SECONDS)
             return Verdict("ok", Submission(), blank, outline=read_outline(reply, self.task))
 
         return self._answered(read, Submission(), blank, blank)
+
+    def survey(self) -> Verdict:
+        """Read the task's text as it stands. If it could be read, the verdict passes and holds all its errors."""
+        layout, is_trusted = Layout(self.task.source, ()), self.task.path is not None
+
+        def read() -> Verdict:
+            with self.workers.warm(self.header, self.budget) as worker, self._reading():
+                request = messages.Survey(text=layout.text, trusted=is_trusted)
+                notes = worker.ask(messages.SURVEY, request, self.budget, READING_SECONDS)
+            return Verdict("ok", Submission(), layout, messages=placed(notes, layout.text))
+
+        return self._answered(read, Submission(), layout, layout)
 
     def draft(self, submission: Submission, *, tests: bool = False, seconds: float = DRAFT_SECONDS) -> Verdict:
         """A quick check under the same guard as the verdict. It allows `sorry`, and proves nothing."""
@@ -161,6 +173,10 @@ class Checker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _reading(self) -> AbstractContextManager[None]:
+        """The time that Lean takes over the user's own file is not the task's."""
+        return self.budget.paused() if self.task.path else nullcontext()
+
     def _judge(
         self,
         worker: Worker,
@@ -179,6 +195,9 @@ class Checker:
         )
 
         def judge() -> Verdict:
+            if self.task.path and (not draft or self.workers.preface):
+                own = messages.Blank(blank=request["blank"], trusted=True)
+                worker.read_once((self.task.path, hash(self.workers.preface)), messages.TASK, own, self.budget)
             reply = worker.ask(messages.JUDGE, request, self.budget, seconds)
             return Verdict(
                 "ok",

@@ -6,7 +6,7 @@ import os
 import secrets
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self, cast
@@ -49,6 +49,7 @@ class Worker:
             raise UnavailableError("\n".join(built.problems.values()))
         self.holds = (header, setup)
         self.requests = 0
+        self._read: set[object] = set()
         self.process: Process
         if not interpret and (program := build.link(toolchain, MAIN, budget)):
             self.process = toolchain.start([toolchain.sysroot], [ours.folder] if ours else [], program)
@@ -73,11 +74,18 @@ class Worker:
                 self._load(budget)
         return self._exchange(op, fields, budget, seconds)
 
+    def read_once(self, key: object, op: Op[Fields, Answer], fields: Fields, budget: Budget) -> None:
+        """Have it read the user's own text off the clock. A fault there will show in the request that follows."""
+        if key not in self._read:
+            self._read.add(key)
+            with budget.paused(), suppress(Refusal):
+                self.ask(op, fields, budget, READING_SECONDS)
+
     def _load(self, budget: Budget) -> None:
         try:
             self._exchange(messages.READY, None, budget, READING_SECONDS)
         except Refusal as refusal:
-            self.close()
+            self.requests = 0
             check_memory("\n".join(note["text"] for note in refusal.notes))
             raise
 
@@ -134,13 +142,15 @@ class Workers:
         self.toolchain, self.setup = toolchain, Setup()
         self.shortage = ""
         """What was said, if one of them ran out of memory."""
+        self.preface = ""
+        """How the task's own file begins, without its imports. Each search reads that once, outside the budget."""
         self._interpret = interpret
         self._pool = _Pool()
 
     def under(self, setup: Setup) -> Self:
         """The same pool of idle workers, for one task."""
         view = copy.copy(self)
-        view.setup, view.shortage = setup, ""
+        view.setup, view.shortage, view.preface = setup, "", ""
         return view
 
     def fresh(self, header: str, budget: Budget, ours: build.Built | None = None) -> Worker:
@@ -161,6 +171,8 @@ class Workers:
             worker = None
         worker = worker or self.fresh(header, budget, ours)
         try:
+            if ours and self.preface:
+                worker.read_once(hash(self.preface), messages.RUN, messages.Text(text=self.preface), budget)
             yield worker
         except OutOfMemory as error:
             self.shortage = str(error)

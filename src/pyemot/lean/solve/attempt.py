@@ -25,6 +25,7 @@ _MOST_SEARCH_SECONDS = 30.0
 """What search gets for a goal before a model is asked. Without a model it gets all the time."""
 _FIRST_ROUND_SHARE = 2 / 3
 """Of several goals, some can be proved only with the lemmas that others bring, so time is left for them."""
+_MENDING_SHARE = 1 / 2
 _TESTING_SHARE = 1 / 4
 _LEAST_SECONDS = 3.0
 _MOST_RESERVED = 1 / 3
@@ -41,6 +42,8 @@ class Attempt:
     def run(self, *, faster: bool = False) -> None:
         self._recall_the_whole()
         self._round(self._try_cheaply, self._open(), self.budget)
+        if "native" in self.graph.task.allowed:
+            self._round(self._try_natively, [unit for unit in self._open() if not unit.has_code], self.budget)
         if not self._fails_its_tests():
             with at_most(self.budget, self._search_seconds()) as searching:
                 while units := self._worth_searching(searching):
@@ -118,13 +121,26 @@ class Attempt:
             finally:
                 self.graph.units = [whole] if whole.kept else units
 
-    def _try_cheaply(self, unit: Unit, budget: Budget, _: float) -> None:
-        if self.accept(unit, self.methods.recalled(unit, budget)) or unit.has_code:
+    def _try_cheaply(self, unit: Unit, budget: Budget, seconds: float) -> None:
+        former = self.graph.former(unit)
+        if (not former and self.accept(unit, self.methods.recalled(unit, budget))) or unit.has_code:
             return
         self.methods.refute(unit, budget, budget.remaining() / 2)
+        if unit.is_open and former:
+            self.accept(unit, self.methods.mended(unit, former, budget, seconds * _MENDING_SHARE))
+        if unit.is_open and former:
+            self.accept(unit, self.methods.recalled(unit, budget))
         if unit.is_open and len(self.graph.units) > 1:
             request = Request(_QUICK_SECONDS * len(unit.gaps), "quick", self.graph.refuted())
             self.accept(unit, self.methods.searched(unit, budget, request))
+
+    def _try_natively(self, unit: Unit, budget: Budget, seconds: float) -> None:
+        """A quick proof with the standard axioms is the better one."""
+        if len(self.graph.units) == 1:
+            self.accept(unit, self.methods.searched(unit, budget, Request(_QUICK_SECONDS, "quick")))
+        with at_most(budget, seconds * _MENDING_SHARE) as share:
+            if unit.is_open:
+                self.accept(unit, self.methods.natively(unit, share))
 
     def _fails_its_tests(self) -> bool:
         """Given code that fails the file's own tests needs no proof."""

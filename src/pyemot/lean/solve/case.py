@@ -49,7 +49,7 @@ def opened(given: Task, checker: Checker, *, hide_tests: bool) -> Case | ProofRe
     if symbol := imports.needs_mathlib(task):
         return ProofResult(task.id, "invalid", reason=f"The task uses Mathlib's {symbol}. {imports.GET_MATHLIB}")
     blank, added = checker.validate(), reporting.added_lines(given, task)
-    if blank.passed and blank.outline.idle and task.is_plain:
+    if blank.passed and (blank.outline.idle or not task.gaps) and task.is_plain:
         return _without_idle(given, checker, blank.outline.idle, hide_tests)
     if blank.stage in ("memory", "timeout"):
         return ProofResult(task.id, "timeout", reason=blank.reason)
@@ -77,7 +77,8 @@ def _without_idle(given: Task, checker: Checker, idle: tuple[int, ...], hide_tes
     if not verdict.passed:
         return ProofResult(task.id, "unproved", reason=verdict.explain())
     result = reporting.verified(checker.task, Submission(), "given", verdict)
-    return replace(result, notes=("Lean never comes to the `sorry`, so there was nothing to fill.", *result.notes))
+    why = "Lean never comes to the `sorry`, so there was nothing to fill." if idle else "No proof fails."
+    return replace(result, notes=(why, *result.notes))
 
 
 def _advice(task: Task, checker: Checker, blank: Verdict) -> str:

@@ -72,6 +72,8 @@ class Unit:
     """What waits for one."""
     partial: Submission = field(default_factory=Submission)
     """What search has found for some of its holes, while others are open."""
+    mended: Submission | None = None
+    """A proof that failed, with `sorry` where its steps no longer work."""
     draft: Submission | None = None
     """How far the agents got. It is only shown, and may not have passed the guard."""
     best_code: Submission | None = None

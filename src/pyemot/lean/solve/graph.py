@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pyemot.lean.runtime.outline import Declaration, Outline, Standing
 from pyemot.lean.solve.goals import Candidate, Goal, Lemma, Unit, Work
-from pyemot.lean.tasks import declarations, holes, lexer, places, projects
+from pyemot.lean.tasks import declarations, holes, imports, lexer, places, projects
 from pyemot.lean.tasks.task import Kind, Submission, Task
 
 
@@ -41,7 +41,7 @@ class Graph:
 
     def view(self, unit: Unit) -> Task:
         """A task whose only holes are the unit's. What has been found for the others stands in its text."""
-        if self.is_whole(unit):
+        if self.is_whole(unit) and not self.task.repair:
             return replace(self._shown, holes=tuple(hole for hole in self.task.holes if hole.kind != "above"))
         task = self._shown if unit.has_code else self._untested
         with self._lock:
@@ -50,7 +50,12 @@ class Graph:
         spans = [span for span in layout.spans if span.kind in ("code", "proof")]
         gaps = [replace(task.gaps[number], start=spans[number].start, end=spans[number].end) for number in unit.gaps]
         text = layout.text if unit.has_code else layout.text[: places.extent(layout.text, gaps[-1].start)[1]]
-        return replace(task, source=text, holes=holes.with_places(text, gaps), chosen=(), settled=())
+        return replace(task, source=text, holes=holes.with_places(text, gaps), chosen=(), settled=(), repair=False)
+
+    def former(self, unit: Unit) -> Submission | None:
+        """The proofs that failed in a unit's gaps, for its view."""
+        texts = tuple(self.task.former(self.task.gaps[gap]) for gap in unit.gaps)
+        return Submission(proof=tuple(text or "sorry" for text in texts)) if any(texts) and not unit.has_code else None
 
     def propose(self, unit: Unit, candidate: Candidate) -> None:
         """Take in a candidate. Its lemmas join the graph, under other names if theirs mean something else there."""
@@ -148,6 +153,14 @@ class Graph:
                 needed.insert(0, lemma)
                 named |= lexer.words(lemma.text)
         return needed
+
+
+def preface(task: Task) -> str:
+    """What stands before the first goal, without the imports."""
+    layout = task.layout()
+    spans = [span for span in layout.spans if span.kind in ("code", "proof")]
+    end = places.above(layout.text, spans[min(task.chosen, default=0)].start) if spans else 0
+    return imports.without_header(layout.text[:end])
 
 
 def with_kinds(task: Task, outline: Outline) -> Task:

@@ -1,9 +1,11 @@
 """Files of a project that have no hole and still are not finished: a proof fails, or hides a `sorry`."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pyemot.budget import Budget
+from pyemot.errors import InputError
 from pyemot.lean.runtime import lake
 from pyemot.lean.runtime.projects import find_toolchain
 from pyemot.lean.solve import audit
@@ -22,6 +24,17 @@ def leftovers(folders: Sequence[Path], tasks: Collection[Path], project: Path | 
                 files = _suspects(root, set(files) - {task.resolve() for task in tasks}, project)
             audits = audit.audit_each(files, project, audit.SECONDS) if files else ()
             yield from filter(None, map(_result, audits))
+
+
+def is_finished(file: Path, project: Path | None) -> bool:
+    """Whether a file is a module with no hole that Lake builds, so that it has nothing to repair."""
+    if not file.is_file() or formats.may_be_task(file) or not projects.root_of(file):
+        return False
+    toolchain = find_toolchain(project, file)
+    with suppress(lake.Unbuilt, InputError):
+        is_module = lake.set_up(toolchain, file, formats.read(file), Budget()).module
+        return bool(is_module) and not (built := lake.build(toolchain, [file], Budget())).failed and not built.warned
+    return False
 
 
 def _suspects(root: Path, files: set[Path], project: Path | None) -> list[Path]:

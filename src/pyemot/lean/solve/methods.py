@@ -3,19 +3,22 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from pyemot.budget import Budget
 from pyemot.errors import PromptError
 from pyemot.lean.runtime.slices import at_most
 from pyemot.lean.runtime.verdict import Checker
-from pyemot.lean.solve import recollection
+from pyemot.lean.solve import mending, recollection
 from pyemot.lean.solve.agents import Team
 from pyemot.lean.solve.goals import Candidate, Goal, Unit
 from pyemot.lean.solve.graph import Graph
 from pyemot.lean.solve.judge import ViewChecker
+from pyemot.lean.solve.retrieval import Lemmas
 from pyemot.lean.solve.symbolic import Found, Request, Symbolic
 from pyemot.lean.solve.symbolic.assessment import Assessment
 from pyemot.lean.tasks import lexer, places
+from pyemot.lean.tasks.choosing import full_name
 from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Lesson, Memory
 from pyemot.trace import Trace
@@ -23,6 +26,8 @@ from pyemot.trace import Trace
 Teams = Callable[[Checker], Team]
 _REPLAY_SECONDS = 2.0
 _SAME_SHAPE_SECONDS = 20.0
+_NATIVE_SECONDS = 10.0
+_MOST_NEAR = 30
 _EXAMPLE_NAME = "this_example"
 
 
@@ -81,6 +86,33 @@ class Methods:
             with at_most(budget, seconds) as share:
                 unit.dead_end = self.symbolic.false_step(view, share)
 
+    def mended(self, unit: Unit, former: Submission, budget: Budget, seconds: float) -> Iterator[Candidate]:
+        view = self.graph.view(unit)
+        with at_most(budget, seconds) as share, self.drafts(view, share) as checker:
+            if kept := mending.with_gaps(checker, former, partial(self._names_near, view, share)):
+                request = Request(seconds, "thorough", self.graph.refuted(), plans=kept[1])
+                found = self.symbolic.prove(view, kept[0], share, request)
+                unit.tried, unit.mended = unit.tried + found.tried, found.submission
+                self.trace.add(
+                    "repair",
+                    f"{unit.name}: {'mended' if found.proved else 'goals stay open'}",
+                    file=view.render(found.submission),
+                )
+                if found.proved:
+                    yield Candidate(found.submission, "repair", lesson=self.symbolic.lesson(found))
+
+    def natively(self, unit: Unit, budget: Budget) -> Iterator[Candidate]:
+        """The tactics that trust the compiler, for a user who does."""
+        view = self.graph.view(unit)
+        names = [each.name for each in lexer.commands(view.source) if each.keyword in ("def", "abbrev") and each.name]
+        used = recollection.Shape(view, alone=True).declared
+        unfolding = f"simp only [{', '.join(name for name in names if name in used)}] at *"
+        with self.drafts(view, budget) as checker:
+            for proof in ("bv_decide", f"intros\n{unfolding}\nbv_decide", "native_decide"):
+                submission = Submission(proof=(proof,) * len(view.proof_holes))
+                if checker.draft(submission, seconds=_NATIVE_SECONDS).complete:
+                    yield Candidate(submission, "search")
+
     def searched(self, unit: Unit, budget: Budget, request: Request) -> Iterator[Candidate]:
         view = self.graph.view(unit)
         if unit.has_code:
@@ -99,7 +131,7 @@ class Methods:
 
     def written(self, unit: Unit, budget: Budget, *, faster: bool = False) -> Iterator[Candidate]:
         assert self.teams
-        found = unit.partial if unit.partial.code else unit.best_code or unit.partial
+        found = unit.partial if unit.partial.code else unit.best_code or unit.mended or unit.partial
         known = unit.kept.candidate.submission if faster and unit.kept else found
         stuck = tuple(dict.fromkeys(text for goal in unit.goals for text in goal.open_goals))
         with self.drafts(self.graph.view(unit), budget) as checker:
@@ -134,6 +166,13 @@ class Methods:
                 yield checker
             finally:
                 self.checker.checks += checker.checks
+
+    def _names_near(self, view: Task, budget: Budget, name: str) -> Iterator[str]:
+        """Where a theorem that is gone may have gone: among the file's own, then among the imported ones."""
+        earlier = (each for each in lexer.commands(view.source)[:-1] if each.keyword in lexer.THEOREMS)
+        yield from mending.likest(name, (full_name(view.source, each.start) for each in earlier))
+        imported = Lemmas(self.checker.workers).search(self.checker.header, name, budget, _MOST_NEAR)
+        yield from mending.likest(name, (lemma.name for lemma in imported))
 
     def _assess(self, unit: Unit, submission: Submission, budget: Budget) -> tuple[Assessment, ...]:
         key = (unit, submission.code, submission.helpers)

@@ -10,19 +10,20 @@ from pathlib import Path
 from typing import Self
 
 from pyemot.budget import Budget
-from pyemot.errors import InputError, OutOfTime, UnavailableError
+from pyemot.errors import EmotError, InputError, OutOfTime, UnavailableError
 from pyemot.lean.runtime import lake, projects
 from pyemot.lean.runtime.slices import at_most
 from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.runtime.worker import Workers
-from pyemot.lean.solve import reporting, termination
+from pyemot.lean.solve import broken, reporting, termination
 from pyemot.lean.solve.agents import Briefing, Models, Shelves, Team, Verifier
 from pyemot.lean.solve.attempt import Attempt
 from pyemot.lean.solve.case import Case, opened
 from pyemot.lean.solve.cores import Cores
 from pyemot.lean.solve.elsewhere import Elsewhere
 from pyemot.lean.solve.goals import Candidate
+from pyemot.lean.solve.graph import preface
 from pyemot.lean.solve.methods import Methods, Teams
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.solve.retrieval import Lemma, Lemmas, Passages, Retrieval, own_lemmas
@@ -30,12 +31,13 @@ from pyemot.lean.solve.symbolic import Symbolic
 from pyemot.lean.spec import writing
 from pyemot.lean.spec.result import SpecResult
 from pyemot.lean.spec.wish import Wish
-from pyemot.lean.tasks import choosing, fold, formats, tidy, widening
+from pyemot.lean.tasks import choosing, fold, formats, imports, tidy, widening
 from pyemot.lean.tasks.task import Task
 from pyemot.memory import Embedder, Memory, Scope
 from pyemot.models import Model
 from pyemot.trace import Trace
 
+_START_SECONDS = 10.0
 _ELSEWHERE_SHARE = 3 / 4
 _CHANGED = "What it imports was changed while it was being proved, so nothing was kept. Run it again."
 
@@ -127,16 +129,23 @@ class Prover:
             modules = ", ".join(file.name for file in wider.files)
             result = ProofResult(own.id, "timeout", reason="The time ran out.")
             with at_most(budget, budget.remaining() * _ELSEWHERE_SHARE) as share:
-                result = self._run(wider.task, share, trace, solve, hide_tests=hide_tests)
+                result = self._run(wider.task, share, trace, solve, hide_tests=hide_tests, searches=True)
             if attempts and result.goals:
                 return Elsewhere(modules, attempts[0].graph)
             return None if result.goals else Elsewhere(modules, fault=f"Read together, they fail. {result.reason}")
 
+        if task.repair:
+            surveyed = self._surveyed(task, budget)
+            if isinstance(surveyed, ProofResult):
+                return surveyed
+            task = surveyed
         measures = self._measures(choosing.within_limit(task), budget)
         own = termination.inserted(task, measures)
         if elsewhere := with_importers(own):
             own = elsewhere.settling(own)
-        result = self._run(own, budget, trace, partial(solve, elsewhere=elsewhere), hide_tests=hide_tests)
+        result = self._run(
+            own, budget, trace, partial(solve, elsewhere=elsewhere), hide_tests=hide_tests, searches=True
+        )
         result = termination.restored(result, task, measures)
         if result.verified:
             shelves.clear_finished()
@@ -245,6 +254,27 @@ class Prover:
             )
         return False
 
+    def _surveyed(self, task: Task, budget: Budget) -> Task | ProofResult:
+        """The task with a hole for each proof that fails, or why there is none to work on."""
+        try:
+            kit = self._kit(task.path, task.source, budget)
+            adapted = kit.toolchain.adapt(task)
+            with Checker(kit.workers, adapted, budget) as checker:
+                survey = checker.survey()
+        except lake.Unbuilt as error:
+            return ProofResult(task.id, "invalid", reason=str(error))
+        except OutOfTime as error:
+            return ProofResult(task.id, "timeout", reason=str(error))
+        if not survey.passed:
+            return ProofResult(task.id, "invalid", reason=survey.explain())
+        move, lines = len(adapted.source) - len(task.source), reporting.added_lines(task, adapted)
+        errors = [replace(error, start=error.start - move, line=error.line - lines) for error in survey.errors]
+        try:
+            surveyed = broken.with_broken(task, errors)
+        except InputError as error:
+            return ProofResult(task.id, "invalid", reason=f"Only proofs are repaired. {error}")
+        return choosing.choose(surveyed, task.wanted) if task.wanted else surveyed
+
     def _measures(self, task: Task, budget: Budget) -> list[termination.Measure]:
         """Search runs a task's text, so the task must first pass its own checks."""
         if not termination.unmeasured(task):
@@ -271,6 +301,7 @@ class Prover:
         work: Callable[[_Kit, Case], ProofResult],
         *,
         hide_tests: bool = False,
+        searches: bool = False,
     ) -> ProofResult:
         try:
             kit = self._kit(given.path, choosing.within_limit(given).source, budget)
@@ -285,7 +316,10 @@ class Prover:
         )
         with self._cores.task(), Checker(kit.workers, task, budget, tests=not hide_tests) as checker:
             try:
+                warming = _warming(kit, task, budget) if searches and task.path else None
                 case = opened(given, checker, hide_tests=hide_tests)
+                if warming and isinstance(case, Case):
+                    warming.join()
                 result = case if isinstance(case, ProofResult) else case.noted(work(kit, case))
             except OutOfTime as error:
                 result = ProofResult(task.id, "timeout", reason=str(error))
@@ -310,3 +344,16 @@ class Prover:
             seconds=round(budget.elapsed(), 3),
             trace=str(trace.path),
         )
+
+
+def _warming(kit: _Kit, task: Task, budget: Budget) -> threading.Thread:
+    """Search reads the user's file on one core while the verdict reads it on another."""
+    kit.workers.preface = preface(task)
+
+    def read() -> None:
+        with suppress(EmotError):
+            kit.symbolic.host.messages(imports.header(task.source), budget, _START_SECONDS)
+
+    thread = threading.Thread(target=read, name="pyemot-reading", daemon=True)
+    thread.start()
+    return thread

@@ -1,5 +1,6 @@
 """Turns a graph and its last verdict into a result, in the lines of the user's own file."""
 
+import difflib
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -19,7 +20,7 @@ from pyemot.memory import Lesson
 _WHY = {"unproved": "No proof was found.", "timeout": "The time ran out."}
 _ONLY_THE_CHOSEN = "Only the chosen goals are verified. The file has other holes."
 _NO_HOLE = "Lean finds a `sorry` in it that is no hole, as `stop` or a macro leaves. Write `sorry` there."
-_METHODS = ("model", "given", "search", "memory")
+_METHODS = ("model", "given", "search", "repair", "memory")
 """The dearest that any goal needed is the file's."""
 
 
@@ -44,7 +45,7 @@ def verified(task: Task, submission: Submission, method: str, verdict: Verdict) 
         lemmas=submission.all_lemmas,
         holes={"code": code, "proof": proofs} if len(code) > 1 or len(proofs) > 1 else {},
         text=layout.text if is_finished else None,
-        partial_text=None if is_finished else layout.text,
+        partial_text=None if is_finished else task.with_changes(submission),
         edits=inplace.edits(task, submission),
         method=method,
         axioms=verdict.axioms if verdict.complete else tuple(sorted(own)),
@@ -89,7 +90,7 @@ def of_attempt(attempt: Attempt, cut_short: str = "") -> ProofResult:
     else:
         result = replace(_unfinished(graph, cut_short), notes=tuple(passed.caveats() if passed else ()))
         if written := _to_write(attempt):
-            result = replace(result, partial_text=task.render(written), edits=inplace.edits(task, written))
+            result = replace(result, partial_text=task.with_changes(written), edits=inplace.edits(task, written))
     found = {goal: _found(graph, unit, goal) for unit in graph.units for goal in unit.goals}
     return replace(
         result,
@@ -124,7 +125,13 @@ def in_own_lines(result: ProofResult, given: Task, adapted: Task) -> ProofResult
         goals=tuple(goal | {"line": goal["line"] - lines} for goal in result.goals),
         edits=tuple((start - characters, end - characters, text) for start, end, text in result.edits),
         origin=str(given.path or ""),
+        diff=_diff(adapted, result.text or result.partial_text or adapted.source) if given.repair else "",
     )
+
+
+def _diff(task: Task, new: str) -> str:
+    name = task.path.name if task.path else f"{task.id}.lean"
+    return "\n".join(difflib.unified_diff(task.source.split("\n"), new.split("\n"), name, name, lineterm=""))
 
 
 def added_lines(given: Task, adapted: Task) -> int:

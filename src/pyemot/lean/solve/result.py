@@ -48,13 +48,15 @@ class ProofResult:
     unwritten: bool = field(default=False, repr=False)
     """Whether that was asked for, and failed."""
     reason: str = ""
+    diff: str = ""
+    """After a repair, what was changed."""
     counterexample: dict[str, Any] = field(default_factory=dict)
     unproved_code: str = ""
     """The best code found, when nothing was proved about it."""
     draft: dict[str, Any] = field(default_factory=dict)
     """A draft that could not be finished, as mended, with `sorry` at its open goals."""
     method: str = ""
-    """Where a verified solution came from: `memory`, `search`, `model` or `given`."""
+    """Where a verified solution came from: `memory`, `repair`, `search`, `model` or `given`."""
     growth: str = ""
     """How the code's work grew with its inputs, from `sublinear` to `worse than cubic`, if it could be measured."""
     slow: bool = False

@@ -14,14 +14,17 @@ Choice = str | int
 """A declaration's name, or one of its lines."""
 
 
-def find_chosen(paths: Sequence[Path], names: Sequence[str]) -> dict[Path, list[Choice]]:
+def find_chosen(paths: Sequence[Path], names: Sequence[str], *, repair: bool = False) -> dict[Path, list[Choice]]:
     """The tasks at or under the paths, with the lines and names to work on in each. An empty list means all."""
     places_named = [_split_line(path) for path in paths]
-    whole = {task.resolve() for task in formats.find_tasks(path for path, line in places_named if line is None)}
+    whole = {
+        task.resolve()
+        for task in formats.find_tasks((path for path, line in places_named if line is None), every=repair)
+    }
     found: dict[Path, list[Choice]] = {}
-    for task in formats.find_tasks(path for path, _ in places_named):
+    for task in formats.find_tasks((path for path, _ in places_named), every=repair):
         lines: list[Choice] = [at for path, at in places_named if at is not None and path.resolve() == task.resolve()]
-        own = _among(task, names)
+        own = _declared(task, names) if repair else _among(task, names)
         if names and (lines or own):
             found[task] = [*lines, *own]
         elif not names:
@@ -43,6 +46,12 @@ def _among(path: Path, names: Sequence[str]) -> list[Choice]:
             else []
         )
     return [name for name in names if task and matching(task, name)]
+
+
+def _declared(path: Path, names: Sequence[str]) -> list[Choice]:
+    source = formats.read(path) if names and path.is_file() else ""
+    declared = [f".{full_name(source, command.start)}" for command in lexer.commands(source)]
+    return [name for name in names if any(each.endswith(f".{name}") for each in declared)]
 
 
 def _split_line(path: Path) -> tuple[Path, int | None]:
@@ -81,6 +90,8 @@ def matching(task: Task, choice: Choice) -> list[int]:
 
 def choose(task: Task, choices: Sequence[Choice]) -> Task:
     """The task with only these declarations to work on. Each must have a hole."""
+    if task.repair and not task.wanted:
+        return replace(task, wanted=tuple(choices))
     for choice in choices:
         if not matching(task, choice):
             what = f"is called {choice}" if isinstance(choice, str) else f"stands at line {choice}"

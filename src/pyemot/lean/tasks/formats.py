@@ -16,8 +16,8 @@ MAX_BYTES = 1_000_000
 _TEMPLATE = "task.lean"
 
 
-def find_tasks(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
-    """Each task at or under the paths, once. In a folder, Lean files without holes are passed over.
+def find_tasks(paths: Iterable[str | os.PathLike[str]], *, every: bool = False) -> list[Path]:
+    """Each task at or under the paths, once. In a folder, Lean files without holes are passed over, unless `every`.
 
     A project may have none left, but any other folder without a task is a mistake.
     """
@@ -27,7 +27,7 @@ def find_tasks(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
             raise InputError(f"{path} does not exist.")
         if path.is_file() and path.suffix != ".lean":
             raise InputError(f"{path} is neither a task folder nor a .lean file.")
-        tasks = [path] if path.is_file() else list(_walk(path))
+        tasks = [path] if path.is_file() else list(_walk(path, every))
         if not tasks and not projects.root_of(path):
             raise InputError(f"{path} holds no task: no {_TEMPLATE}, and no .lean file with a sorry.")
         for task in tasks:
@@ -35,7 +35,7 @@ def find_tasks(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     return list(found.values())
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path, every: bool) -> Iterator[Path]:
     if (folder / _TEMPLATE).is_file():
         yield folder
         return
@@ -43,8 +43,8 @@ def _walk(folder: Path) -> Iterator[Path]:
         if path.name.startswith(".") or path.name in projects.LAKEFILES:
             continue
         if path.is_dir() and not path.is_symlink():
-            yield from _walk(path)
-        elif (path / _TEMPLATE).is_file() or (path.suffix == ".lean" and may_be_task(path)):
+            yield from _walk(path, every)
+        elif (path / _TEMPLATE).is_file() or (path.suffix == ".lean" and (every or may_be_task(path))):
             yield path
 
 
@@ -64,7 +64,7 @@ def task_id(path: Path) -> str:
     return path.resolve().name if path.is_dir() else path.stem
 
 
-def load_task(path: str | os.PathLike[str], *, proof_only: bool = False) -> Task:
+def load_task(path: str | os.PathLike[str], *, proof_only: bool = False, repair: bool = False) -> Task:
     """Read a task folder or a Lean file."""
     path = Path(path)
     file = path / _TEMPLATE if path.is_dir() else path
@@ -76,19 +76,27 @@ def load_task(path: str | os.PathLike[str], *, proof_only: bool = False) -> Task
         if not tests and signature and (cases := _read_if_there(path / "test.json")):
             tests = verina.guards(signature, cases, source, path)
     try:
-        task = parse_task(source, id=task_id(path), description=description, tests=tests, proof_only=proof_only)
+        task = parse_task(
+            source, id=task_id(path), description=description, tests=tests, proof_only=proof_only, repair=repair
+        )
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     return replace(task, path=file.absolute())
 
 
 def parse_task(
-    text: str, *, id: str = "task", description: str = "", tests: str = "", proof_only: bool = False
+    text: str,
+    *,
+    id: str = "task",
+    description: str = "",
+    tests: str = "",
+    proof_only: bool = False,
+    repair: bool = False,
 ) -> Task:
-    """Read a task given as content. Its format is told from the text."""
+    """Read a task given as content. Its format is told from the text. One to `repair` need have no hole."""
     source, tests = clean(text, "The task"), clean(tests, "The tests")
     given_code = ""
-    if is_verina := verina.recognises(source):
+    if is_verina := not repair and verina.recognises(source):
         given_code = verina.reference_code(source) if proof_only else ""
         source = verina.blank(source, keep_code=proof_only)
     is_lab = any(token.text in PLACEHOLDERS for token in lexer.tokens(source))
@@ -96,10 +104,11 @@ def parse_task(
         id,
         "verina" if is_verina else "lab" if is_lab else "file",
         source,
-        find_holes(source),
+        find_holes(source) if not repair or has_holes(source) else (),
         description.strip(),
         tests.strip(),
         given_code=given_code,
+        repair=repair and not is_lab,
     )
     # A hole inside a larger body may be a proof. Lean will say.
     if proof_only and (bodies := [hole for hole in task.code_holes if is_whole_body(source, hole)]):

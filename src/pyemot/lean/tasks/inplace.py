@@ -22,9 +22,7 @@ def check_writable(task: Task) -> Path:
 
 def edits(task: Task, submission: Submission) -> tuple[Edit, ...]:
     """What a submission changes. A hole that it leaves open keeps its own spelling."""
-    return tuple(
-        (hole.start, hole.end, text) for hole, _, text in task.fillings(submission) if text not in ("", "sorry")
-    )
+    return task.changes(submission)
 
 
 def write(task: Task, changes: Sequence[Edit]) -> Path:

@@ -105,6 +105,10 @@ class Task:
     """The axioms that the user trusts beside the standard ones. `native` stands for the compiler's."""
     settled: tuple[int, ...] = ()
     """Where those holes start whose code is specified by the modules that import this one."""
+    repair: bool = False
+    """Whether the proofs that fail are to be worked on too. Once Lean has found them, each is a hole."""
+    wanted: tuple[str | int, ...] = ()
+    """With `repair`, the names and lines that were chosen, since the gaps are not known before."""
 
     @property
     def gaps(self) -> tuple[Hole, ...]:
@@ -127,6 +131,28 @@ class Task:
     def holes_of(self, kind: Kind) -> tuple[Hole, ...]:
         return tuple(hole for hole in self.holes if hole.kind == kind)
 
+    def former(self, hole: Hole) -> str:
+        """The proof that failed where a hole is, as tactics. It is empty for a `sorry`, and for a proof by cases."""
+        text = self.source[hole.start : hole.end]
+        if not self.repair or text in ("sorry", "admit") or self._lead(hole):
+            return ""
+        text = lexer.shift(text, -lexer.column(self.source, hole.start)) if hole.tactic else text
+        return text if hole.tactic else f"exact {text}"
+
+    def with_changes(self, submission: Submission) -> str:
+        """The file in which a hole that stays open keeps the proof that failed there."""
+        if not self.repair:
+            return self.render(submission)
+        text = self.source
+        for start, end, new in reversed(self.changes(submission)):
+            text = text[:start] + new + text[end:]
+        return text
+
+    def changes(self, submission: Submission) -> tuple[tuple[int, int, str], ...]:
+        """Each stretch of the source that a submission replaces, and with what."""
+        filled = ((hole, text) for hole, _, text in self.fillings(submission) if text not in ("", "sorry"))
+        return tuple((hole.start, hole.end, self._lead(hole) + text) for hole, text in filled)
+
     def render(self, submission: Submission | None = None) -> str:
         return self.layout(submission).text
 
@@ -135,7 +161,7 @@ class Task:
         text, position = "", 0
         spans: list[Span] = []
         for hole, index, filling in self.fillings(submission or Submission()):
-            text += self.source[position : hole.start]
+            text += self.source[position : hole.start] + self._lead(hole)
             spans.append(
                 Span("lemmas" if hole.kind == "above" else hole.kind, index, len(text), len(text) + len(filling))
             )
@@ -147,7 +173,10 @@ class Task:
         counts: Counter[Kind] = Counter()
         parts, line, position = [], "", 0
         for hole in self.holes:
-            index, line = counts[hole.kind], (line + self.source[position : hole.start]).rpartition("\n")[2]
+            index, line = (
+                counts[hole.kind],
+                (line + self.source[position : hole.start] + self._lead(hole)).rpartition("\n")[2],
+            )
             filling = self._fill(hole, submission.part(hole.kind, index), line)
             parts.append((hole, index, filling))
             counts[hole.kind] += 1
@@ -196,6 +225,10 @@ class Task:
         holes = (replace(h, start=h.start + move, end=h.end + move) if h.start >= end else h for h in self.holes)
         return replace(self, source=self.source[:start] + text + self.source[end:], holes=tuple(holes))
 
+    def _lead(self, hole: Hole) -> str:
+        """A proof by cases or by fields has no `:=` of its own."""
+        return ":= " if re.match(r"\||where\b", self.source[hole.start : min(hole.end, hole.start + 6)]) else ""
+
     def _fill(self, hole: Hole, text: str, before: str) -> str:
         """`before` is the hole's line so far, with the earlier holes filled."""
         text = re.sub("\r\n?", "\n", text).strip()
@@ -203,6 +236,8 @@ class Task:
             return text + "\n\n" if text else ""
         if text in ("", "sorry"):
             return "sorry"
+        if not hole.tactic and self.former(hole) and re.fullmatch(r"exact (?:[^\n;]|\n )*", text):
+            return text.removeprefix("exact ")
         body, trailing = lexer.split_commands(text)
         ends_block = places.ends_block(self.source, hole.start, hole.end)
         is_term_proof = hole.kind == "proof" and not hole.tactic

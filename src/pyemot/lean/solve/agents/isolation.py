@@ -2,6 +2,8 @@
 
 import re
 import textwrap
+from collections.abc import Callable, Iterable
+from itertools import combinations, islice, pairwise
 
 from pyemot.lean.runtime.verdict import Checker, Message, Verdict
 from pyemot.lean.solve.agents.findings import UNKNOWN, Cut, brief
@@ -9,6 +11,8 @@ from pyemot.lean.tasks import lexer, tidy
 from pyemot.lean.tasks.task import Layout, Span, Submission, Task
 
 _MOST_CUTS = 16
+_MOST_SWAPS = 3
+_BRANCH = re.compile(r"(?m)^( *)(?:·|\| \S+) ")
 _ALL = "all_goals sorry"
 _SHOW = "(trace_state; sorry)"
 _IDLE = re.compile(r"(?i)no goals|made no progress|(?:failed to unfold|`unfold` failed)")
@@ -16,17 +20,29 @@ _GOAL = re.compile(r"[^⊢]*⊢.*(?:\n .*)*")
 _IN_A_LIST = re.compile(r"\b(?:simp\w*|grind)(?: only)? \[(?:[^\[\]]*,)?\Z")
 _LONGEST_STEP = 1000
 _STATES_A_FACT = ("have", "obtain", "replace")
+_GONE = re.compile(UNKNOWN.pattern + r"|environment does not contain [`']([^`\s]+)[`']")
+_DEPRECATED = re.compile(r"has been deprecated.*?[Uu]se [`']([^`\s]+)[`'] instead", re.DOTALL)
+_MISSING_CASE = re.compile(r"[Aa]lternative [`'](\S+)[`'] has not been provided")
+_SPARE_CASE = re.compile(r"(?i)invalid alternative name|unused alternative")
 Edit = tuple[int, int, str]
+Near = Callable[[str], Iterable[str]]
 
 
-def isolate(checker: Checker, draft: Verdict) -> tuple[Verdict, list[Cut]]:
-    """A draft in which each failing step has become `sorry`, as far as that can be done, and what was cut."""
+def isolate(checker: Checker, draft: Verdict, near: Near = lambda _: ()) -> tuple[Verdict, list[Cut]]:
+    """A draft in which each failing step has become `sorry`, as far as that can be done, and what was cut.
+
+    `near` gives the names that may stand for one that is unknown.
+    """
     cuts: list[Cut] = []
     for _ in range(_MOST_CUTS):
         if draft.stage != "compile":
             break
         error = min(draft.errors, key=lambda error: error.text.startswith("unsolved goals"))
-        if mended := _mended(checker, draft, error):
+        if (
+            mended := _renamed(checker, draft, error, near)
+            or _mended(checker, draft, error)
+            or _swapped(checker, draft)
+        ):
             cuts += [Cut(name, brief(error.text)) for name in UNKNOWN.findall(error.text)[:1]]
             draft = mended
             continue
@@ -44,8 +60,69 @@ def isolate(checker: Checker, draft: Verdict) -> tuple[Verdict, list[Cut]]:
     return draft, cuts
 
 
+def without_unreadable(task: Task, draft: Verdict) -> Submission | None:
+    """The submission with `sorry` for the step that does not parse, and for the lines that go on from it."""
+    text, error = draft.layout.text, draft.errors[-1]
+    line = error.start - lexer.column(text, error.start)
+    start = re.compile(r"(?:.*(?:=>|:= by|·))? *").match(text, line, error.start)
+    assert start
+    margin = len(text[line : start.end()]) - len(text[line : start.end()].lstrip())
+    end = re.compile(rf"\s*\n {{0,{margin}}}\S|\s*\Z").search(text, error.start)
+    assert end
+    return _apply(task, draft, (start.end(), end.start(), _ALL))
+
+
+def _renamed(checker: Checker, draft: Verdict, error: Message, near: Near) -> Verdict | None:
+    """The draft with another name for one that is gone or deprecated, if the step then works."""
+    written, gone = draft.layout.text[error.start : error.end], _GONE.search(error.text)
+    name = gone and (gone[1] or gone[2])
+    others = _DEPRECATED.findall(error.text) or (near(name) if name else ())
+    for other in others:
+        stem = written.rpartition(".")[0]
+        short = f"{stem}{'.' * bool(stem)}{other.rpartition('.')[2]}"
+        changed = (_apply(checker.task, draft, (error.start, error.end, new)) for new in dict.fromkeys([short, other]))
+        for after in map(checker.draft, filter(None, changed)):
+            if after.stage in ("ok", "compile") and all(each.line != error.line for each in after.errors):
+                return after if len(after.errors) < len(draft.errors) or after.errors[0].line > error.line else None
+    return None
+
+
+def _swapped(checker: Checker, draft: Verdict) -> Verdict | None:
+    """The draft with two failing branches exchanged, if that helps, as after a definition's cases changed places."""
+    text = draft.layout.text
+    failing: dict[int, list[tuple[int, int]]] = {}
+    for opening in _BRANCH.finditer(text, min(span.start for span in draft.layout.spans if span.start < span.end)):
+        margin = len(opening[1])
+        ending = re.compile(rf"\s*\n {{0,{margin}}}\S|\s*\Z").search(text, opening.end())
+        if ending and any(opening.start() <= error.start <= ending.start() for error in draft.errors):
+            failing.setdefault(margin, []).append((opening.end(), ending.start()))
+    pairs = (pair for branches in failing.values() for pair in combinations(branches, 2))
+    for (a, b), (c, d) in islice(pairs, _MOST_SWAPS):
+        changed = _apply(checker.task, draft, (a, d, text[c:d] + text[b:c] + text[a:b]))
+        after = checker.draft(changed) if changed else draft
+        if after.stage in ("ok", "compile") and len(after.errors) < len(draft.errors):
+            return after
+    return None
+
+
+def _cases_edit(draft: Verdict, error: Message) -> Edit | None:
+    """Give a `cases` or an `induction` the alternative that it lacks, or take out one that it no longer has."""
+    text = draft.layout.text
+    steps = [step for block in draft.blocks for step in block if step[0] <= error.start < step[1]]
+    start, end = min(steps, key=lambda step: step[1] - step[0], default=(0, 0))
+    bars = list(re.finditer(r"\n *(?=\|)", text[start:end]))
+    bars = [found for found in bars if found[0] == bars[0][0]]
+    if bars and (missing := _MISSING_CASE.search(error.text)):
+        return end, end, f"{bars[0][0]}| {missing[1]} => {_ALL}"
+    edges = [start + found.start() for found in bars] + [end]
+    own = [(a, b, "") for a, b in pairwise(edges) if a <= error.start < b]
+    return own[0] if own and _SPARE_CASE.search(error.text) else None
+
+
 def _mended(checker: Checker, draft: Verdict, error: Message) -> Verdict | None:
-    """The draft after a change that keeps the step: an unknown name leaves a list, or a link of a chain may fail."""
+    """The draft after a change that keeps the step: an unknown name leaves a list, a link of a chain may fail, or
+    the cases change.
+    """
     before, after = draft.layout.text[: error.start].rstrip(), draft.layout.text[error.end :].lstrip(" ")
     failing = draft.layout.text[error.start : error.end]
     if UNKNOWN.match(error.text) and _IN_A_LIST.search(before[-_LONGEST_STEP:]) and after.startswith((",", "]")):
@@ -53,6 +130,8 @@ def _mended(checker: Checker, draft: Verdict, error: Message) -> Verdict | None:
         edit = (len(before) - 1, error.end, "") if before.endswith(",") else (error.start, end, "")
     elif before.endswith("<;>") and after.startswith(("<;>", "\n")) and "\n" not in failing:
         edit = (error.start, error.end, f"(try {failing})")
+    elif cases := _cases_edit(draft, error):
+        edit = cases
     else:
         return None
     changed = _apply(checker.task, draft, edit)

@@ -69,8 +69,16 @@ def excusedFor (meanings : Array Meaning) (goal : Goal) : UsesM (Array Name) := 
   let axioms ← axiomsOfAll (used.filter fun name => name != ``lcProof && !goal.members.contains name)
   return axioms.filter (!inexcusableAxioms.contains ·)
 
-def readBlank (source : Source) (trusted : Bool) : M Blank := do
-  let (steps, final) ← readSteps source trusted
+/-- The steps that another task has too. The last that starts before they differ could have been read otherwise. -/
+def Blank.stepsShared (blank : Blank) (source : Source) : Array Step :=
+  let limit := blank.source.firstDifference source
+  (blank.steps.filter (·.start < limit)).pop
+
+/-- What the `earlier` tasks have in common with this one is not read again. -/
+def readBlank (source : Source) (trusted : Bool) (earlier : List Blank) : M Blank := do
+  let shared := (earlier.filter (·.trusted == trusted)).map (·.stepsShared source)
+  let longest := shared.foldl (fun best steps => if steps.size > best.size then steps else best) #[]
+  let (steps, final) ← readSteps source trusted longest
   let map := FileMap.ofString source.text
   let holeOf := source.holeFinder
   let owners ← source.holes.mapM fun span => do

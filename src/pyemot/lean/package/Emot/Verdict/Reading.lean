@@ -86,11 +86,44 @@ def waitsForCode (before after : Cursor) : M Bool := inspect after do
       <&&> termRestsOnSorry info.type
   pure (!written.isEmpty) <&&> (written.allM waits).run' {}
 
-/-- The task's commands, of which the last is the end of the file. -/
-def readSteps (source : Source) (trusted : Bool) : M (Array Step × Progress) := do
+def guardStranger (cursor : Cursor) (command : Syntax) : M Unit :=
+  let problem := if isTame command then syntaxProblem { env := cursor.state.env, own := false } (fun _ => true) command
+    else some s!"`{firstWord command}` runs a program while the file is checked."
+  problem.forM fun problem => refuse "task" s!"{problem} A task sent as text may not do that."
+
+/-- Every error of a file, its examples' too, but for those of proofs that wait for code. No other test is run. -/
+def survey (text : String) (trusted : Bool) : M (Array Note) := do
+  let input := inputOf text
+  let mut cursor ← start text
+  let mut errors := #[]
+  repeat
+    let (command, before, unparsed) ← parseNext input cursor
+    errors := errors ++ unparsed
+    if Parser.isTerminalCommand command then break
+    unless trusted do guardStranger before command
+    let whole : Span := { kind := "proof", start := 0, stop := text.utf8ByteSize }
+    let spans := if firstWord (innermost command) == "example" then #[whole] else #[]
+    let next ← advance input spans { cursor := before } command (!trusted) "task"
+    let failures := next.notes.filter (·.isError)
+    unless ← pure failures.isEmpty <||> waitsForCode before next.cursor do errors := errors ++ failures
+    cursor := next.cursor
+  return errors
+
+/-- The first byte at which two sources differ, in their text or in their holes. -/
+def Source.firstDifference (a b : Source) : Nat := Id.run do
+  let (x, y) := (a.text.toUTF8, b.text.toUTF8)
+  let alone (a b : Source) := a.holes.filter (!b.holes.contains ·)
+  let limit := (alone a b ++ alone b a).foldl (min · ·.start) (min x.size y.size)
+  for index in [:limit] do
+    if x[index]! != y[index]! then return index
+  return limit
+
+/-- The task's commands, of which the last is the end of the file. `known` are those of a task that began alike. -/
+def readSteps (source : Source) (trusted : Bool) (known : Array Step := #[]) : M (Array Step × Progress) := do
   let input := inputOf source.text
-  let mut progress : Progress := { cursor := ← start source.text }
-  let mut steps : Array Step := #[]
+  let opening : Progress := { cursor := ← start source.text }
+  let mut progress := (known.back?.map (·.before)).getD opening
+  let mut steps := known.pop
   repeat
     let (command, cursor, errors) ← parseNext input progress.cursor
     unless errors.isEmpty do refuse "task" "It does not parse." errors
@@ -101,10 +134,7 @@ def readSteps (source : Source) (trusted : Bool) : M (Array Step × Progress) :=
       steps := steps.push step
       break
     if Parser.isTerminalCommand command then refuse "task" s!"`{firstWord command}` ends it early."
-    unless trusted do
-      let problem := if isTame command then syntaxProblem { env := cursor.state.env, own := false } (fun _ => true) command
-        else some s!"`{firstWord command}` runs a program while the file is checked."
-      if let some problem := problem then refuse "task" s!"{problem} A task sent as text may not do that."
+    unless trusted do guardStranger cursor command
     let next ← advance input source.spans { progress with cursor } command (!trusted) "task"
     let errors := next.notes.filter (·.isError)
     unless ← pure errors.isEmpty <||> waitsForCode cursor next.cursor do refuse "task" "It does not compile." errors

@@ -31,6 +31,7 @@ inductive Request
   | task (blank : Source) (trusted : Bool)
   | judge (blank finished : Source) (trusted : Bool) (mode : Mode)
   | tests
+  | survey (text : String) (trusted : Bool)
   | audit (text : String) (allowed : Array String)
   | lemmas
   | statements (texts : Array String)
@@ -51,7 +52,7 @@ structure Memory where
 def blankFor (memory : IO.Ref Memory) (source : Source) (trusted : Bool) : M Blank := do
   if let some blank := (← memory.get).blanks.find? fun blank => blank.source == source && blank.trusted == trusted then
     return blank
-  let blank ← readBlank source trusted
+  let blank ← readBlank source trusted (← memory.get).blanks
   memory.modify fun memory => { memory with blanks := blank :: memory.blanks.take 3 }
   return blank
 
@@ -68,6 +69,7 @@ unsafe def answer (memory : IO.Ref Memory) : Request → M Json
     let some (text, tests) := (← memory.get).passed | refuse "tests" "No file has passed the other checks."
     let gaps ← tests.filterM (·.run (inputOf text))
     return toJson (gaps.map fun test => ({ name := s!"example@{test.line}", line := test.line } : Named))
+  | .survey text trusted => toJson <$> survey text trusted
   | .audit text allowed => toJson <$> audit text allowed
   | .lemmas => return toJson (lemmaLines (← read).imported)
   | .statements names => do

@@ -1,4 +1,4 @@
-import Emot.Verdict.Frontend
+import Emot.Verdict.Tests
 
 /-! Elaborates any text, unguarded. Texts mostly begin alike, so the state after each command is kept. -/
 
@@ -6,36 +6,56 @@ open Lean Elab
 
 namespace Emot.Verdict
 
-/-- What the text up to a command's end comes to, by the hash of that text. -/
-abbrev Prefixes := Std.HashMap UInt64 (Command.State × Array Note)
+/-- A command that was run, and what came of it. -/
+structure Ran where
+  /-- Its own text, and that text up to the end of the line on which the next command starts. -/
+  (own ahead : ByteArray)
+  isTest : Bool
+  after : Cursor
+  notes : Array Note
 
-def mostPrefixes := 500
+/-- The commands that were run after the same earlier ones, at the same place. Tests leave no trace, so do not count. -/
+abbrev Prefixes := Std.HashMap (UInt64 × Nat) (List Ran)
+
+def mostPrefixes := 5000
 
 /-- Nobody reads warnings here, and a search must not be left to another thread. -/
 def quietly (options : Options) : Options :=
   [`Elab.async, `warningAsError, `linter.all, `linter.unusedVariables].foldl (·.setBool · false) options
+
+def sameBytes (a b : ByteArray) : Bool := a.size == b.size && a.hash == b.hash
 
 /-- The messages on a text that has no imports of its own. A command that reports something always runs again. -/
 def runCommands (known : IO.Ref Prefixes) (text : String) : M (Array Note) := do
   let session ← read
   let input := inputOf text
   let bytes := text.toUTF8
-  let state := Command.mkState session.imported {} (quietly session.options)
   let (_, parser, _) ← Parser.parseHeader input
-  let mut cursor : Cursor := { parser, state }
+  let mut cursor : Cursor := { parser, state := Command.mkState session.imported {} (quietly session.options) }
+  let mut history : UInt64 := 0
   let mut notes := #[]
   if (← known.get).size > mostPrefixes then known.set {}
   repeat
-    let (command, next, errors) ← parseNext input cursor
-    notes := notes ++ errors
-    if Parser.isTerminalCommand command then break
-    let key := hash (bytes.extract 0 next.parser.pos.byteIdx)
-    let (state, added) ← (← known.get)[key]?.getDM do
-      let (after, added) ← elaborate input next command
-      unless added.any (·.severity == "information") do known.modify (·.insert key (after.state, added))
-      return (after.state, added)
-    cursor := { next with state }
-    notes := notes ++ added
+    let start := cursor.parser.pos.byteIdx
+    let key := (history, start)
+    let earlier := (← known.get).getD key []
+    let mut found := earlier.find? fun ran =>
+      ran.after.parser.pos.byteIdx < start + ran.ahead.size && sameBytes ran.ahead (bytes.extract start (start + ran.ahead.size))
+    if found.isNone then
+      let (command, next, errors) ← parseNext input cursor
+      if Parser.isTerminalCommand command then return notes ++ errors
+      let stop := next.parser.pos.byteIdx
+      let own := bytes.extract start ((command.getTailPos?.map (·.byteIdx)).getD stop)
+      let ahead := bytes.extract start (((bytes.findIdx? (· == 10) stop).getD bytes.size) + 1)
+      let (state, added) ← match earlier.find? (errors.isEmpty && sameBytes own ·.own) with
+        | some ran => pure (ran.after.state, ran.notes)
+        | none => do let (after, added) ← elaborate input next command; pure (after.state, errors ++ added)
+      let ran : Ran := { own, ahead, isTest := isTest #[] command, after := { next with state }, notes := added }
+      unless added.any (·.severity == "information") do known.modify (·.insert key (ran :: earlier.take 7))
+      found := some ran
+    let some ran := found | break
+    (cursor, notes) := (ran.after, notes ++ ran.notes)
+    unless ran.isTest do history := mixHash history (mixHash (hash start) ran.own.hash)
   return notes
 
 end Emot.Verdict
