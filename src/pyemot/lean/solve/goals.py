@@ -76,6 +76,8 @@ class Unit:
     """A proof that failed, with `sorry` where its steps no longer work."""
     draft: Submission | None = None
     """How far the agents got. It is only shown, and may not have passed the guard."""
+    stated: tuple[Lemma, ...] = ()
+    """The lemmas of that draft."""
     best_code: Submission | None = None
     failure: str = ""
     avoid: frozenset[str] = frozenset()

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pyemot.lean.runtime.outline import Declaration, Outline, Standing
 from pyemot.lean.solve.goals import Candidate, Goal, Lemma, Unit, Work
+from pyemot.lean.solve.result import GoalStatus
 from pyemot.lean.tasks import declarations, holes, imports, lexer, places, projects
 from pyemot.lean.tasks.task import Kind, Submission, Task
 
@@ -107,6 +108,17 @@ class Graph:
         proved = self._needed_by(unit.kept for unit in self.units if unit.kept and unit.is_verified)
         for lemma in self.lemmas:
             lemma.status = "verified" if lemma in proved else "blocked"
+
+    def note_lemmas(self, unit: Unit, lemmas: Mapping[str, GoalStatus]) -> None:
+        """Take in the lemmas that the agents stated for a unit that stays open. None has had a verdict."""
+        line = unit.goals[0].line
+        stated = (Lemma(declarations.name_of(text), line, (), status, text=text) for text, status in lemmas.items())
+        unit.stated = tuple(stated)
+
+    def added(self) -> list[Lemma]:
+        """The lemmas and helpers of the kept works, and those that were stated for the open goals."""
+        kept = self._needed_by(unit.kept for unit in self.units if unit.kept)
+        return [*kept, *(lemma for unit in self.units if not unit.kept for lemma in unit.stated)]
 
     def refuted(self) -> frozenset[str]:
         return frozenset(goal.name for goal in self.goals if goal.status == "refuted")

@@ -14,6 +14,7 @@ from pyemot.lean.solve.agents import Team
 from pyemot.lean.solve.goals import Candidate, Goal, Unit
 from pyemot.lean.solve.graph import Graph
 from pyemot.lean.solve.judge import ViewChecker
+from pyemot.lean.solve.result import GoalStatus
 from pyemot.lean.solve.retrieval import Lemmas
 from pyemot.lean.solve.symbolic import Found, Request, Symbolic
 from pyemot.lean.solve.symbolic.assessment import Assessment
@@ -28,6 +29,10 @@ _REPLAY_SECONDS = 2.0
 _SAME_SHAPE_SECONDS = 20.0
 _NATIVE_SECONDS = 10.0
 _MOST_NEAR = 30
+_AS_A_GOAL: dict[str, GoalStatus] = {
+    "proved": "blocked", "blocked": "blocked", "open": "unproved", "misstated": "unproved", "false": "refuted",
+}  # fmt: skip
+"""A lemma that passed only a draft waits for its goal's verdict."""
 _EXAMPLE_NAME = "this_example"
 
 
@@ -147,6 +152,8 @@ class Methods:
             finally:
                 unit.best_code = team.best_code or unit.best_code
                 unit.draft = team.shelf.attempt
+                lemmas = (each for each in team.verifier.review.findings if not each.holes)
+                self.graph.note_lemmas(unit, {each.texts[0]: _AS_A_GOAL[each.status] for each in lemmas})
                 for goal in unit.goals if team.open_goals and not unit.kept else ():
                     goal.open_goals = team.open_goals
                 unit.failure = team.last_failure or unit.failure

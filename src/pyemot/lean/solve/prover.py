@@ -71,6 +71,8 @@ class Prover:
         self._models = Models(generator, planner, verifier) if generator else None
         self._passages = Passages(documents, embedder or (memory.embedder if memory else None))
         self._workers: dict[Toolchain, Workers] = {}
+        self._proved: dict[Path, list[str]] = {}
+        """For each project, the lemmas that the agents have proved."""
         self._cores = Cores()
         self._lock = threading.Lock()
 
@@ -94,7 +96,8 @@ class Prover:
         models = self._models if use_model else None
         if faster and not models:
             raise InputError("--faster needs a model.")
-        shelves = Shelves(self.memory)
+        project = task.path and projects.find_project(self.project, task.path)
+        shelves = Shelves(self.memory, self._proved.setdefault(project, []) if project else [])
 
         attempts: list[Attempt] = []
 

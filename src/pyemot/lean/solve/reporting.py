@@ -95,6 +95,9 @@ def of_attempt(attempt: Attempt, cut_short: str = "") -> ProofResult:
     return replace(
         result,
         goals=tuple(goal_record(goal, found.get(goal, "")) for goal in graph.goals),
+        added=tuple(
+            {"name": each.name, "line": each.line, "status": each.status, "text": each.text} for each in graph.added()
+        ),
         growth=growth(assessments),
         slow=any(each.slow for each in assessments),
         weak=tuple(each.weakness for each in assessments if each.weakness),
@@ -123,6 +126,7 @@ def in_own_lines(result: ProofResult, given: Task, adapted: Task) -> ProofResult
     return replace(
         result,
         goals=tuple(goal | {"line": goal["line"] - lines} for goal in result.goals),
+        added=tuple(lemma | {"line": lemma["line"] - lines} for lemma in result.added),
         edits=tuple((start - characters, end - characters, text) for start, end, text in result.edits),
         origin=str(given.path or ""),
         diff=_diff(adapted, result.text or result.partial_text or adapted.source) if given.repair else "",

@@ -38,6 +38,8 @@ class ProofResult:
     file: str | None = None
     goals: tuple[dict[str, Any], ...] = ()
     """One for each declaration that had a hole: its `name`, `line`, `status` and `seconds`, and what else applies."""
+    added: tuple[dict[str, Any], ...] = ()
+    """One for each lemma and helper that search or a model added: its `name`, `line`, `status` and `text`."""
     partial_text: str | None = field(default=None, repr=False)
     """The file with the verified goals filled, when others stay open."""
     partial_file: str | None = None

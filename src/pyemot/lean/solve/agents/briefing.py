@@ -7,21 +7,25 @@ from functools import cached_property
 
 from pyemot import templates
 from pyemot.budget import Budget
-from pyemot.errors import UnavailableError
+from pyemot.errors import TooLong, UnavailableError
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.solve.agents import rules, sketch
 from pyemot.lean.solve.agents.findings import Report
 from pyemot.lean.solve.retrieval import Lemma, Retrieval
+from pyemot.lean.solve.retrieval.surroundings import Surroundings
 from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.task import Submission
 from pyemot.models import Message, Model, Reply, Request, ask
 from pyemot.trace import Trace
 
 _MOST_TESTS = 6
+_LONGEST_QUERY = 1500
 _LEAST_SIMILARITY = 0.6
 _LEMMAS_FOR_A_TASK = 8
 _LEMMAS_FOR_A_GOAL = 6
 _MOST_OPEN_GOALS = 3
+_ROOMS = (32_000, 8_000, 2_000)
+"""Characters for what surrounds a goal. A model whose context is too small for one gets the next."""
 
 
 @dataclass(frozen=True)
@@ -34,18 +38,26 @@ class Start:
     faster: bool = False
     efficient: bool = False
     """Whether the user asked for efficient code."""
+    offered: tuple[str, ...] = ()
+    """The statements of lemmas that were proved for other goals."""
 
 
 class Briefing:
     def __init__(self, checker: Checker, retrieval: Retrieval, trace: Trace) -> None:
         self.checker, self.retrieval, self.trace = checker, retrieval, trace
         self.task, self.budget = checker.task, checker.budget
-        statement = " ".join(token.text for token in lexer.tokens(self.task.source))
-        self.query = (self.task.description or statement)[:1500]
+        self.surroundings = Surroundings(self.task)
+        near = [*self.surroundings.definitions, *self.surroundings.goals]
+        text = (
+            self.task.source if len(self.task.source) < _LONGEST_QUERY else "\n".join(each.text for each in near[::-1])
+        )
+        statement = " ".join(token.text for token in lexer.tokens(text))
+        self.query = (self.task.description or statement)[:_LONGEST_QUERY]
         self.recalled: list[str] = []
         self._facts: dict[str, object] = {}
         self._asked: Counter[str] = Counter()
         self.can_embed = True
+        self._rooms = list(_ROOMS)
 
     @cached_property
     def tactics(self) -> frozenset[str]:
@@ -56,8 +68,8 @@ class Briefing:
         """Retrieve context. This is put off until a model is really needed."""
         task = self.task
         passages, examples = self.passages(self.query), self._examples()
-        own = (command for command in lexer.commands(task.source) if not command.keyword.startswith("#"))
-        words = " ".join(sorted(lexer.words("\n".join(task.source[each.keyword_at : each.end] for each in own))))
+        near = (*self.surroundings.goals, *self.surroundings.definitions)
+        words = " ".join(word for each in near for word in sorted(each.words))
         lemmas = self.retrieval.lemmas.fitting(self.checker.header, words, self.budget, _LEMMAS_FOR_A_TASK)
         found = start.found and (sketch.code_of(start.found) if start.faster else start.found)
         self.trace.add("retrieve", f"{len(lemmas)} lemmas, {len(passages)} passages, {len(examples)} solutions")
@@ -66,7 +78,7 @@ class Briefing:
             "tactics": sorted(self.tactics),
             "missing": sorted({text.split()[0] for text in rules.PROBES} - self.tactics),
             "description": task.description,
-            "file": re.sub(r"\n{3,}", "\n\n", sketch.unmarked(task.render())).strip(),
+            "offered": start.offered,
             "functions": list(dict.fromkeys(hole.declaration for hole in task.code_holes)),
             "theorems": list(dict.fromkeys(hole.declaration or "example" for hole in task.proof_holes)),
             "out_of_reach": sketch.out_of_reach(task),
@@ -93,12 +105,22 @@ class Briefing:
         **values: object,
     ) -> Reply:
         """A prompt that is sent again gets another seed, whatever other calls run beside it."""
-        system = templates.render("lean/solve/agents/prompts/system.jinja", role=role, **self._facts)
-        user = templates.render(f"lean/solve/agents/prompts/{prompt or role}.jinja", **self._facts, **values)
+        room = self._rooms[0]
+        excerpt = self.surroundings.excerpt(room)
+        file = re.sub(r"\n{3,}", "\n\n", sketch.unmarked(excerpt.file)).strip()
+        facts = self._facts | {"excerpt": excerpt, "file": file}
+        system = templates.render("lean/solve/agents/prompts/system.jinja", role=role, **facts)
+        user = templates.render(f"lean/solve/agents/prompts/{prompt or role}.jinja", **facts, **values)
         self._asked[user] += 1
         messages = [Message("system", system), Message("user", user)]
         request = Request(messages, max_tokens, temperature, seed=self._asked[user])
-        return ask(model, request, budget or self.budget, self.trace, role)[0]
+        try:
+            return ask(model, request, budget or self.budget, self.trace, role)[0]
+        except TooLong:
+            if not (smaller := [each for each in _ROOMS if each < room and self.surroundings.excerpt(each) != excerpt]):
+                raise
+            self._rooms = smaller
+            return self.ask(model, role, max_tokens, temperature, prompt=prompt, budget=budget, **values)
 
     def attempt(self, report: Report | None) -> str:
         """What a report is about, but for the proofs that its findings show."""

@@ -10,8 +10,8 @@ from pyemot.lean.solve.agents.review import Review
 from pyemot.lean.solve.symbolic import Symbolic
 
 _SECONDS = 10.0
-_MOST_ASKED = 8
-_MOST_KEPT = 16
+_MOST_ASKED = 16
+_MOST_KEPT = 32
 _NEAR = 4
 _FOUND = 8
 _NAME = re.compile(r"@?[^\W\d][\w'!?]*(?:\.[^\W\d][\w'!?]*)*")
@@ -33,8 +33,13 @@ class Lookups:
     def answer(self, reply: str) -> bool:
         """Whether a reply asked anything new."""
         before = dict(self._answers)
-        for question in replies.questions(self.briefing.task, reply)[:_MOST_ASKED]:
+        questions = replies.questions(self.briefing.task, reply)
+        for question in questions[:_MOST_ASKED]:
             self._note(question, self._answer(question))
+        if left := [question.partition("\n")[0] for question in questions[_MOST_ASKED:]]:
+            self._note(
+                "\n".join(left), f"Not looked up: a reply gets {_MOST_ASKED} answers. Ask again if you need these."
+            )
         return self._answers != before
 
     def resolve(self, plan: str) -> None:

@@ -29,10 +29,13 @@ class Shelf:
     is_finished: bool = False
     problem: str = ""
     """Why it could not be saved."""
+    common: list[str] = field(default_factory=list)
+    """The lemmas that were proved for any of the project's goals."""
 
     def add(self, lemma: str) -> None:
         if lemma not in self.lemmas:
             self.lemmas.append(lemma)
+            self.common += [lemma] * (sketch.is_theorem(lemma) and lemma not in self.common)
             self._save()
 
     def keep(self, attempt: Submission, *, is_finished: bool = False) -> None:
@@ -65,7 +68,8 @@ class Shelf:
 class Shelves:
     """Those that one task opens. Without a memory, they last as long as the task."""
 
-    def __init__(self, memory: Memory | None) -> None:
+    def __init__(self, memory: Memory | None, common: list[str]) -> None:
+        self.common = common
         self.folder = memory.drafts if memory else None
         self.opened: list[Shelf] = []
 
@@ -73,7 +77,7 @@ class Shelves:
         """What the last run on this very goal left. A file that cannot be read counts as none."""
         shape = Shape(goal, alone=True)
         key = hashlib.sha256("\0".join([str(faster), shape.title, *shape.tokens]).encode()).hexdigest()[:24]
-        shelf = Shelf(self.folder / f"{key}.json" if self.folder else None)
+        shelf = Shelf(self.folder / f"{key}.json" if self.folder else None, common=self.common)
         if shelf.path:
             with suppress(OSError):  # before drafts had a folder for each scope, they lay one level up
                 if (unscoped := shelf.path.parent.with_name(shelf.path.name)).is_file():

@@ -16,6 +16,7 @@ from pyemot.lean.solve.agents.shelf import Shelf
 from pyemot.lean.solve.agents.verifier import Verifier
 from pyemot.lean.solve.retrieval import Retrieval
 from pyemot.lean.solve.symbolic import Symbolic
+from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.task import Submission
 from pyemot.memory import Lesson, Schema
 from pyemot.models import Model
@@ -25,6 +26,7 @@ PLANS = 4
 REPAIRS = 3
 """Rounds in a row that bring no progress, after which a plan is given up."""
 _MOST_ROUNDS = 30
+_MOST_OFFERED = 8
 _MOST_QUESTIONS = 3
 """Replies in a row that only look things up, and are not held against a plan."""
 _NOT_PASSED = "It failed the final check."
@@ -84,7 +86,9 @@ class Team:
         self, found: Submission, failure: str, open_goals: tuple[str, ...], *, faster: bool = False
     ) -> Iterator[Submission]:
         """Submissions that pass the verifier. With `faster`, what was `found` is proved, and is to be beaten."""
-        start = Start(None if sketch.is_blank(found) else found, open_goals, failure, faster, self.efficient)
+        start = Start(
+            None if sketch.is_blank(found) else found, open_goals, failure, faster, self.efficient, self._offered()
+        )
         self._found = None if self.efficient else start.found
         self._must_be_faster = faster
         if start.faster and start.found:
@@ -110,6 +114,20 @@ class Team:
         example = Schema("lean", briefing.query, "example", self.planner.current.splitlines(), solution=solution)
         learned = [replace(example, evidence=[task.id])] if briefing.can_embed else []
         return Lesson("lean", briefing.recalled, learned=learned)
+
+    def _offered(self) -> tuple[str, ...]:
+        """Put on the shelf those lemmas of other goals that are about this one's definitions, and that hold here."""
+        around = self.briefing.surroundings
+        names = {each.short_name for each in around.definitions} - {""}
+        taken = {each.command.name for each in around.own} | set(self.shelf.beside(set()))
+        free = [lemma for lemma in self.shelf.common if sketch.name_of(lemma) not in taken]
+        offered: dict[str, str] = {}
+        for lemma in [lemma for lemma in free if names & lexer.words(sketch.statement(lemma))][-_MOST_OFFERED:]:
+            more = {sketch.name_of(each): each for each in (*sketch.needed(free, [lemma], silent=False), lemma)}
+            if self.briefing.checker.draft(Submission(lemmas="\n\n".join((offered | more).values()))).passed:
+                offered |= more
+        self.shelf.lemmas += offered.values()
+        return tuple(map(sketch.statement, offered.values()))
 
     def _pursue(self, plan: str) -> Iterator[Submission]:
         """Repair while the open goals get fewer. Where goals taken alone bring nothing, the whole is shown again."""
