@@ -266,3 +266,15 @@ def test_any_text_is_a_task_or_a_clear_error():
         assert Shape(task).key
         assert [span.kind for span in task.layout().spans] == [hole.kind for hole in task.holes]
     assert tasks > 10
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_version_of_a_long_file_has_the_commands_that_it_would_have_alone(seed):
+    chance = random.Random(seed)
+    pieces = ["theorem t : P := by\n  simp\n", "/-- doc -/\n", "@[simp]\n", "def f := 1\n", "open X in\n", "open X\n"]
+    pieces += ["private ", "/- def g\n", "-/\n", '"\n', "end\n", "\n"]
+    parts = chance.choices(pieces, [20, 4, 4, 20, 3, 3, 3, 1, 3, 1, 2, 9], k=200)
+    for _ in range(40):
+        parts[chance.randrange(len(parts))] = chance.choice(pieces)
+        text = "".join(parts[: chance.randrange(120, 200)])
+        assert lexer.commands(text) == lexer._commands_from(text, 0)

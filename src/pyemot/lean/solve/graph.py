@@ -53,6 +53,11 @@ class Graph:
         text = layout.text if unit.has_code else layout.text[: places.extent(layout.text, gaps[-1].start)[1]]
         return replace(task, source=text, holes=holes.with_places(text, gaps), chosen=(), settled=(), repair=False)
 
+    def texts(self, unit: Unit, submission: Submission) -> dict[int, str]:
+        """What a submission for a unit's view has for each of its gaps."""
+        parts = {"code": iter(submission.code), "proof": iter(submission.proof)}
+        return {gap: next(parts[self.task.gaps[gap].kind], "") for gap in unit.gaps}
+
     def former(self, unit: Unit) -> Submission | None:
         """The proofs that failed in a unit's gaps, for its view."""
         texts = tuple(self.task.former(self.task.gaps[gap]) for gap in unit.gaps)
@@ -68,8 +73,7 @@ class Graph:
             texts, names = declarations.reconcile([*helpers, *lemmas], self._taken(unit))
             added = [self._add(text, gaps[0], is_helper=True) for text in texts[: len(helpers)]]
             added += [self._add(text, theorem, is_helper=False) for text in texts[len(helpers) :]]
-            parts = {"code": iter(submission.code), "proof": iter(submission.proof)}
-            filled = {gap: lexer.rename(next(parts[self.task.gaps[gap].kind], ""), names) for gap in gaps}
+            filled = {gap: lexer.rename(text, names) for gap, text in self.texts(unit, submission).items()}
             unit.fresh = Work(candidate, filled, tuple(added))
 
     def submission(self, works: Iterable[Work]) -> Submission:
@@ -158,7 +162,8 @@ class Graph:
         """The lemmas that came with the works, and those that they name, directly or not."""
         works = list(works)
         brought = {lemma for work in works for lemma in work.lemmas}
-        named = lexer.words("\n".join(text for work in works for text in work.texts.values()))
+        texts = (text for work in works for text in work.texts.values() if self.lemmas)
+        named = set[str]().union(*map(lexer.words, texts))
         needed: list[Lemma] = []
         for lemma in reversed(self.lemmas):
             if lemma in brought or lemma.name.rpartition(".")[2] in named:

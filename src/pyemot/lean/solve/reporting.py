@@ -151,7 +151,7 @@ def explain(verdict: Verdict, added: int) -> str:
 
 
 def explain_goals(graph: Graph, unit: Unit) -> None:
-    found = dict(zip(unit.gaps, graph.view(unit).texts(unit.partial), strict=True))
+    found = graph.texts(unit, unit.partial)
     false = next((goal.name for goal in unit.goals if goal.status == "refuted"), "")
     unspecified = {goal.name for goal in graph.goals if goal.status == "unspecified"}
     for goal in unit.goals:
@@ -180,7 +180,7 @@ def _found(graph: Graph, unit: Unit, goal: Goal) -> str:
         texts, lemmas = work.texts, [lemma.text for lemma in work.lemmas]
     else:
         draft = unit.draft or unit.partial
-        texts = dict(zip(unit.gaps, graph.view(unit).texts(draft), strict=True))
+        texts = graph.texts(unit, draft)
         lemmas = [draft.helpers, draft.lemmas]
     own = [texts[gap] or "sorry" for gap in goal.gaps]
     parts = [*(lemmas if goal is unit.goals[0] else []), *own]

@@ -4,6 +4,8 @@ Nothing here is trusted: the verdict reads every text again with Lean's own pars
 """
 
 import re
+from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -36,6 +38,7 @@ _OTHERS = frozenset(
     | {"#guard_msgs"}
 )
 _PREFIXES = frozenset({"open", "set_option"})
+_LONG = 1000
 _LONGEST_LEAD = 60
 """Tokens that may stand before a declaration's keyword."""
 
@@ -58,9 +61,12 @@ class Command:
     keyword_at: int
 
 
-def scan(text: str) -> Iterator[Token]:
+_recent: deque[tuple[str, tuple[Command, ...]]] = deque(maxlen=4)
+
+
+def scan(text: str, position: int = 0) -> Iterator[Token]:
     """Every token, comments included. In `s!"a{x}b"` the braces and `x` are tokens between two strings."""
-    position, last = 0, ""
+    last = ""
     in_string: list[bool] = []  # For each open brace.
     while found := _TOKEN.search(text, position):
         start, position = found.span()
@@ -99,8 +105,13 @@ def tokens(text: str) -> list[Token]:
 
 def words(text: str) -> set[str]:
     """The identifiers and keywords of a text, and each part of the dotted ones."""
+    return set(_words(text))
+
+
+@lru_cache(maxsize=1024)
+def _words(text: str) -> frozenset[str]:
     found = {token.text for token in scan(text) if token.kind == "word"}
-    return found | {part for word in found for part in word.split(".")}
+    return frozenset(found | {part for word in found for part in word.split(".")})
 
 
 def is_atom(text: str) -> bool:
@@ -122,10 +133,28 @@ def starts_line(text: str, position: int) -> bool:
     return position == 0 or text[position - 1] == "\n"
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def commands(text: str) -> tuple[Command, ...]:
-    """The commands of a text. Whatever precedes the first one belongs to none."""
-    stream = [token for token in scan(text) if token.kind != "comment" or token.text.startswith("/--")]
+    """The commands of a text. Whatever precedes the first one belongs to none.
+
+    The versions of a file mostly begin alike, so a long one is read only from where it leaves a recent one.
+    """
+    if len(text) < _LONG:
+        return _commands_from(text, 0)
+    known = max((_shared(text, *each) for each in list(_recent)), key=len, default=())
+    found = (*known[:-1], *_commands_from(text, known[-1].start if known else 0))
+    _recent.append((text, found))
+    return found
+
+
+def _shared(text: str, other: str, its_own: tuple[Command, ...]) -> tuple[Command, ...]:
+    """Those of another text's commands that end, with the whole of the next, before the two differ."""
+    count = bisect_left(its_own, True, key=lambda command: not text.startswith(other[: command.end]))
+    return its_own[: max(0, count - 1)]
+
+
+def _commands_from(text: str, position: int) -> tuple[Command, ...]:
+    stream = [token for token in scan(text, position) if token.kind != "comment" or token.text.startswith("/--")]
     heads: list[tuple[str, str, int, int]] = []
     for index, token in enumerate(stream):
         if token.text not in _NAMED and token.text not in _OTHERS and token.text not in _PREFIXES:

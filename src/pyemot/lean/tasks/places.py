@@ -1,7 +1,7 @@
 """Where things stand in a Lean text: the declaration around a position, and the room that a hole has."""
 
-from bisect import bisect_left, bisect_right
-from functools import lru_cache
+from bisect import bisect_right
+from itertools import takewhile
 
 from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.lexer import Command
@@ -24,13 +24,8 @@ def owner(source: str, position: int) -> Command:
 
 
 def tokens_between(source: str, start: int, end: int) -> list[lexer.Token]:
-    """Without reading a long file again for each of its holes."""
-    stream = _tokens(source)
-    first, last = (bisect_left(stream, edge, key=lambda token: token.start) for edge in (start, end))
-    return stream[first:last]
-
-
-_tokens = lru_cache(maxsize=4)(lexer.tokens)
+    """`start` must be where a token or a command starts."""
+    return [token for token in takewhile(lambda t: t.start < end, lexer.scan(source, start)) if token.kind != "comment"]
 
 
 def open_scopes(source: str, position: int) -> list[str]:
@@ -111,5 +106,4 @@ def would_run_on(source: str, end: int, tactics: str) -> bool:
 
 
 def _next_token(source: str, position: int) -> lexer.Token | None:
-    found = next((token for token in lexer.scan(source[position:]) if token.kind != "comment"), None)
-    return found and found._replace(start=found.start + position, end=found.end + position)
+    return next((token for token in lexer.scan(source, position) if token.kind != "comment"), None)

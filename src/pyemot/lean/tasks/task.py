@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal
@@ -110,7 +111,7 @@ class Task:
     wanted: tuple[str | int, ...] = ()
     """With `repair`, the names and lines that were chosen, since the gaps are not known before."""
 
-    @property
+    @cached_property
     def gaps(self) -> tuple[Hole, ...]:
         """The holes for code and for proofs, in file order."""
         return tuple(hole for hole in self.holes if hole.kind in ("code", "proof"))
@@ -177,7 +178,8 @@ class Task:
                 counts[hole.kind],
                 (line + self.source[position : hole.start] + self._lead(hole)).rpartition("\n")[2],
             )
-            filling = self._fill(hole, submission.part(hole.kind, index), line)
+            key = (hole, submission.part(hole.kind, index), line)
+            filling = self._filled[key] if key in self._filled else self._filled.setdefault(key, self._fill(*key))
             parts.append((hole, index, filling))
             counts[hole.kind] += 1
             line, position = line + filling, hole.end
@@ -225,13 +227,22 @@ class Task:
         holes = (replace(h, start=h.start + move, end=h.end + move) if h.start >= end else h for h in self.holes)
         return replace(self, source=self.source[:start] + text + self.source[end:], holes=tuple(holes))
 
+    @cached_property
+    def _filled(self) -> dict[tuple[Hole, str, str], str]:
+        """A file of many goals is laid out again for each of them."""
+        return {}
+
     def _lead(self, hole: Hole) -> str:
         """A proof by cases or by fields has no `:=` of its own."""
-        return ":= " if re.match(r"\||where\b", self.source[hole.start : min(hole.end, hole.start + 6)]) else ""
+        return (
+            ":= "
+            if self.repair and re.match(r"\||where\b", self.source[hole.start : min(hole.end, hole.start + 6)])
+            else ""
+        )
 
     def _fill(self, hole: Hole, text: str, before: str) -> str:
         """`before` is the hole's line so far, with the earlier holes filled."""
-        text = re.sub("\r\n?", "\n", text).strip()
+        text = text and re.sub("\r\n?", "\n", text).strip()
         if hole.kind not in ("code", "proof"):
             return text + "\n\n" if text else ""
         if text in ("", "sorry"):
