@@ -8,6 +8,7 @@ from pyemot.budget import Budget
 from pyemot.lean.runtime import build
 from pyemot.lean.runtime.worker import MAIN
 from pyemot.lean.solve.symbolic.host import search_modules
+from pyemot.lean.tasks import lexer
 
 TESTS = sorted(
     ".".join(file.relative_to(build.PACKAGE).with_suffix("").parts) for file in build.PACKAGE.glob("EmotTest/**/*.lean")
@@ -22,16 +23,27 @@ def test_a_lean_test_compiles(lean, module):
 
 
 @pytest.mark.slow
-def test_the_package_also_compiles_with_the_do_notation_of_older_leans(lean):
-    built = build.build(lean, [MAIN, *search_modules()], Budget(), flags=["-Dbackward.do.legacy=true"])
+def test_the_verdict_also_compiles_with_the_do_notation_of_older_leans(lean):
+    built = build.build(lean, [MAIN], Budget(), flags=["-Dbackward.do.legacy=true"])
     assert not built.problems, "\n".join(built.problems.values())
     assert MAIN in built.modules
 
 
-def test_the_editor_tactic_has_every_strategy_and_move():
+def test_the_editor_tactic_has_every_rule():
     registering = {
         name
         for name in search_modules()
-        if re.search(r"^@\[emot_(strategy|move|lemma)", build.module(name).source.read_text(encoding="utf-8"), re.M)
+        if re.search(r"^@\[emot_(rule|lemma)", build.module(name).source.read_text(encoding="utf-8"), re.M)
     }
-    assert registering - set(build.module("Emot.Tactic").needs) == {"Emot.Prove.Scripts", "Emot.Prove.Recall"}
+    assert registering - set(build.module("Emot.Tactic").needs) == {"Emot.Prove.Rules.Recall"}
+
+
+def test_search_and_the_verdict_meet_only_in_the_worker():
+    for name in (name for name in search_modules() if not name.startswith("Emot.Worker.")):
+        assert not [other for other in build.module(name).needs if other.startswith(("Emot.Verdict", "Emot.Worker"))]
+    assert all(name.startswith(("Emot.Verdict", "Emot.Worker")) for name in build.module(MAIN).needs)
+
+
+def test_no_name_in_the_package_is_a_keyword_of_a_later_lean():
+    for file in build.PACKAGE.glob("Emot/**/*.lean"):
+        assert not {"recall", "given"} & lexer.words(file.read_text(encoding="utf-8")), file

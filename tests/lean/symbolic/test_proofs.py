@@ -34,7 +34,7 @@ def rank : List Nat → List Nat
     ("rule", "before", "binders", "type_", "code", "spec"),
     [
         ("invariant", LOOP, "(a : Array Nat)", "Nat", "walk a 0 0", "∀ k, k < a.size → a[k]! ≤ r"),
-        ("plain-induction", ACCUMULATOR, "(l : List Nat)", "Nat", "onto l 0", "r = l.sum"),
+        ("equations", ACCUMULATOR, "(l : List Nat)", "Nat", "onto l 0", "r = l.sum"),
         ("conjecture", INSERTION, "(l : List Nat)", "List Nat", "rank l", "r.Pairwise (· ≥ ·) ∧ r.Perm l"),
     ],
     ids=["loop", "accumulator", "insertion"],

@@ -1,2 +1,2 @@
-import Emot.Core.Strategy
-/- All that a strategy, a move or a family needs of the core. -/
+import Emot.Core.Source
+/- All that a rule or a family needs of the core. -/

@@ -1,8 +1,4 @@
 import Emot.Editor.Suggest
 import Emot.Library.Lemmas
-import Emot.Prove.Induction.Strategy
-import Emot.Prove.Loops.Prover
-import Emot.Prove.Loops.Recursion
-import Emot.Prove.Moves
-import Emot.Prove.Quick
-/- `import Emot.Tactic` gives `emot?`, with every strategy. -/
+import Emot.Prove.Rules
+/- `import Emot.Tactic` gives `emot?`, with every rule. -/

@@ -14,8 +14,8 @@ from pyemot.lean.tasks import imports
 Report = dict[str, Any]
 
 _PARTS = ("Test", "Guess", "Write", "Premise", "Prove", "Library")
-_SEARCH = "Emot.Prove.Request"
-_NATIVE = ("Emot.Test.Tester", "Emot.Prove.Induction.Enumeration", "Emot.Write.Examples.Fit")
+_SEARCH = "Emot.Worker.Search"
+_NATIVE = ("Emot.Test.Tester", "Emot.Guess.Bank", "Emot.Write.Examples.Fit")
 """Tests run some fifty times faster as machine code. The rest of search spends its time in Lean's own tactics."""
 _MARK = "EMOT "
 
@@ -29,7 +29,7 @@ def call(name: str, **request: object) -> str:
 def search_modules() -> list[str]:
     """Every module of search. Each registers its own rules, so one that does not compile is only missed."""
     files = sorted(file for part in _PARTS for file in (build.PACKAGE / "Emot" / part).rglob("*.lean"))
-    return [".".join(file.relative_to(build.PACKAGE).with_suffix("").parts) for file in files]
+    return [*(".".join(file.relative_to(build.PACKAGE).with_suffix("").parts) for file in files), _SEARCH]
 
 
 class Host:

@@ -18,6 +18,7 @@ class Recalled:
     """What the memory has to say in a request. Lean knows the families, and passes over a name that is none."""
 
     def __init__(self, memory: Memory | None) -> None:
+        self._learns = memory is not None
         self._families, self._scripts, self._lemmas = (
             memory.lookup("lean", key) if memory else [] for key in (_FAMILIES_KEY, _SCRIPTS_KEY, _LEMMAS_KEY)
         )
@@ -25,7 +26,7 @@ class Recalled:
     def for_search(self) -> Report:
         """The memory's fields of an `emot_search` request."""
         scripts = [{"shape": str(script.data.get("shape")), "text": script.program} for script in _live(self._scripts)]
-        return {"scripts": scripts, "lemmas": [lemma.program for lemma in _live(self._lemmas)]}
+        return {"scripts": scripts, "lemmas": [lemma.program for lemma in _live(self._lemmas)], "learn": self._learns}
 
     def for_synthesis(self) -> Report:
         """The memory's fields of an `#emot_synthesize` request."""

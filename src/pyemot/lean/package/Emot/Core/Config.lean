@@ -3,24 +3,19 @@ import Lean
 namespace Emot
 open Lean
 
-/-- Quick strategies run on every goal before a thorough one runs on any. -/
-inductive Phase | quick | thorough
-  deriving BEq, Inhabited
-
 structure Config where
   /-- Time for the whole search. -/
   milliseconds : Option Nat := none
   /-- Work for the whole search, which unlike time does not depend on the machine. -/
   heartbeats : Option Nat := none
-  /-- The last phase to run. -/
-  effort : Phase := .thorough
+  /-- Whether proof search stops after `quickHeartbeats`. -/
+  quick := false
   /-- Theorems that no proof may rest on. -/
   avoid : Array Name := #[]
   /-- Families that have served well, best first. -/
   order : Array String := #[]
-  /-- For the whole quick phase. -/
-  quickHeartbeats := 8000
-  /-- For one tactic. -/
+  quickHeartbeats := 10000
+  /-- For elaborating one piece of code. -/
   stepHeartbeats := 8000
   /-- For reading a printed term back. -/
   termHeartbeats := 4000

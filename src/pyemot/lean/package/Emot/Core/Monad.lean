@@ -15,12 +15,6 @@ structure Context where
   lastHeartbeat : Option Nat
   /-- How many programs were tested and tactics run. -/
   tried : IO.Ref Nat
-  /-- The most heartbeats with which a tactic has failed on a goal, by their hash, for strategies to share. -/
-  failed : IO.Ref (Std.HashMap UInt64 Nat)
-  /-- The text and the rules of proofs by moves, by their goal's hash, for a search that starts again. -/
-  proved : IO.Ref (Std.HashMap UInt64 (String × Array String))
-  /-- What was left to prove, as Lean prints it. -/
-  openGoals : IO.Ref (Array String)
 
 abbrev SearchM := ReaderT Context TermElabM
 
@@ -46,7 +40,7 @@ def SearchM.startWith {α} (config : Config) (x : SearchM α) : TermElabM α := 
   let context : Context := {
     config, logic := ← rules logicRewrites, index := ← indexRewrites.mapM (rules ·)
     deadline := config.milliseconds.map (now + ·), lastHeartbeat := config.heartbeats.map (spent + · * heartbeatUnit)
-    tried := ← IO.mkRef 0, failed := ← IO.mkRef {}, proved := ← IO.mkRef {}, openGoals := ← IO.mkRef #[] }
+    tried := ← IO.mkRef 0 }
   withEnableInfoTree false <| withLibrary <| Term.withoutTacticIncrementality true <|
     withTheReader Core.Context ({ · with maxHeartbeats := 0 }) (x.run context)
 
@@ -72,11 +66,10 @@ def withHeartbeats {α} (heartbeats : Nat) (x : SearchM α) : SearchM α := do
   let stop := (← IO.getNumHeartbeats) + heartbeats * heartbeatUnit
   withReader (fun c => { c with lastHeartbeat := some (min stop (c.lastHeartbeat.getD stop)) }) x
 
-/-- Say what is left to prove, for the user to see if no proof is found. The first to say so is heard. -/
-def leaveOpen (goals : List MVarId) : SearchM Unit := do
-  let context ← read
-  if (← context.openGoals.get).isEmpty then
-    context.openGoals.set (← goals.toArray.mapM fun goal => return (← ppGoal goal).pretty context.config.width)
+/-- Run `x`, and then forget the declarations and goals that it made. -/
+def withoutTrace {α} (x : SearchM α) : SearchM α := do
+  let saved ← Term.saveState
+  try x finally saved.restore; resetCache
 
 /-- Run with errors raised rather than logged, and within so many heartbeats. A failure leaves no trace. -/
 def guarded {α} (heartbeats : Nat) (x : TermElabM α) : TermElabM (Option α) := do

@@ -16,6 +16,15 @@ def words (text : String) : Array String :=
 def parse (category : Name) (text : String) : TermElabM Syntax := do
   ofExcept (Parser.runParserCategory (← getEnv) category text)
 
+/-- Elaborate a command in the present namespace, and say whether Lean accepted it. -/
+def runCommand (text : String) (heartbeats : Nat) : TermElabM Bool := do
+  let opts := maxHeartbeats.set ((← getOptions).setBool `Elab.async false) heartbeats
+  let (currNamespace, openDecls, levelNames) := (← getCurrNamespace, ← getOpenDecls, ← Term.getLevelNames)
+  Option.isSome <$> guarded heartbeats do
+    let command ← parse `command text
+    liftCommandElabM do
+      Command.withScope ({ · with opts, currNamespace, openDecls, levelNames }) (Command.elabCommand command)
+
 /-- Source for `e`, with no more annotations than it needs to mean `e` again. -/
 def source (e : Expr) (config : Config := {}) : TermElabM String := do
   let e ← Core.transform (← instantiateMVars e) (post := fun e => return .done <| match e with

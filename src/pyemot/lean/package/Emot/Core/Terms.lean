@@ -61,13 +61,26 @@ partial def subterms (e : Expr) : Array Expr := distinct (go e #[]) where
 def termSize (e : Expr) : Nat := e.sizeWithoutSharing
 
 /-- Whether a module belongs to a general library, as opposed to the user's project. -/
-def isLibraryModule (module_ : Name) : Bool :=
-  [`Init, `Std, `Lean, `Lake, `Mathlib, `Batteries, `Aesop, `Qq, `Plausible, `ProofWidgets, `ImportGraph,
+def isLibraryModule (env : Environment) (module_ : Name) : Bool :=
+  module_.getRoot != env.mainModule.getRoot && [`Init, `Std, `Lean, `Lake, `Mathlib, `Batteries, `Aesop, `Qq, `Plausible, `ProofWidgets, `ImportGraph,
     `LeanSearchClient, `Emot, `EmotTest].contains module_.getRoot
 
 /-- Whether a constant of any kind is declared in this file or in its project. -/
 def inProject (env : Environment) (name : Name) : Bool :=
-  (env.getModuleIdxFor? name).all fun index => !isLibraryModule env.header.moduleNames[index.toNat]!
+  (env.getModuleIdxFor? name).all fun index => !isLibraryModule env env.header.moduleNames[index.toNat]!
+
+/-- Whether `e` rests on one of `names`, directly or through the project's declarations. -/
+partial def restsOn (env : Environment) (names : Array Name) (e : Expr) : Bool :=
+  !names.isEmpty && (go e).run' {}
+where go (e : Expr) : StateM NameSet Bool :=
+  e.getUsedConstants.anyM fun name => do
+    if names.contains name then return true
+    if (← get).contains name || !inProject env name then return false
+    modify (·.insert name)
+    match env.find? name with
+    | some (.thmInfo info) => go info.value
+    | some (.defnInfo info) => go info.value
+    | _ => return false
 
 /-- Whether a proof could not name a constant: Lean made it for its own use, or it is private to another module. -/
 def isHidden (env : Environment) (name : Name) : Bool :=
@@ -90,6 +103,12 @@ def unfolding (name : Name) : MetaM Expr := do
 def definingTerm (name : Name) : MetaM Expr := do
   if ← isRecursiveDefinition name then unfolding name else return (← getConstInfo name).value!
 
+/-- An instance that gives the methods of one of the project's classes. -/
+def isOwnInstance (name : Name) : MetaM Bool := do
+  let env ← getEnv
+  let some (.defnInfo info) := env.find? name | return false
+  pure (inProject env name && info.type.getForallBody.getAppFn.constName?.any (inProject env)) <&&> isInstance name
+
 /-- The task's definitions that `e` rests on, each after those it calls. -/
 partial def ownDefinitions (e : Expr) : MetaM (Array Name) := return (← (go e).run (#[], #[])).2.2 where
   go (e : Expr) : StateT (Array Name × Array Name) MetaM Unit := do
@@ -98,6 +117,9 @@ partial def ownDefinitions (e : Expr) : MetaM (Array Name) := return (← (go e)
         modify fun (seen, done) => (seen.push name, done)
         go (← definingTerm name)
         modify fun (seen, done) => (seen, done.push name)
+      else if !(← get).1.contains name && (← isOwnInstance name) then
+        modify fun (seen, done) => (seen.push name, done)
+        go (← getConstInfo name).value!
 
 /-- Inline `let`s, tuple patterns and the definitions that `expand` accepts, recursive ones excepted. -/
 def inline (e : Expr) (expand : Name → MetaM Bool := fun _ => pure true) : MetaM Expr :=

@@ -1,7 +1,7 @@
 import Emot.Editor.Inline
 import Emot.Test.Refute
-/- The `emot?` tactic, with whatever strategies are imported. -/
-namespace Emot
+/- The `emot?` tactic, with whatever rules are imported. -/
+namespace Emot.Prove
 open Lean Meta Elab Tactic
 
 /-- The percentage of what `maxHeartbeats` leaves that search may spend. The rest is for checking what it writes. -/
@@ -24,6 +24,12 @@ def counterexampleTo (goal : MVarId) : TermElabM (Option Testing.Refutation) := 
   let statement ← instantiateMVars (← mkForallFVars locals (← goal.getType))
   let outcome ← attempt do (← Testing.Tester.new).test statement
   if outcome.any (·.refuted) then withLCtx {} {} (Testing.refute statement) else return none
+
+/-- The theorems of this file whose proofs ended in an error, such as that the statement is false. -/
+def failedTheorems : MetaM (Array Name) := do
+  let env ← getEnv
+  return ((← projectFacts).map (·.name)).filter fun name =>
+    !isImported env name && ((env.find? name).bind (·.value? (allowOpaque := true))).any (·.hasSyntheticSorry)
 
 /-- Offer `block` in the place of `token`, indented for it. -/
 def suggest (token : Syntax) (block : String) (header := "Try this:") : TacticM Unit := do
@@ -48,21 +54,20 @@ elab token:"emot?" : tactic => withMainContext do
   let refutation ← counterexampleTo goal
   if let some found := refutation.filter (·.proof.isSome) then throwError found.message
   let config ← editorConfig
-  let (result, left) ← aside <| SearchM.startWith config do
-    return (← searchProof goal, ← (← read).openGoals.get)
+  let result ← aside (SearchM.startWith { config with avoid := ← failedTheorems } (searchProof goal))
   withCurrHeartbeats do
     let some proof := result.proof
       | let why := if result.exhausted then "No proof was found." else "No proof was found within `maxHeartbeats`."
-        let goals := if left.isEmpty then "" else s!"Left to prove:\n{"\n\n".intercalate left.toList}"
+        let goals := if result.left.isEmpty then "" else s!"Left to prove:\n{"\n\n".intercalate result.left.toList}"
         throwError lines #[why, (refutation.filter (!·.sampled)).elim "" (·.message), goals]
-    match ← withEnableInfoTree false <| (← inlinings proof).findM? (compilesHere goal · config.proofHeartbeats) with
+    match ← withEnableInfoTree false <| (← inlinings proof config.width).findM? (compilesHere goal · config.proofHeartbeats) with
     | some block =>
       suggest token block
-      let tactics ← parseTactics block
-      withEnableInfoTree false <| Term.withoutTacticIncrementality true <| focusAndDone (evalTactic tactics)
+      let tactics ← (← parseBlock block).getDM failure
+      withEnableInfoTree false <| Term.withoutTacticIncrementality true <| focusAndDone (tactics.forM (evalTactic ·))
     | none =>
-      let theorems := "\n\n".intercalate ((← theoremsFor proof).map (·.2)).toList
-      suggest token proof.text s!"Put this above the declaration:\n\n{theorems}\n\nThen try this:"
+      let theorems := "\n\n".intercalate ((← theoremsFor proof config.width).map (·.2)).toList
+      suggest token (← proof.script.text config.width) s!"Put this above the declaration:\n\n{theorems}\n\nThen try this:"
       admitGoal goal
 
-end Emot
+end Emot.Prove

@@ -18,7 +18,7 @@ structure Findings where
 /-- One serves a whole search. -/
 structure Scene where
   tester : Testing.Tester
-  /-- The goal under all its binders. -/
+  /-- The goal as one statement over the parameters. -/
   statement : Expr
   /-- The goal's types and instances, which all lemmas share. -/
   parameters : Array Expr
@@ -83,6 +83,8 @@ def Scene.of (goal : MVarId) : SearchM Scene := goal.withContext do
   let (definitions, predicates) ← vocabularyOf statement
   let definitions ← definitions.filterM fun name => return !(← getConstInfo name).value!.hasSorry
   let base := context.foldl (fun base d => if parameters.contains d.toExpr then base else base.erase d.fvarId) context
+  let others := context.getFVars.filter fun x => !parameters.contains x && !(context.getFVar! x).isImplementationDetail
+  let statement ← instantiateMVars (← mkForallFVars others (← goal.getType))
   return {
     tester := ← Testing.Tester.new, statement, parameters, base, definitions, predicates
     instances := (← getLocalInstances).filter (parameters.contains ·.fvar), ranks := ← ranksOf definitions

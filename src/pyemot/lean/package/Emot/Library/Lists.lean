@@ -94,13 +94,6 @@ theorem pigeonhole {α} {l m : List α} (distinct : l.Nodup) (h : ∀ x ∈ l, x
     grind
 
 @[emot_lemma]
-theorem mem_growing_fold {α β} {f : List β → α → List β} {l : List α} {start : List β} {b : β}
-    (h : b ∈ start) (grows : ∀ acc x, b ∈ acc → b ∈ f acc x) : b ∈ l.foldl f start := by
-  induction l generalizing start with
-  | nil => exact h
-  | cons x l ih => exact ih (grows _ x h)
-
-@[emot_lemma]
 theorem snoc_induction {α} {motive : List α → Prop} (nil : motive [])
     (snoc : ∀ l x, motive l → motive (l ++ [x])) (l : List α) : motive l := by
   rw [← l.reverse_reverse]

@@ -7,13 +7,6 @@ set_option linter.deprecated false
 tentatively
 
 @[emot_lemma, emot_hint]
-theorem neighbours_even (a b : Nat) : b = a + 1 ∨ a = b + 1 → a * b % 2 = 0 := by
-  have even (n : Nat) : n * (n + 1) % 2 = 0 := by induction n <;> grind
-  rintro (rfl | rfl)
-  · exact even a
-  · rw [Nat.mul_comm]; exact even b
-
-@[emot_lemma, emot_hint]
 theorem mul_signs (a b : Int) :
     (a * b < 0 ↔ a < 0 ∧ 0 < b ∨ 0 < a ∧ b < 0) ∧ (a * b = 0 ↔ a = 0 ∨ b = 0) := by
   have := @Int.mul_pos a b; have := @Int.mul_neg_of_neg_of_pos a b

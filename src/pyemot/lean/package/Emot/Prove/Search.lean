@@ -1,89 +1,89 @@
-import Emot.Prove.Minimise
-/- Runs the strategies on a goal, phase by phase, and shares the budget between them. -/
-namespace Emot
+import Emot.Prove.BestFirst
+import Emot.Prove.Shorten
+/- From a goal to a proof that has been checked as it will be printed, with whatever rules are imported. -/
+namespace Emot.Prove
 open Lean Meta Elab
 
 structure SearchResult where
   proof : Option Proof := none
-  /-- Whether the strategies ran out of moves, as opposed to time. -/
+  /-- Whether search ran out of choices, as opposed to time. -/
   exhausted := true
-
-def Strategy.attempt (strategy : Strategy) (goal : MVarId) : SearchM SearchResult := withoutTrace do
-  let proof ← tryCatchRuntimeEx (goal.withContext (strategy.run goal)) fun error => do
-    debug m!"{strategy.name} failed: {error.toMessageData}"
-    pure none
-  return ⟨proof.map fun proof => { proof with rules := distinct (#[strategy.name] ++ proof.rules) }, !(← outOfTime)⟩
-
-/-- Each in turn with its share. Those that were cut short start again if the others leave them more than they had. -/
-partial def runStrategies (goal : MVarId) (chosen : List Strategy) : SearchM SearchResult := do
-  let mut weights := (chosen.map (·.weight)).sum
-  let mut unfinished := []
-  for strategy in chosen do
-    let outcome ← withShare strategy.weight weights (strategy.attempt goal)
-    if outcome.proof.isSome then return outcome
-    unless outcome.exhausted do unfinished := unfinished ++ [strategy]
-    weights := weights - strategy.weight
-  if unfinished.isEmpty then return {}
-  if unfinished.length == chosen.length || (← outOfTime) then return { exhausted := false }
-  runStrategies goal unfinished
-
-/-- The strategies of a phase that apply to the goal, in order. -/
-def strategiesFor (goal : MVarId) (phase : Phase) : MetaM (List Strategy) := do
-  let all := (← strategies.values Strategy).map (·.2)
-  let fitting ← all.filterM fun s => return s.phase == phase && (← attempt (goal.withContext (s.applies goal))) == true
-  return fitting.toList.mergeSort (·.priority ≥ ·.priority)
+  /-- With no proof, what was left, as Lean prints it. -/
+  left : Array String := #[]
 
 /-- Run as if the theorems were not there: `simp` forgets them, and no tactic may use them. -/
 def avoiding {α} (theorems : Array Name) (x : SearchM α) : SearchM α := withoutTrace do
   for name in theorems do modifyEnv (simpExtension.modifyState · (·.eraseCore (.decl name)))
   withReader (fun c => { c with config := { c.config with avoid := c.config.avoid ++ theorems } }) x
 
-/-- The theorems in scope that are not proved yet, but for those that the goal's own statement rests on. -/
-def openTheorems (goal : MVarId) : SearchM (Array Name) := goal.withContext do
-  let (env, statement) := (← getEnv, (← View.of goal).all)
-  (← relevantTheorems statement).filterM fun name => pure (!restsOn env #[name] statement) <&&> isOpen name
+def Lemma.declare (l : Lemma) : SearchM Bool := do
+  let config := (← read).config
+  runCommand s!"theorem {l.name}{← l.body config.width}" config.proofHeartbeats
+
+/-- Whether the text of a proof, lemmas and all, closes the goal. This takes what time it needs. -/
+def Proof.checks (proof : Proof) (goal : MVarId) : SearchM Bool := withoutTrace do
+  withReader ({ · with deadline := none, lastHeartbeat := none }) do
+    let config := (← read).config
+    let text ← proof.script.text config.width
+    let some tactics ← parseBlock text | return false
+    let checked ← proof.lemmas.allM (·.declare) <&&> closes goal tactics config.proofHeartbeats
+    unless checked do debug m!"DOES NOT CHECK\n{lines (← proof.lemmas.mapM (·.body config.width))}\n{text}"
+    return checked
+
+/-- The proof as it was found and as it was shortened, or else the tree's last state. -/
+def explore (goal : MVarId) (theorems : Array Name) : SearchM (Array Proof × SearchResult) := withoutTrace do
+  modifyEnv (·.unlockAsync)
+  let named ← Branch.of goal
+  let rules := ((← rules.values Rule).map (·.2)).insertionSort (·.priority > ·.priority)
+  let search : TreeM (Array Proof × SearchResult) := do
+    for name in theorems do learn name
+    match ← (← Node.new named { origin := goal }).grow with
+    | .inr node =>
+      let width := (← readThe Context).config.width
+      let left ← (← node.residue).mapM fun goal => return (← ppGoal goal).pretty width
+      return (#[], { exhausted := node.cheapest.isNone && !(← outOfTime), left })
+    | .inl script =>
+      let script := Script.after { goal, key := ← fingerprint goal, tactics := #[], branches := #[named] } #[script]
+      let lemmas ← neededLemmas ((← getThe State).lemmas.filterMap (·.source)) script.names pure
+      let rules := distinct ((script.steps ++ lemmas.flatMap (·.script.steps)).flatMap (·.rules.toArray)) |>.filter (· != "")
+      let proof : Proof := { script, lemmas, rules }
+      return (#[← proof.shortened, proof], {})
+  ((search.run' { rules }).run' {}).run (← Guess.Scene.of named.goal)
+
+def searchWith (goal : MVarId) (theorems : Array Name) : SearchM SearchResult := do
+  let (proofs, result) ← explore goal theorems
+  -- A tactic that stands alone has been run in its last form.
+  let hasRun (proof : Proof) := proof.lemmas.isEmpty && proof.script.rest.isEmpty && proof.script.step.term.isSome &&
+    proof.script.tactics.size == 1
+  return { result with proof := ← proofs.findM? fun proof => pure (hasRun proof) <||> proof.checks goal }
 
 /--
-Search with every strategy that is imported, or with those named in `only`, and shorten what is found.
-A quick proof without the theorems that are still open is preferred to one with them.
+Search for a proof, and shorten it. A theorem that still rests on `sorry` is not used if a test refutes it, and a quick
+proof without any such theorem is preferred.
 -/
-def searchProof (goal : MVarId) (only : Array String := #[]) : SearchM SearchResult := do
-  let config := (← read).config
-  let phase (phase : Phase) : SearchM SearchResult := do
-    let chosen := (← strategiesFor goal phase).filter fun s => only.isEmpty || only.contains s.name
-    let result ← (if phase == .quick then withHeartbeats config.quickHeartbeats else id) (runStrategies goal chosen)
-    return { result with proof := ← result.proof.mapM (minimise goal) }
-  avoiding config.avoid do
-    let doubtful ← openTheorems goal
-    for without in distinct #[doubtful, #[]] do
-      let quick ← avoiding without (phase .quick)
-      if quick.proof.isSome then return quick
-    if config.effort == .quick then return { exhausted := false }
-    phase .thorough
+def searchProof (goal : MVarId) : SearchM SearchResult := goal.withContext do
+  let (config, statement) := ((← read).config, ← Guess.wholeGoal goal)
+  let (env, tester) := (← getEnv, ← Testing.Tester.new)
+  let isDoubtful (name : Name) := pure (!restsOn env #[name] statement) <&&> isOpen name
+  let false_ ← (← relevantTheorems statement).filterM fun name =>
+    isDoubtful name <&&> return (← tester.test (← getConstInfo name).type).refuted
+  avoiding (config.avoid ++ false_) do
+    let theorems ← relevantTheorems statement
+    let doubtful ← theorems.filterM (isDoubtful ·)
+    let briefly := withHeartbeats (α := SearchResult) config.quickHeartbeats
+    unless doubtful.isEmpty do
+      let result ← briefly <| avoiding doubtful do searchWith goal (← relevantTheorems statement)
+      if result.proof.isSome then return result
+    (if config.quick then briefly else id) (searchWith goal theorems)
 
-/-- The library's lemmas that a proof needs and the file has no copy of. Ask outside `SearchM`, which opens them all. -/
-def libraryFor (proof : Proof) : CoreM (Array LibraryLemma) := do
-  let mut named := words proof.text ++ proof.lemmas.flatMap (words ·.body)
-  let mut needed := #[]
-  for l in (library.getState (← getEnv)).reverse do
-    unless named.contains l.name do continue
-    if (← resolveGlobalName l.name.toName).any (·.1 != l.declaration) then continue
-    named := named ++ words l.body
-    needed := needed.push l
-  return needed.reverse
+/-- Search after the tactics of `opening`, if they leave one goal. The theorems that they name would only distract. -/
+def searchAfter (goal : MVarId) (opening : Array Tac) : SearchM SearchResult := goal.withContext do
+  if opening.isEmpty then return ← searchProof goal
+  let some step ← Step.run? goal opening (← limits).heavy | searchProof goal
+  let #[rest] := step.branches | if step.branches.isEmpty then return { proof := some { script := { step } } } else searchProof goal
+  let env ← getEnv
+  let named ← (opening.flatMap (identifiers ·)).filterMapM (constant? ·)
+  let result ← avoiding (named.filter fun name => inProject env name && wasOriginallyTheorem env name) (searchProof rest.goal)
+  return { result with proof := result.proof.map fun proof => { proof with script := ⟨step, #[proof.script]⟩ } }
 
-/-- The `A.B` of `theorem A.B.c`, which is open in that declaration alone. -/
-def declarationPrefix : TermElabM Name := do
-  let declarations := (← read).macroStack.reverse.filter (·.before.isOfKind ``Parser.Command.declaration)
-  let id := declarations.head?.bind (·.before.find? (·.isOfKind ``Parser.Command.declId))
-  let written := id.elim .anonymous (·[0].getId.eraseMacroScopes)
-  return if written.getRoot == rootNamespace then .anonymous else written.getPrefix
-
-/-- The names and whole texts of the theorems to put above the declaration, in order. -/
-def theoremsFor (proof : Proof) : TermElabM (Array (String × String)) := do
-  let space ← declarationPrefix
-  let own := proof.lemmas.map fun l => (toString (space ++ l.name.toName), l.body.replace " \n" "\n")
-  let copies := (← libraryFor proof).map fun l => (l.name, l.body)
-  return (copies ++ own).map fun (name, body) => (name, s!"theorem {name}{body}")
-
-end Emot
+end Emot.Prove

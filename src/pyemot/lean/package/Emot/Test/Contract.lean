@@ -1,4 +1,4 @@
-import Emot.Core.Strategy
+import Emot.Core
 import Emot.Test.Claim
 /- Theorems about a function, read as a precondition and a postcondition, and its examples as inputs and outputs. -/
 namespace Emot.Testing

@@ -1,5 +1,5 @@
-import Emot.Core.Strategy
 import Emot.Test.Tester
+import Emot.Core
 import Emot.Write.Family
 import Emot.Write.Printing
 /- What a writer is. Where a family proposes one expression, it writes source: recursion, helpers and lemmas. -/

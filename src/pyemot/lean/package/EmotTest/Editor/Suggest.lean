@@ -1,9 +1,9 @@
 import Emot.Editor.Suggest
 import Emot.Library.Lemmas
-import Emot.Prove.Moves
-import Emot.Prove.Quick
+import Emot.Prove.Rules
 /- `emot?` suggests a proof that stands alone, or says why there is none. -/
-open Lean Elab Emot
+open Lean Elab Emot Prove
+set_option maxHeartbeats 20000
 
 def repeated : List Nat → List Nat
   | [] => []
@@ -11,7 +11,7 @@ def repeated : List Nat → List Nat
 
 /--
 info: Try this:
-  [apply] fun_induction repeated l <;> grind
+  [apply] induction l <;> grind [repeated]
 -/
 #guard_msgs in
 theorem length_repeated (l : List Nat) : (repeated l).length = 2 * l.length := by emot?
@@ -42,21 +42,32 @@ n : Nat
 #guard_msgs in
 example : ∀ n, n ≤ n + unknown n ∧ unknown n = unknown (n + 1) := by emot?
 
+-- A theorem whose proof has failed is no premise, even where no test can refute it.
+#guard_msgs (drop error) in
+theorem unknown_step (n : Nat) : unknown n = unknown (n + 1) := by emot?
+
+/--
+error: No proof was found.
+Left to prove:
+⊢ unknown 1 = unknown 2
+-/
+#guard_msgs in
+example : unknown 1 = unknown 2 := by emot?
+
 #guard laidOut "a\nb" "  · " "" == "a\n    b"
 #guard laidOut "a\nb" "  have : p := by " "" == "\n    a\n    b"
 #guard laidOut "a\nb" "  ⟨by " ", h⟩" == "(a\n       b)"
 
 /-- Spends its budget on tactics that fail, after it has been interrupted if the search can be. -/
-@[emot_strategy] def endless : Strategy where
+@[emot_rule] def endless : Rule where
   name := "endless"
-  phase := .quick
+  stages := [.stated]
   priority := 1000
-  weight := 1000
-  run goal := do
+  moves view := do
     if let some token := (← readThe Core.Context).cancelTk? then
-      if (← read).config.milliseconds.isSome then token.set
-    while !(← outOfTime) do discard (runText goal "first | omega | simp_all; done")
-    return none
+      if (← readThe Context).config.milliseconds.isSome then token.set
+    while !(← outOfTime) do discard (Step.run? view.goal #[← `(tactic| first | omega | simp_all; done)] 1000)
+    return #[]
 
 /--
 error: No proof was found within `maxHeartbeats`.

@@ -1,4 +1,4 @@
-import Emot.Prove.Induction.Strategy
+import Emot.Prove.Rules
 import EmotTest.Harness
 /- The lemmas that an induction needs are found, named and written out, and only those. -/
 namespace EmotTest.Lemmas
@@ -25,7 +25,7 @@ info: theorem depth_onto {α : Type _} (xs ys : Stack α) :
 induction s <;> simp_all [depth, flipped, depth_onto]
 -/
 #guard_msgs in
-example (s : Stack α) : depth (flipped s) = depth s := by search_proves? "induction-with-lemmas"
+example (s : Stack α) : depth (flipped s) = depth s := by search_proves? "equations"
 
 -- A lemma in scope is used, and not proved again.
 theorem stacked (s t : Stack α) : depth (onto s t) = depth s + depth t := by
@@ -33,7 +33,7 @@ theorem stacked (s t : Stack α) : depth (onto s t) = depth s + depth t := by
 
 /-- info: induction s <;> simp_all [depth, flipped, stacked] -/
 #guard_msgs in
-example (s : Stack α) : depth (flipped s) = depth s := by search_proves? "induction-with-lemmas"
+example (s : Stack α) : depth (flipped s) = depth s := by search_proves? "equations"
 
 -- An accumulator.
 def product : List Nat → Nat
@@ -44,14 +44,14 @@ def productFrom (acc : Nat) : List Nat → Nat
   | [] => acc
   | x :: xs => productFrom (acc * x) xs
 
-example (xs : List Nat) : productFrom 1 xs = product xs := by search_proves "induction-with-lemmas"
+example (xs : List Nat) : productFrom 1 xs = product xs := by search_proves "equations"
 
 -- An accumulator with no plain function beside it is taken out of the call.
 def oddsFrom : Nat → Nat → Nat
   | 0, acc => acc
   | n + 1, acc => oddsFrom n (acc + (2 * n + 1))
 
-example (n : Nat) : oddsFrom n 0 = n * n := by search_proves "induction-with-lemmas"
+example (n : Nat) : oddsFrom n 0 = n * n := by search_proves "equations"
 
 -- Commutativity, by ordered rewriting.
 inductive Tally | none | more (t : Tally)
@@ -60,14 +60,14 @@ def plus : Tally → Tally → Tally
   | .none, b => b
   | .more a, b => .more (plus a b)
 
-example (a b c : Tally) : plus a (plus b c) = plus c (plus b a) := by search_proves "induction-with-lemmas"
+example (a b c : Tally) : plus a (plus b c) = plus c (plus b a) := by search_proves "equations"
 
 -- With no addition to state a law in, a constructor is moved outwards.
 def tally : Stack α → Tally
   | .empty => .none
   | .push _ s => .more (tally s)
 
-example (s t : Stack α) : tally (onto s t) = tally (onto t s) := by search_proves "induction-with-lemmas"
+example (s t : Stack α) : tally (onto s t) = tally (onto t s) := by search_proves "equations"
 
 -- The law for a machine needs the machine's own recursion, which is not the first scheme.
 inductive Wiring | part (ohms : Nat) | series (a b : Wiring)
@@ -87,7 +87,7 @@ def press : List Key → List Nat → List Nat
   | .add :: keys, b :: a :: shown => press keys ((a + b) :: shown)
   | _ :: keys, shown => press keys shown
 
-example (w : Wiring) : press w.keys [] = [w.ohms] := by search_proves "induction-with-lemmas"
+example (w : Wiring) : press w.keys [] = [w.ohms] := by search_proves "equations"
 
 -- A conditional lemma, by generalising the stuck case.
 def enqueue (p : Nat) : List Nat → List Nat
@@ -98,8 +98,8 @@ def schedule : List Nat → List Nat
   | [] => []
   | p :: ps => enqueue p (schedule ps)
 
-example (ps : List Nat) : (schedule ps).Pairwise (· ≥ ·) := by search_proves "induction-with-lemmas"
+example (ps : List Nat) : (schedule ps).Pairwise (· ≥ ·) := by search_proves "equations"
 
-example (ps : List Nat) : (schedule ps).Perm ps := by search_proves "induction-with-lemmas"
+example (ps : List Nat) : (schedule ps).Perm ps := by search_proves "equations"
 
 end EmotTest.Lemmas

@@ -1,4 +1,4 @@
-import Emot.Prove.Induction.Strategy
+import Emot.Prove.Rules
 import EmotTest.Harness
 /- Each kind of recursion gets its scheme, with the variables that change generalised. -/
 namespace EmotTest.Schemes
@@ -9,7 +9,7 @@ def skip {α : Type} : Nat → List α → List α
   | n + 1, _ :: xs => skip n xs
 
 example {α : Type} (n : Nat) (xs : List α) : (skip n xs).length = xs.length - n := by
-  search_proves "plain-induction"
+  search_proves "equations"
 
 def digits (n : Nat) : List Nat := if n = 0 then [] else n % 10 :: digits (n / 10)
 
@@ -17,14 +17,14 @@ def value : List Nat → Nat
   | [] => 0
   | d :: ds => d + 10 * value ds
 
-example (n : Nat) : value (digits n) = n := by search_proves "plain-induction"
+example (n : Nat) : value (digits n) = n := by search_proves "equations"
 
 inductive Balanced : List Bool → Prop
   | nil : Balanced []
   | wrap {xs} : Balanced xs → Balanced (true :: xs ++ [false])
   | join {xs ys} : Balanced xs → Balanced ys → Balanced (xs ++ ys)
 
-example (xs : List Bool) (h : Balanced xs) : xs.count true = xs.count false := by search_proves "plain-induction"
+example (xs : List Bool) (h : Balanced xs) : xs.count true = xs.count false := by search_proves "equations"
 
 inductive Heap | empty | node (top : Nat) (left right : Heap)
 
@@ -40,7 +40,7 @@ inductive Ordered : Heap → Prop
   | empty : Ordered .empty
   | node {top l r} : Ordered l → Ordered r → (∀ x ∈ l.items ++ r.items, top ≤ x) → Ordered (.node top l r)
 
-example (heap : Heap) (h : Ordered heap) : Ordered heap.swapped := by search_proves "plain-induction"
+example (heap : Heap) (h : Ordered heap) : Ordered heap.swapped := by search_proves "equations"
 
 inductive Folder | mk (size : Nat) (inside : List Folder)
 
@@ -60,7 +60,7 @@ def allSizes : List Folder → List Nat
   | f :: fs => f.sizes ++ allSizes fs
 end
 
-example (f : Folder) : f.sizes.sum = f.total := by search_proves "plain-induction"
+example (f : Folder) : f.sizes.sum = f.total := by search_proves "equations"
 
 mutual
 def ours : Nat → Bool
@@ -71,7 +71,7 @@ def theirs : Nat → Bool
   | n + 1 => ours n
 end
 
-example (n : Nat) (h : ours n = true) : n % 2 = 0 := by search_proves "induction-with-lemmas"
+example (n : Nat) (h : ours n = true) : n % 2 = 0 := by search_proves "equations"
 
 inductive Bracket | team | game (left right : Bracket)
 
@@ -83,11 +83,12 @@ def Bracket.rounds : Bracket → Nat
   | .team => 0
   | .game l r => max l.rounds r.rounds + 1
 
-example (b : Bracket) : b.teams ≤ 2 ^ b.rounds := by search_proves "induction-with-lemmas"
+example (b : Bracket) : b.teams ≤ 2 ^ b.rounds := by search_proves "equations"
 
 #guard_msgs (drop warning) in
+set_option maxHeartbeats 5000 in
 example (n : Nat) (xs : List Nat) : (skip n xs).length + n = xs.length := by
-  search_fails "induction-with-lemmas"
+  search_fails "equations"
   sorry
 
 end EmotTest.Schemes

@@ -1,6 +1,6 @@
-import Emot.Prove.Loops.Prover
+import Emot.Prove.Rules
 import EmotTest.Harness
-/- `for` loops and folds, with no other strategy at hand. -/
+/- `for` loops and folds, by their invariants. -/
 
 namespace Ranges
 def fib : Nat → Nat | 0 => 0 | 1 => 1 | n+2 => fib (n+1) + fib n
@@ -101,12 +101,12 @@ namespace Folds
 def balance (start : Int) (xs : List Int) : Int := xs.foldl (fun b x => if b + x < 0 then b else b + x) start
 
 example (s : Int) (xs : List Int) (h : 0 ≤ s) : 0 ≤ balance s xs := by
-  search_proves "folds"
+  search_proves "loops"
 
 def stats (xs : List Nat) : Nat × Nat := xs.foldl (fun (n, s) x => (n + 1, s + x)) (0, 0)
 
 example (xs : List Nat) : stats xs = (xs.length, xs.sum) := by
-  search_proves "folds"
+  search_proves "loops"
 end Folds
 
 /-- One variable of the state sums up another. -/

@@ -1,5 +1,4 @@
-import Emot.Prove.Loops.Recursion
-import Emot.Prove.Moves
+import Emot.Prove.Rules
 import EmotTest.Harness
 /- Tail recursion gets its invariant from the same inference as a `for` loop. -/
 

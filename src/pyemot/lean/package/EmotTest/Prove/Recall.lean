@@ -1,7 +1,9 @@
-import Emot.Prove.Recall
+import Emot.Prove.Rules.Recall
+import Emot.Prove.Rules.Stated
+import Emot.Worker.Search
 import EmotTest.Harness
 /- A lemma that was kept serves for the same definitions under other names, and for no others. -/
-open Lean Elab Emot
+open Lean Elab Emot Prove
 
 inductive Heap | empty | fork (l r : Heap)
 def Heap.flip : Heap → Heap
@@ -20,11 +22,13 @@ def goalOf (statement : String) : TermElabM MVarId := do
   return (← Meta.mkFreshExprMVar (← Term.withSynthesize (Term.elabType (← parse `term statement)))).mvarId!
 
 def recalling (how statement : String) : TermElabM Unit := do
-  let l : Lemma := { name := "flip_flip", binders := "(h : Heap)", statement := "h.flip.flip = h", proof := how }
-  let kept ← toKeep (← goalOf "Heap.empty.flip.flip = .empty") { text := "exact flip_flip _", lemmas := #[l] }
-  let config := ({} : Emot.Config).set { kept := #["not JSON", kept[0]!] : Recall }
-  let proof ← SearchM.startWith config (recalledLemmas.run (← goalOf statement))
-  logInfo (proof.elim "none" fun proof => lines ((proof.lemmas.map (·.text)).push proof.text))
+  let script (text : String) := return Script.foreign (← (← parseBlock text).getDM failure)
+  let l : Lemma := { name := "flip_flip", binders := "(h : Heap)", statement := "h.flip.flip = h", script := ← script how }
+  let kept ← toKeep (← goalOf "Heap.empty.flip.flip = .empty") { script := ← script "exact flip_flip _", lemmas := #[l] } 96
+  let asked : SearchRequest := ⟨0, 600000, none, none, none, some #["not JSON", kept[0]!], none, none, none⟩
+  let config := (← asked.config).set { only := #[recallLemmas.name] : Prove.Options }
+  let some proof := (← SearchM.startWith config (searchProof (← goalOf statement))).proof | logInfo "none"
+  logInfo (lines (((← theoremsFor proof 96).map (·.2)).push (← proof.script.text 96)))
 
 /--
 info: theorem mirror_mirror (h : Bush) : h.mirror.mirror = h := by

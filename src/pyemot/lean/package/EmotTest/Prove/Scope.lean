@@ -1,8 +1,7 @@
-import Emot.Prove.Moves
-import Emot.Prove.Quick
+import Emot.Prove.Rules
 import EmotTest.Harness
 /- Search uses the project's theorems and the invariants that values carry. -/
-open Lean Emot
+open Lean Emot Prove
 
 structure Span where
   start : Nat
@@ -22,7 +21,7 @@ example (s : Span) (n : Nat) : s.start - n ≤ s.stop := by search_proves?
 
 example (s : Selection) : s.cursor.val ≤ s.span.stop := by search_proves
 
-example : ∀ s : Span, s.start < s.stop + 1 := by search_proves "moves"
+example : ∀ s : Span, s.start < s.stop + 1 := by search_proves "shape"
 
 opaque weight : Nat → Nat
 opaque height : Nat → Nat
@@ -38,7 +37,7 @@ example (a b : Nat) : a + b ≤ weight a + weight b := by search_proves?
 /-- What search finds for a statement, when some theorems are to be avoided. -/
 def found (statement : String) (avoid : Array Name) : Elab.TermElabM (Option String) := do
   let goal ← Meta.mkFreshExprMVar (← Elab.Term.withSynthesize (Elab.Term.elabType (← parse `term statement)))
-  return (← SearchM.startWith { avoid, effort := .quick } (searchProof goal.mvarId!)).proof.map (·.text)
+  (← SearchM.startWith { avoid, quick := true } (searchProof goal.mvarId!)).proof.mapM (·.script.text 96)
 
 def twice (n : Nat) := n + n
 
@@ -48,10 +47,16 @@ def twice (n : Nat) := n + n
 
 theorem twice_twice (n : Nat) : twice (twice n) = n := by simp
 
--- An open theorem is used only where nothing else will do, and an avoided one never, nor what rests on it.
+/-- warning: declaration uses `sorry` -/
+#guard_msgs in
+@[simp] theorem height_weight (n : Nat) : height (weight n) = weight n := sorry
+
+-- An open theorem is used only where nothing else will do. One that is avoided or that a test refutes never is, nor
+-- what rests on it.
 run_elab do
-  guard (← found "∀ n, twice (twice n) = n" #[]).isSome
-  guard (← found "∀ n, twice (twice n) = n" #[``twice_wrong]).isNone
+  guard (← found "∀ n, height (weight n) ≥ weight n" #[]).isSome
+  guard (← found "∀ n, height (weight n) ≥ weight n" #[``height_weight]).isNone
+  guard (← found "∀ n, twice (twice n) = n" #[]).isNone
   guard ((← found "∀ n, n ≤ twice n" #[]) == some "simp [twice]")
 
 -- A private definition is the file's own like any other.

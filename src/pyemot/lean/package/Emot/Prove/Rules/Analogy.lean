@@ -1,0 +1,67 @@
+import Emot.Premise.Proofs
+import Emot.Prove.Rules.Premises
+/- Rules that follow the project's own proofs of similar theorems, as far as their steps work. -/
+namespace Emot.Prove
+open Lean Meta Parser.Tactic
+set_option hygiene false
+
+/-- The tactics of the outermost blocks in a piece of syntax. -/
+partial def blocksIn (stx : Syntax) : Array Tac :=
+  if stx.isOfKind ``tacticSeq1Indented then stx[0].getSepArgs.map (⟨·⟩) else stx.getArgs.flatMap blocksIn
+
+/-- The steps of a proof in the order of its text, without the bullets and alternatives that say where each belongs. -/
+partial def flattened (tactic : Tac) : Array Tac :=
+  let raw := tactic.raw
+  let inside := (blocksIn raw).flatMap flattened
+  if [``cdot, ``case, ``case', ``allGoals, ``«tacticNext_=>_», ``paren, ``focus].contains raw.getKind then inside
+  else if raw.isOfKind ``renameI then #[]
+  else if let some i := raw.getArgs.findIdx? (·[0].isOfKind ``inductionAlts) then #[⟨raw.setArg i mkNullNode⟩] ++ inside
+  else #[tactic]
+
+def tacticsOf (proof : Term) : MetaM (Array Tac) := do
+  if proof.raw.isOfKind ``Parser.Term.byTactic then return blocksIn proof else return #[← `(tactic| exact $proof)]
+
+/-- Follow the steps of a proof in their order, and leave out any. -/
+def following (tactics : Array Tac) (cost : Nat) : SearchM Move := do
+  let guide := firstFew (← limits).facts (tactics.flatMap flattened)
+  return { cost, patience := some ((← limits).patience / 2), path := fun _ path => { path with stage := .guided, guide } }
+
+/-- Carry over the proofs of the theorems that are most like the goal: whole, or else step by step. -/
+@[emot_rule] def byAnalogy : Rule where
+  name := "analogy"
+  stages := [.informed]
+  priority := 95
+  limit := 1
+  moves view := do
+    let limits ← limits
+    unless limits.learns do return #[]
+    let (library, topics) := (← Premise.Library.here, ← topicsOf view.all)
+    let proofs ← (← library.neighbours topics limits.several).filterMapM fun (fact, likeness) => do
+      let some proof := (← Premise.proofOf fact.name).filter fun _ => likeness > 0.25 | return none
+      some <$> tacticsOf ⟨← (← Premise.Analogy.of fact topics).carry library proof⟩
+    (distinct proofs).zipIdx.flatMapM fun (tactics, rank) => do
+      let whole : Move := { tactics, closes := true, unhurried := true, heartbeats := (·.light), cost := rank / 2 }
+      if rank > limits.few then return #[whole]
+      return #[whole, ← following tactics (2 + 2 * rank)]
+
+/-- A step without those of its lemmas that mean nothing here. -/
+def resolved (tactic : Tac) : MetaM Tac := do
+  let unknown ← (listedNames tactic).filterM fun name =>
+    return !(← getLCtx).usesUserName name.getRoot && (← resolveGlobalName name).isEmpty
+  return ⟨mapItems (fun _ items => items.filter fun item => !(itemName? item).any unknown.contains) tactic⟩
+
+/-- Take one of the guide's next steps, or leave the guide for the other rules. -/
+@[emot_rule] def nextStep : Rule where
+  name := "guided"
+  stages := [.guided]
+  priority := 100
+  limit := 16
+  moves view := do
+    let guide := view.path.guide
+    let steps ← guide.mapIdxM fun i tactic => return {
+      tactics := #[← resolved tactic], cost := min i 1, heartbeats := (·.perCase)
+      path := fun _ path => { path with guide := guide.extract (i + 1) } : Move }
+    let closing := steps.map ({ · with closes := true, unhurried := true, cost := 0 })
+    return closing ++ firstFew (← limits).several steps ++ if view.path.rules.head? == some "guided" then #[afresh { cost := 2 }] else #[]
+
+end Emot.Prove

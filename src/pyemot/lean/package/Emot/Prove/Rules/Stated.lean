@@ -1,0 +1,67 @@
+import Emot.Prove.Rules.Automation
+import Emot.Prove.Rules.Schemes
+import Emot.Prove.Rules.Unfolding
+/- The ways to begin: the one line that a person would try first, or one of the stages. -/
+namespace Emot.Prove
+open Lean Meta Parser.Tactic Guess
+set_option hygiene false
+
+/-- Splits into the cases of each function of the target that is a `match` on its arguments, and does not recur. -/
+def firstCases (view : View) : SearchM (Array Tac) := do
+  let calls ← (subterms view.target).filterM fun call => do
+    let some name := call.getAppFn.constName? | return false
+    unless (← isOwn name) && !view.recursive.contains name && call.getAppArgs.all (·.isFVar) do return false
+    lambdaTelescope (← getConstInfo name).value! fun xs body => pure (xs.size == call.getAppNumArgs) <&&> isMatcherApp body
+  (firstFew (← limits).couple calls).mapM fun call => do `(tactic| fun_cases $(← quoted call))
+
+def View.isInductive (view : View) : ProveM Bool := return !view.recursive.isEmpty || !(← scene).predicates.isEmpty
+
+/-- Whether the goal's recursion all goes by cases on constructors, as opposed to counting up to a bound. -/
+def View.isAlgebraic (view : View) : ProveM Bool :=
+  view.isInductive <&&> view.recursive.allM fun name => return !(← recursionOf name).endless
+
+/--
+`simp`, `omega` or `grind` with the goal's definitions and the project's theorems, perhaps after an induction.
+Definitions that theorems speak of stay folded at first.
+-/
+@[emot_rule] def oneLine : Rule where
+  name := "one-line"
+  stages := [.stated]
+  priority := 60
+  moves view := do
+    let unfolded := conjoin (#[view.all] ++ (← view.recursive.mapM (unfolding ·)))
+    let definitions := distinct #[← unfoldable unfolded (← view.described), ← unfoldable unfolded]
+    let forSimp ← definitions.mapM fun names => return names ++ (← view.patternDefinitions) ++ view.theorems
+    -- `grind` unfolds what is reducible by itself, and refuses to be told.
+    let grinds ← definitions.mapM fun names => do
+      grindWith ((← names.filterM (not <$> isReducible ·)) ++ view.recursive ++ view.theorems ++ (← ownPredicates unfolded))
+    let evaluating ← if view.all.hasFVar then pure #[] else pure #[← `(tactic| decide)]
+    let light := #[← `(tactic| rfl)] ++ evaluating ++ #[← `(tactic| omega)] ++ (← forSimp.mapM (simpWith ·))
+    let inductions ← ((← firstCases view) ++ (← followingSchemes view view.all)).mapM (chained #[·, grinds[0]!])
+    let (facts, later) := (← view.invariants, if ← view.isInductive then 1 else 0)
+    let line (cost : Nat) (heartbeats : Options → Nat) (tactic : Tac) : Move :=
+      { tactics := facts.push tactic, cost, closes := true, unhurried := true, heartbeats }
+    return light.map (line 0 (·.glance / 2)) ++ grinds.map (line later (·.glance)) ++
+      (← forSimp.mapM (simpAllWith ·)).map (line later (·.glance / 2)) ++ inductions.map (line (4 * later) (·.glance * 2))
+
+/-- Reason with the equations of the goal's functions and the rules of its predicates, by induction if need be. -/
+@[emot_rule] def byEquations : Rule where
+  name := "equations"
+  stages := [.stated]
+  priority := 50
+  moves view := do
+    let (algebraic, inductive_) := (← view.isAlgebraic, ← view.isInductive)
+    let cost := if algebraic then 0 else if inductive_ then 2 else 7
+    return #[({ cost, patience := some ((← limits).patience * if cost == 0 then 2 else 1) } : Move).into .claim]
+
+/-- Follow the goal's shape. -/
+@[emot_rule] def byShape : Rule where
+  name := "shape"
+  stages := [.stated]
+  priority := 40
+  moves view := do
+    let (algebraic, inductive_) := (← view.isAlgebraic, ← view.isInductive)
+    let cost := if algebraic then 8 else if inductive_ then 3 else 0
+    return #[({ cost, patience := some (2 * (← limits).patience) } : Move).into .shaped]
+
+end Emot.Prove

@@ -1,0 +1,33 @@
+import Emot.Prove.Rules
+import EmotTest.Harness
+/- The rules that follow a goal's shape, one at a time. -/
+open Lean Emot
+
+example (n : Nat) : ∃ k, n = 2 * k ∨ n = 2 * k + 1 := by search_proves
+
+example (n : Nat) : ∃ q r, n = 7 * q + r ∧ r < 7 := by search_proves
+
+example (xs : List Nat) (x : Nat) : ∃ ys : List Nat, ys.reverse = x :: xs := by search_proves
+
+example (a b : Int) (h : a < 0) (k : 0 < b) : a * b < 0 := by search_proves
+
+example (l : List Nat) (n : Nat) (h : ∀ i, i < n → i ∈ l) : n ≤ l.length := by search_proves
+
+example (l m : List String) (h : l.Nodup) (k : ∀ x ∈ l, x ∈ m) : l.length ≤ m.length := by search_proves
+
+example (l : List Int) (h : l.length = 3) : l.countP (· < 0) + l.count 5 < 4 := by search_proves
+
+example (a : Array Nat) (i : Nat) (h : i < a.size) : (a.eraseIdx! i).size < a.size := by search_proves
+
+example (l : List Nat) : (l.filter (· < 3) ++ l.filter (3 ≤ ·)).Perm l := by search_proves
+
+example (l : List Nat) (m : Nat) (h : l.max? = some m) : ∀ i, i < l.length → l[i]! ≤ m := by search_proves
+
+/-- The pigeons of a range, and one more. -/
+example (seats : List Nat) (taken : ∀ i, i < seats.length → i ∈ seats) : seats.length ∉ seats := by search_proves
+
+example (mask flags : UInt32) : (flags &&& mask) ||| (flags &&& ~~~mask) = flags := by search_proves
+
+example (marks : List Nat) : marks.foldl (fun n m => if m < 50 then n + 1 else n) 0 ≤ marks.length := by search_proves
+
+example (ids : List Nat) : (ids.foldl (fun met x => if x ∈ met then met else met ++ [x]) []).Nodup := by search_proves
