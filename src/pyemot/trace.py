@@ -14,6 +14,39 @@ from pyemot.redaction import redact
 _FILE = re.compile(r"\d{4}-\d\d-\d\d/\d{6}-[0-9a-f]{12}\.md")
 _DAY = 24 * 60 * 60
 
+# Each step's name in plain words, as the page and the reports show it.
+TITLES = {
+    "question": "Question",
+    "distil": "Read the question",
+    "recall": "Looked in the memory",
+    "replay": "Reran a stored program",
+    "reason": "Reasoned it out",
+    "program": "Wrote a program",
+    "anchor": "Ran the program",
+    "refine": "Tried again",
+    "recompute": "Redid the sums",
+    "stand-ins": "Used easier numbers",
+    "puzzle": "Asked the model",
+    "check": "Checked the rules",
+    "mark": "Marked the answer",
+    "remember": "Updated the memory",
+    "task": "Read the task",
+    "search": "Searched",
+    "refute": "Found it false",
+    "retrieve": "Looked up lemmas",
+    "planner": "Made a plan",
+    "generator": "Wrote a draft",
+    "verify": "Tried the draft",
+    "verifier": "Reviewed the errors",
+    "lookup": "Asked Lean",
+    "goal": "Worked on a goal",
+    "measure": "Measured the code",
+    "test": "Tested the spec",
+    "verdict": "Lean's verdict",
+    "result": "Result",
+    "error": "Error",
+}
+
 
 @dataclass(frozen=True)
 class Step:

@@ -38,7 +38,9 @@ def test_a_lean_run_in_a_browser(tmp_path, browser):  # noqa: F811
     for summary in browser.locator(".problem > summary").all():
         summary.click()
     shown = browser.inner_text("body")
-    assert all(text in shown for text in ("omega", "failed its hidden tests", "A test fails.", f"⊢ {MARKUP}", "Trace"))
+    assert all(
+        text in shown for text in ("omega", "failed its hidden tests", "A test fails.", f"⊢ {MARKUP}", "Every step")
+    )
 
 
 def test_what_is_no_run_is_refused(tmp_path, capsys):

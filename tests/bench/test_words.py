@@ -1,6 +1,7 @@
 import hashlib
 import json
 import random
+import re
 import threading
 import time
 from functools import partial
@@ -16,6 +17,7 @@ from pyemot import UnavailableError
 from pyemot.__main__ import main
 from pyemot.bench import suites
 from pyemot.bench.arms import ARMS, PAPER, TAUGHT
+from pyemot.bench.report.maths import with_maths
 from pyemot.bench.report.plots import Plot
 from pyemot.bench.runs import Run
 from pyemot.bench.statistics import sign_test, wilson
@@ -108,6 +110,13 @@ def test_languages_share_no_memory(bench, endpoint, tmp_path):
     assert not any("Blech" in prompt_of(body) and "tray holds" in prompt_of(body) for body in server.requests)
 
 
+def test_latex_becomes_mathematics_and_never_markup():
+    shown = with_maths(r"It is \(\frac{1}{2}\) of $x^2$, so $5 and $6 make \boxed{11}. \( \frac{ \)")
+    assert (shown.count("<math>"), "<mfrac>" in shown, "$5 and $6" in shown) == (3, True, True)
+    hostile = with_maths(r"<b> \(\text{<img src=x>} \href{javascript:go()}{x} \style{color:red}{y}\)")
+    assert "<math>" in hostile and not re.search("<img|<b>|href|style", hostile)
+
+
 def test_the_report_in_a_browser(bench, endpoint, tmp_path, browser):  # noqa: F811
     page = browser
     bench(endpoint(script), "--methods", "emot,cot")
@@ -116,6 +125,8 @@ def test_the_report_in_a_browser(bench, endpoint, tmp_path, browser):  # noqa: F
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "run" / "report.html").as_uri())
     assert "6/6" in page.inner_text("#results tr.emot") and "3/6" in page.inner_text("#results tr.cot")
+    assert page.locator("#results td:first-child").all_inner_texts() == ["eMoT", "Step by step"]
+    assert "evidence, not proof" in page.inner_text("body")
     assert page.locator("#cost circle").count() == 2
     dashes = [line.get_attribute("stroke-dasharray") for line in page.locator("#activation [stroke-dasharray]").all()]
     assert len(set(dashes)) == 6

@@ -120,10 +120,11 @@ class Server:
         self.process, self.url = process, re.search(r"http://[\d.:]+", line)[0]
         self.port = int(self.url.rpartition(":")[2])
 
-    def call(self, path, body=None, **headers):
+    def call(self, path, body=None, method=None, **headers):
         """The status, and the reply's JSON."""
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
-        request = urllib.request.Request(self.url + path, data, {"Content-Type": "application/json"} | headers)
+        headers = {"Content-Type": "application/json"} | headers
+        request = urllib.request.Request(self.url + path, data, headers, method=method)
         try:
             response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=600)
         except urllib.error.HTTPError as error:

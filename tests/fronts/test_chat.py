@@ -218,3 +218,18 @@ def test_a_stream_has_text_events_only_if_it_is_live(server, model):
     assert {name for name, _ in events(stream=True)} == {"step", "result"}
     written = [json.loads(data)["text"] for name, data in events(live=True) if name == "text"]
     assert "".join(written) == script(model.requests[-1])
+
+
+def test_the_memory_is_changed_over_http(server):
+    status, added = server.call("/v1/memory", {"description": "Kegs are counted by the tun.", "step": ["Count."]})
+    assert (status, added["steps"], added["pinned"]) == (200, ["Count."], True)
+    for bad in ({"description": " "}, {"description": "Kegs", "example": "How many?"}, {"description": "K", "id": "x"}):
+        assert server.call("/v1/memory", bad)[0] == 400
+    path = f"/v1/memory/{added['id']}"
+    assert server.call(path, method="DELETE", Origin="https://elsewhere.example")[0] == 403
+    assert server.call(path, method="DELETE")[1]["erased"] == [added["id"]]
+    assert server.call(path, method="DELETE")[0] == 404
+
+    asked = "A tray holds 5 buns. How many are on 4 trays?"
+    assert server.call("/v1/correct", {"question": asked, "answer": 19})[1]["learned"]
+    assert server.call("/v1/solve", {"question": asked})[1]["value"] == 19

@@ -14,6 +14,8 @@ from scripted import Endpoint
 from wordscript import multiplier
 
 import pyemot
+from pyemot.memory import Entry, Memory, Schema
+from pyemot.trace import TITLES
 
 MARKUP = "<img src=x onerror=\"document.title='run'\">"
 FILL = "element => getComputedStyle(element).backgroundColor"
@@ -41,11 +43,14 @@ def memory(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def server(model, memory):
-    with (
-        closing(Endpoint(model)) as endpoint,
-        serving("--base-url", endpoint.url, "--model", "m", "--memory", memory) as started,
-    ):
+def endpoint_of_page(model):
+    with closing(Endpoint(model)) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def server(endpoint_of_page, memory):
+    with serving("--base-url", endpoint_of_page.url, "--model", "m", "--memory", memory) as started:
         yield started
 
 
@@ -62,21 +67,21 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-def prove(page, task=None):
+def prove(page, task=None, seconds=300):
     """Waits for the result, and returns its card."""
     page.get_by_role("link", name="Prove").click()
     if task:
         page.get_by_label("Lean task").fill(task)
     page.get_by_label("Ask the model").uncheck()
-    page.get_by_label("seconds").fill("300")
+    page.get_by_label("seconds").fill(str(seconds))
     page.get_by_role("button", name="Prove", exact=True).press("Enter")
-    card = page.locator("#prove-view .result .card:not(.progress)")
+    card = page.locator("#prove-view .result > .card:not(.progress, .outdated)")
     expect(card).to_be_visible()
     return card
 
 
 def marks(page, field):
-    lines = page.locator(f".layers:has(#{field}) .copy > div")
+    lines = page.locator(f"#{field}-editor .cm-line")
     statuses = lines.evaluate_all("lines => lines.map((line) => line.dataset.status)")
     return {number: status for number, status in enumerate(statuses, 1) if status}
 
@@ -124,19 +129,108 @@ def test_a_question_is_answered_as_it_is_written_and_marked(page, model):
     assert (page.title(), page.locator("img").count()) == ("pyemot", 0)
 
 
+def test_a_wrong_answer_is_corrected_and_a_marked_one_does_not_carry_over(page, model):
+    model.rest.set()
+    result, asked = (
+        page.locator("#ask-view .result"),
+        "A log is sawn into 7 pieces, at 4 minutes a cut. How long is that?",
+    )
+    page.get_by_label("Word problem").fill(asked)
+    page.get_by_label("Mark this answer").fill("28")
+    press(page, "Solve")
+    expect(result.locator(".answer")).to_contain_text("28")
+    page.get_by_text("Correct it").click()
+    page.get_by_label("The right answer").fill("24")
+    press(page, "Teach it")
+    expect(result.get_by_role("status")).to_contain_text("Press Solve")
+    press(page, "Solve")
+    expect(result.locator(".answer")).to_contain_text("24")
+
+    page.set_viewport_size(PHONE)
+    assert page.locator("#ask-view .steps .line span").first.bounding_box()["width"] > 0.8 * PHONE["width"]
+    page.get_by_label("Word problem").fill(question(5))
+    expect(page.get_by_label("Mark this answer")).to_have_value("")
+    expect(result.locator(".answer")).to_be_hidden()
+
+
+def test_a_rule_is_added_changed_and_erased(page, server):
+    def rules():
+        return [each["description"] for each in server.call("/v1/memory?query=firkin")[1]["schemas"]]
+
+    page.get_by_role("link", name="Memory").click()
+    page.get_by_label("A house rule").fill("A firkin is 9 gallons.")
+    press(page, "Add the rule")
+    entry = page.locator(".schemas li", has_text="firkin")
+    entry.locator("summary").click()
+    assert all(words in entry.inner_text() for words in ("House rule", "any model", "until you erase it"))
+    press(page, "Change")
+    page.get_by_label("The rule", exact=True).fill("A firkin is 8 gallons.")
+    press(page, "Save")
+    entry.get_by_text("8 gallons").click()
+    assert rules() == ["A firkin is 8 gallons."]
+    press(page, "Erase")
+    press(page, "Erase for good")
+    expect(entry).to_have_count(0)
+    assert (rules(), "Out of reach" in page.inner_text("#memory-view .said")) == ([], True)
+
+
+def test_twin_solutions_are_two_and_searchs_notes_are_not_shown_raw(page, memory):
+    twins = [f"def {name} (a : Nat) := a\n\ntheorem {name}_spec : True := trivial" for name in ("castor", "pollux")]
+    solution = Schema("lean", "castor: a verified solution", "solution", key="twins", evidence=twins)
+    note = Schema("lean", "A lemma about castor", "lemma", program='{"raw": 1}', key="symbolic:other")
+    with closing(Memory(memory)) as stored:
+        stored.put([Entry(solution), Entry(note)])
+    page.get_by_role("link", name="Memory").click()
+    page.get_by_label("Domain").select_option("lean")
+    titles = page.locator(".schemas summary span").filter(has_text=re.compile("castor|pollux"))
+    expect(titles).to_have_text(["castor, castor_spec", "pollux, pollux_spec", "A lemma about castor"])
+    assert "raw" not in page.locator(".schemas").text_content()
+
+
+def test_latex_is_shown_as_mathematics(page):
+    reasoning = r"Half is \(\frac{1}{2}\), so $x^2$ costs $5 and $6. \[\boxed{3}\] \(\nonsense\) \(\text{<img>}\)"
+    record = {"answer": "3", "unit": "", "status": "agreed", "reasoning": reasoning, "seconds": 1, "model_calls": 2}
+    page.route("**/v1/solve", lambda route: route.fulfill(body=f"event: result\ndata: {json.dumps(record)}\n\n"))
+    page.get_by_label("Word problem").fill(question(7))
+    press(page, "Solve")
+    shown = page.locator("#ask-view .result pre")
+    expect(shown.locator("math")).to_have_count(4)
+    assert (shown.locator("mfrac").count(), page.locator("img").count()) == (1, 0)
+    assert "$5 and $6" in shown.inner_text() and r"\(\nonsense\)" in shown.inner_text()
+
+
+@pytest.mark.parametrize(
+    ("keys", "text"),
+    [
+        (r"(n : \N) \to \Nat\to n \leq m \le\top ", "(n : ℕ) → ℕ→ n ≤ m ≤⊤ "),
+        (r"\<h\1, \alpha\> s \ t \<>x", "⟨h₁, α⟩ s \\ t ⟨x⟩"),
+        (r""""a\to" ++ '\t' """, r""""a\to" ++ '\t' """),
+        ("theorem t : p := by\nsimp\n· omega\nrfl", "theorem t : p := by\n  simp\n  · omega\n    rfl"),
+    ],
+)
+def test_typing_lean(page, keys, text):
+    page.get_by_role("link", name="Prove").click()
+    page.get_by_label("Lean task").press_sequentially(keys)
+    assert page.input_value("#task") == text
+
+
 def test_the_editor_and_what_is_typed_in_it(page, server):
     page.get_by_role("link", name="Prove").click()
-    task = page.get_by_label("Lean task")
-    task.press_sequentially("def f : \\N\\to \\top := \"a\\n\" ++ '\\n'\n  \\<h\\1, sorry\\>\n/- by /- -/\nby -/ \\le")
-    task.press("Tab")
-    typed = "def f : ℕ→ ⊤ := \"a\\n\" ++ '\\n'\n  ⟨h₁, sorry⟩\n  /- by /- -/\n  by -/ ≤"
-    assert task.input_value() == typed
-    task.press("Control+z")
-    assert not task.input_value().endswith("≤")
-    task.fill(typed)
-    assert page.locator(".copy").first.locator("div").all_text_contents() == typed.split("\n")
+    task, typed = page.get_by_label("Lean task"), "def f := sorry\n-- by ≤"
+    task.press_sequentially("def f := sorry\n-- by \\le")
+    for key, text in [
+        ("Tab", typed),
+        ("Control+a", typed),
+        ("Tab", "  def f := sorry\n  -- by ≤"),
+        ("Control+z", typed),
+        ("Control+y", "  def f := sorry\n  -- by ≤"),
+        ("Shift+Tab", typed),
+    ]:
+        task.press(key)
+        assert page.input_value("#task") == text
     assert page.locator(".lean-keyword, .lean-hole").all_inner_texts() == ["def", "sorry"]
-    task.press("Tab")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
     expect(page.get_by_text("Description and tests")).to_be_focused()
 
     page.keyboard.press("Enter")
@@ -144,14 +238,13 @@ def test_the_editor_and_what_is_typed_in_it(page, server):
     page.get_by_label("Ask the model").uncheck()
     for leave in (page.reload, lambda: (page.goto(f"{server.url}/v1/models"), page.go_back())):
         leave()
-        expect(task).to_have_value(typed)
+        expect(task.locator(".cm-line")).to_have_text(typed.split("\n"))
         assert page.inner_text(".extras summary") == "Description and tests Using 2 lines of tests"
         assert not page.get_by_label("Ask the model").is_checked()
         assert not page.get_by_role("button", name="Use an example").count()
 
     page.set_viewport_size(PHONE)
     task.fill(f"{SMALLER}{'a' * 90} → {'∀ x, ' * 40}\n" * 5)
-    assert task.evaluate("field => field.scrollHeight === field.previousSibling.offsetHeight")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 
@@ -168,7 +261,38 @@ def test_each_theorem_has_its_result_on_a_phone_and_by_keyboard(page):
         press(page, "Save as swap-partial.lean")
     assert download.value.path().read_text("utf-8").count("sorry") == 1
     press(page, "Line 4")
-    assert page.evaluate("document.activeElement.selectionStart") == THEOREMS.index("theorem square")
+    page.keyboard.type("-- ")
+    assert page.input_value("#task") == THEOREMS.replace("theorem square", "-- theorem square")
+    assert (page.locator(".proved:visible").count(), marks(page, "task")) == (0, {})
+    page.keyboard.press("Control+z")
+    expect(card.locator(".proved")).to_have_count(2)
+
+
+def test_the_model_is_asked_only_when_switched_on_and_stop_ends_its_call(page, model, endpoint_of_page):
+    model.rest.clear()
+    endpoint_of_page.requests.clear()
+    hard = "theorem fermat (a b c : Nat) (h : 0 < a * b) : a ^ 3 + b ^ 3 ≠ c ^ 3 := by\n  sorry"
+    prove(page, hard, seconds=5)
+    assert not endpoint_of_page.requests
+
+    page.get_by_label("Ask the model").check()
+    page.get_by_label("seconds").fill("60")
+    press(page, "Prove")
+    expect(page.locator("#prove-view .draft")).to_have_text("That")
+    press(page, "Stop")
+    expect(page.locator("#prove-view .result .badge")).to_have_text("stopped")
+    model.rest.set()
+    assert prove(page, "theorem t : 1 < 2 := sorry").locator(".overall .proved").is_visible()
+
+
+@pytest.mark.parametrize("size", [PHONE, {"width": 1000, "height": 620}])
+def test_a_double_click_leaves_the_model_switch_alone(page, size):
+    page.set_viewport_size(size)
+    page.route("**/v1/prove", lambda route: None)
+    page.get_by_role("link", name="Prove").click()
+    for name in ("Use an example", "Prove", "Stop"):
+        page.get_by_role("button", name=name, exact=True).dblclick(delay=30)
+        assert page.get_by_label("Ask the model").is_checked()
 
 
 def test_errors_stand_at_their_lines_and_a_solution_is_found_by_name_after_a_restart(page, memory):
@@ -226,8 +350,7 @@ def test_every_step_has_a_title_in_plain_words():
     root = Path(pyemot.__file__).parent
     sources = "".join(file.read_text("utf-8") for file in root.rglob("*.py"))
     steps = set(re.findall(r'trace\.add\(\s*"([\w-]+)"', sources))
-    titles = (root / "server/page/steps.js").read_text("utf-8").partition("};")[0]
-    assert "verdict" in steps and steps - set(re.findall(r'([\w-]+)"?: "', titles)) == set()
+    assert "verdict" in steps and steps - TITLES.keys() == set()
 
 
 def test_the_page_asks_for_the_key(browser):  # noqa: F811
@@ -236,4 +359,4 @@ def test_the_page_asks_for_the_key(browser):  # noqa: F811
         for label, key in [("This server needs its key", "a-wrong-key"), ("That key was not accepted", "a-long-key")]:
             browser.get_by_label(label).fill(key)
             press(browser, "Use this key")
-        expect(browser.locator(".count")).to_contain_text("strongest first")
+        expect(browser.locator(".count")).to_contain_text("yours first")

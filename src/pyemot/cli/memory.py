@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pyemot.memory import Entry, Memory
 
 Action = Callable[["Memory", argparse.Namespace], int | None]
+_ID = "as `emot memory list` shows it"
 
 
 def register(subparsers: options.Subparsers) -> None:
@@ -26,29 +27,31 @@ def register(subparsers: options.Subparsers) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
     listing = _command(actions, "list", _list, "list the active schemas, most active first")
     listing.add_argument("--all", action="store_true", help="archived ones too")
-    listing.add_argument("--domain", choices=("math", "lean"))
+    listing.add_argument("--domain", choices=("math", "lean"), help="only word problems, or only Lean")
     search = _command(actions, "search", _search, "list the schemas that hold every word, archived ones last")
     search.add_argument("words", nargs="+", metavar="WORD", help="such as the name of a Lean function")
-    search.add_argument("--domain", choices=("math", "lean"))
-    _command(actions, "show", _show, "print one schema whole").add_argument("id")
+    search.add_argument("--domain", choices=("math", "lean"), help="only word problems, or only Lean")
+    _command(actions, "show", _show, "print one schema whole").add_argument("id", help=_ID)
     add = _command(actions, "add", _add, "add a house rule or a word-problem schema of your own, pinned")
     add.add_argument("description", help="the rule, or the kind of problem that the schema is for")
     add.add_argument("--step", action="append", default=[], help="a step of the procedure; repeat for each")
     add.add_argument("--example", default="", help="a question of that kind")
     add.add_argument("--solution", default="", help="the example's worked solution")
     add.add_argument("--program", default="", help="the procedure in Python")
-    _command(actions, "forget", _forget, "archive a schema, or retract a stored program").add_argument("id")
-    _command(actions, "restore", _restore, "bring an archived schema back").add_argument("id")
+    _command(actions, "forget", _forget, "archive a schema, or retract a stored program").add_argument("id", help=_ID)
+    _command(actions, "restore", _restore, "bring an archived schema back").add_argument("id", help=_ID)
     for name, action, summary in (
         ("erase", _erase, "remove schemas for good, with the drafts and traces that quote them"),
         ("share", _share, "let any model be shown schemas, in any project"),
     ):
         chosen = _command(actions, name, action, summary)
-        chosen.add_argument("ids", nargs="*", metavar="ID", help="as `emot memory list` shows it")
+        chosen.add_argument("ids", nargs="*", metavar="ID", help=_ID)
         chosen.add_argument("--all", action="store_true", help="the whole memory")
     export = _command(actions, "export", _export, "write every schema as JSON Lines")
     export.add_argument("file", type=Path, nargs="?", help="standard output if left out")
-    _command(actions, "import", _import, "read an export, whole or not at all").add_argument("file", type=Path)
+    _command(actions, "import", _import, "read an export, whole or not at all").add_argument(
+        "file", type=Path, help="JSON Lines"
+    )
 
 
 def _command(subparsers: options.Subparsers, name: str, action: Action, summary: str) -> argparse.ArgumentParser:
@@ -108,12 +111,10 @@ def _show(memory: "Memory", args: argparse.Namespace) -> None:
 
 
 def _add(memory: "Memory", args: argparse.Namespace) -> None:
-    from pyemot.memory.exchange import from_record
+    from pyemot.memory.exchange import own_entry
 
-    if bool(args.example) != bool(args.solution):
-        raise InputError("A worked example needs both --example and --solution.")
     fields = {name: getattr(args, name) for name in ("description", "example", "solution", "program")}
-    entry = from_record(fields | {"steps": args.step})
+    entry = own_entry(fields | {"steps": args.step})
     memory.put([entry])
     _print_entry(memory.get(entry.schema.id), args)
     if entry.schema.is_note and not args.json:

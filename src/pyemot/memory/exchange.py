@@ -36,12 +36,20 @@ def is_export_of(memory: Memory, path: Path) -> bool:
     return True
 
 
+def own_entry(fields: dict[str, Any]) -> Entry:
+    """What the user adds by hand."""
+    if bool(fields["example"]) != bool(fields["solution"]):
+        raise InputError("A worked example needs both an example and a solution.")
+    return from_record(fields)
+
+
 def from_record(record: dict[str, Any]) -> Entry:
     """Only `description` is needed. A record that does not say where it came from is the user's own, and pinned."""
     fields = {"domain": "math", "origin": "user", "pinned": "origin" not in record} | record
     if (version := fields.pop("format", FORMAT)) != FORMAT:
         raise InputError(f"it has format {version!r}, and this pyemot reads format {FORMAT}")
     state = {name: fields.pop(name) for name in _STATE if name in fields}
+    fields.pop("shown_to", None)  # the server adds it
     if unknown := fields.keys() - Schema.__dataclass_fields__.keys():
         raise InputError(f"a schema has no field {min(unknown)!r}")
     try:

@@ -24,6 +24,10 @@ _MOST_EVIDENCE = 32  # the latest are kept
 _PAGE = 500
 
 
+class UnknownSchema(InputError):
+    """No schema has that id."""
+
+
 class Memory:
     """Safe to share between threads, and its file between processes.
 
@@ -222,7 +226,7 @@ class Memory:
 
     def _existing(self, sql: sqlite3.Connection, schema_id: str) -> Entry:
         if (entry := rows.read(sql, schema_id)) is None:
-            raise InputError(f"The memory has no schema {schema_id!r}. `emot memory list --all` shows their ids.")
+            raise UnknownSchema(f"The memory has no schema {schema_id!r}. `emot memory list --all` shows their ids.")
         return entry
 
     def _nearest(self, domain: Domain, kind: str, query: str, k: int, *, only_notes: bool = False) -> list[Entry]:

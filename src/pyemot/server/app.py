@@ -1,9 +1,12 @@
 """The routes."""
 
+import json
 import time
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
-from importlib import metadata, resources
+from importlib import metadata
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from fastapi import FastAPI, Query, Request, Response
@@ -13,17 +16,17 @@ from starlette.exceptions import HTTPException
 from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.jsonl import Record
-from pyemot.memory import Domain
+from pyemot.memory import Domain, erasing
 from pyemot.server import chat, responses
 from pyemot.server.chunks import Chunks
 from pyemot.server.feeds import Events, LiveEvents
 from pyemot.server.pending import Pending, failure, json_response
 from pyemot.service import operations, shapes
 from pyemot.service.lanes import Lane, Lanes
-from pyemot.trace import Listener
+from pyemot.trace import TITLES, Listener
 
-R = TypeVar("R", shapes.SolveRequest, shapes.ProveRequest, shapes.CheckRequest, shapes.SpecRequest)
-_MEDIA_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css"}
+R = TypeVar("R", bound=shapes.Work)
+_MEDIA_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "json": "application/json"}
 _FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {
         "model": shapes.Failure,
@@ -55,6 +58,11 @@ def create_app(engine: Engine, lanes: Lanes) -> FastAPI:
     async def solve(body: shapes.SolveRequest) -> Response:
         """Answer a word problem. `status` says how far the answer was checked."""
         return pending(lanes.words, operations.solve, body)
+
+    @app.post("/v1/correct", response_model=shapes.CorrectionRecord)
+    async def correct(body: shapes.CorrectRequest) -> Response:
+        """Teach the memory a question's right answer, and why. It is taken on trust."""
+        return pending(lanes.words, operations.correct, body)
 
     @app.post("/v1/prove", response_model=shapes.ProofRecord)
     async def prove(body: shapes.ProveRequest) -> Response:
@@ -99,18 +107,33 @@ def create_app(engine: Engine, lanes: Lanes) -> FastAPI:
         domain: Domain | None = None,
         offset: Annotated[int, Query(ge=0, le=100_000)] = 0,
         limit: Annotated[int, Query(ge=1, le=200)] = 50,
+        yours_first: Annotated[bool, Query(description="Put what you taught before the rest.")] = False,
     ) -> Response:
         """Browse the memory. Nothing is changed."""
 
         def look(*_: object) -> Record:
             engine.seed()
-            return operations.browse(engine.memory, query, domain, offset, limit)
+            return operations.browse(engine.memory, query, domain, offset, limit, yours_first=yours_first)
 
         return Pending(lanes.memory, look)
 
-    for file in resources.files(__package__).joinpath("page").iterdir():
-        if kind := _MEDIA_TYPES.get(file.name.rpartition(".")[2]):
-            path = "/" if file.name == "index.html" else f"/page/{file.name}"
+    @app.post("/v1/memory", response_model=shapes.SchemaRecord)
+    async def add(body: shapes.SchemaRequest) -> Response:
+        """Add a house rule, or a procedure of your own. It is pinned, and any model may be shown it."""
+        return Pending(lanes.memory, lambda *_: operations.add(engine.memory, body))
+
+    @app.delete("/v1/memory/{id:path}", response_model=shapes.ErasureRecord)
+    async def erase(id: str) -> Response:
+        """Erase a schema for good, with the drafts and traces that quote it. An unknown id gives 404."""
+        return Pending(lanes.memory, lambda *_: asdict(erasing.erase(engine.memory, [id])))
+
+    app.add_route(
+        "/page/titles.json", _static(json.dumps(TITLES).encode(), "application/json"), include_in_schema=False
+    )
+    here = Path(__file__).parent
+    for file in here.glob("page/**/*.*"):
+        if kind := _MEDIA_TYPES.get(file.suffix[1:]):
+            path = "/" if file.name == "index.html" else f"/{file.relative_to(here).as_posix()}"
             app.add_route(path, _static(file.read_bytes(), kind), include_in_schema=False)
     return app
 

@@ -12,9 +12,13 @@ from pyemot.server.pending import failure
 
 LARGEST_BODY = 2**20  # bytes
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9.-]+))(?::\d{1,5})?")
-_OPEN_PATH = re.compile(r"/|/openapi\.json|/page/[\w.]+")  # they hold no data, and the page asks for the key
+_OPEN_PATH = re.compile(r"/|/openapi\.json|/page/(vendor/)?[\w.]+")  # they hold no data, and the page asks for the key
+# The editor writes its own style sheet. Scripts still come from this server's files alone.
+_POLICY = (
+    b"default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
+)
 _SAFETY_HEADERS = [
-    (b"content-security-policy", b"default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"),
+    (b"content-security-policy", _POLICY),
     (b"x-content-type-options", b"nosniff"),
 ]
 

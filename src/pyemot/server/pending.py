@@ -12,6 +12,7 @@ from starlette.types import Receive, Scope, Send
 from pyemot.budget import Budget
 from pyemot.errors import EmotError, InputError, OutOfTime
 from pyemot.jsonl import Record
+from pyemot.memory.store import UnknownSchema
 from pyemot.redaction import redact
 from pyemot.server.feeds import Events, Feed
 from pyemot.service.lanes import Busy, Lane
@@ -54,7 +55,7 @@ def _explained(error: Exception) -> tuple[int, str]:
     if not isinstance(error, EmotError):
         logging.getLogger(__name__).error("A request failed.", exc_info=error)
         return 500, "An internal error. The server's log has the details."
-    statuses = {InputError: 400, Busy: 429, OutOfTime: 504}
+    statuses = {UnknownSchema: 404, InputError: 400, Busy: 429, OutOfTime: 504}
     return next((status for kind, status in statuses.items() if isinstance(error, kind)), 503), str(error)
 
 

@@ -2,20 +2,24 @@
 
 import heapq
 from collections.abc import Iterator
+from dataclasses import asdict, replace
 from typing import Any
 
 from pyemot.budget import Budget
 from pyemot.engine import Engine
-from pyemot.errors import InputError
+from pyemot.errors import InputError, OutOfTime
 from pyemot.jsonl import Record
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.spec import wish
-from pyemot.lean.tasks.formats import parse_task
+from pyemot.lean.tasks.formats import checked_axioms, parse_task
 from pyemot.lean.tasks.task import Task
 from pyemot.memory import Domain, Entry, Memory, search
-from pyemot.memory.exchange import to_record
-from pyemot.service.shapes import CheckRequest, ProveRequest, SolveRequest, SpecRequest
+from pyemot.memory.exchange import own_entry, to_record
+from pyemot.memory.scope import describe
+from pyemot.service.shapes import CheckRequest, CorrectRequest, ProveRequest, SchemaRequest, SolveRequest, SpecRequest
 from pyemot.trace import Listener
+
+_VETTING_SECONDS = 20.0
 
 
 def solve(engine: Engine, request: SolveRequest, budget: Budget, on_step: Listener) -> Record:
@@ -23,9 +27,28 @@ def solve(engine: Engine, request: SolveRequest, budget: Budget, on_step: Listen
     return engine.solve(request.question, key=request.key, budget=budget, on_step=on_step, **options).record()
 
 
+def correct(engine: Engine, request: CorrectRequest, budget: Budget, on_step: Listener) -> Record:
+    question, answer = request.question, request.answer
+    return asdict(engine.correct(question, answer, because=request.because, budget=budget, on_step=on_step))
+
+
 def prove(engine: Engine, request: ProveRequest, budget: Budget, on_step: Listener) -> Record:
     task, use_model = task_of(request), request.use_model
-    return proof_record(engine.prove(task, use_model=use_model, faster=request.faster, budget=budget, on_step=on_step))
+    result = engine.prove(task, use_model=use_model, faster=request.faster, budget=budget, on_step=on_step)
+    return proof_record(result) | spec_faults(engine, task, result)
+
+
+def spec_faults(engine: Engine, task: Task, result: ProofResult) -> Record:
+    """Where no code was found for a function, its spec is tested: it may be impossible, or at odds with a test."""
+    if result.status not in ("unproved", "timeout") or len(task.code_holes) != 1 or task.format != "file":
+        return {}
+    try:
+        wanted = wish.parse(task.source, tests=task.tests, fewest_examples=0)
+        wanted = replace(wanted, task=replace(wanted.task, path=task.path))
+        tested = engine.spec(wanted, use_model=False, budget=_VETTING_SECONDS) if wanted.theorems else None
+    except (InputError, OutOfTime):
+        return {}
+    return {"spec_faults": list(tested.faults)} if tested and tested.faults else {}
 
 
 def check(engine: Engine, request: CheckRequest, budget: Budget, on_step: Listener) -> Record:
@@ -47,13 +70,23 @@ def proof_record(result: ProofResult) -> Record:
 def task_of(request: ProveRequest | CheckRequest) -> Task:
     if len(request.task.split()) <= 1:
         raise InputError("`task` takes the text of a Lean file, not a name or a path.")
-    description = request.description if isinstance(request, ProveRequest) else ""
-    return parse_task(
-        request.task, id=request.id, description=description, tests=request.tests, proof_only=request.proof_only
-    )
+    given = request.model_dump(include={"id", "description", "tests", "proof_only", "repair"})
+    return replace(parse_task(request.task, **given), allowed=checked_axioms(request.allow))
 
 
-def browse(memory: Memory, query: str, domain: Domain | None, offset: int, limit: int) -> Record:
+def add(memory: Memory, request: SchemaRequest) -> Record:
+    entry = own_entry(request.model_dump())
+    memory.put([entry])
+    return _shown(memory.get(entry.schema.id))
+
+
+def _shown(entry: Entry) -> Record:
+    return to_record(entry) | {"shown_to": describe(entry.audience)}
+
+
+def browse(
+    memory: Memory, query: str, domain: Domain | None, offset: int, limit: int, *, yours_first: bool = False
+) -> Record:
     """The schemas that hold every word of the query, most active first and archived ones last."""
     total = 0
 
@@ -63,5 +96,8 @@ def browse(memory: Memory, query: str, domain: Domain | None, offset: int, limit
             total += 1
             yield entry
 
-    best = heapq.nsmallest(offset + limit, counted(), key=search.by_activity)
-    return {"total": total, "schemas": [to_record(entry) for entry in best[offset:]]}
+    def rank(entry: Entry) -> tuple[object, ...]:
+        return entry.archived, yours_first and entry.schema.origin != "user", *search.by_activity(entry)
+
+    best = heapq.nsmallest(offset + limit, counted(), key=rank)
+    return {"total": total, "schemas": [_shown(entry) for entry in best[offset:]]}

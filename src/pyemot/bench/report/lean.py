@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from pyemot.bench.lean_summary import summarise
+from pyemot.bench.report import labels
 from pyemot.bench.report.plots import Plot, Point, round_up
 from pyemot.bench.runs import Run
 from pyemot.errors import InputError
@@ -25,6 +26,7 @@ def page(run: Run) -> str:
     return render(
         "bench/report/lean.html",
         manifest=run.manifest(),
+        said=labels,
         summary=summary,
         records=records,
         traces={path.stem: path.read_text("utf-8", "replace") for path in (folder / "traces").glob("*.md")},

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 
 from pyemot.bench.arms import ARMS
+from pyemot.bench.report import labels
+from pyemot.bench.report.maths import with_maths
 from pyemot.bench.report.plots import Plot, round_up
 from pyemot.bench.runs import Run
 from pyemot.bench.summary import summarise, table
 from pyemot.bench.trials import Trial, trials_of
 from pyemot.errors import InputError
 from pyemot.templates import render
+from pyemot.trace import TITLES
+from pyemot.wordmath.teaching import starters
 
 Column = tuple[str, int]
 """A method and a seed."""
@@ -30,6 +34,9 @@ def page(run: Run) -> str:
     return render(
         "bench/report/words.html",
         manifest=manifest,
+        said=labels,
+        titles=TITLES,
+        with_maths=with_maths,
         table=table(rows),
         rows=rows,
         checked=[row for row in rows if ARMS[row.method].method == "emot"],
@@ -38,7 +45,7 @@ def page(run: Run) -> str:
         radii=cost.radii(points),
         activity=Plot.around(histories.values()),
         histories=histories,
-        attempts={(arm, seed): f"{arm}, seed {seed}" if len(seeds) > 1 else arm for arm, seed in attempts},
+        attempts={(arm, seed): labels.method_name(arm) + f", seed {seed}" * (len(seeds) > 1) for arm, seed in attempts},
         problems=problems,
     )
 
@@ -48,7 +55,10 @@ def _histories(trials: Sequence[Trial]) -> dict[str, list[tuple[int, float]]]:
     emot = [trial for trial in trials if trial.activations]
     emot = [trial for trial in emot if (trial.seed, trial.group) == (emot[0].seed, emot[0].group)]
     ranked = sorted(emot[-1].activations, key=lambda name: -emot[-1].activations[name]) if emot else []
+    starting = {schema.id for schema in starters()}
     return {
-        name: [(place, trial.activations[name]) for place, trial in enumerate(emot) if name in trial.activations]
-        for name in [*ranked[:5], *ranked[-1:]]
+        (name.replace("-", " ") if name in starting else f"learnt entry {number}"): [
+            (place, trial.activations[name]) for place, trial in enumerate(emot) if name in trial.activations
+        ]
+        for number, name in enumerate(dict.fromkeys([*ranked[:5], *ranked[-1:]]), 1)
     }

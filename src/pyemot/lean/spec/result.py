@@ -30,6 +30,8 @@ class SpecResult:
     model_calls: int = 0
     seconds: float = 0.0
     trace: str = ""
+    faults: tuple[str, ...] = ()
+    """Those of the `problems` for which it is `rejected`."""
 
     @property
     def remarks(self) -> list[str]:

@@ -71,6 +71,7 @@ def _read(wish: Wish, report: dict[str, Any]) -> SpecResult:
         wish.task.id,
         status,
         problems=(*faults, *doubts, *unread),
+        faults=tuple(faults),
         examples=sum(each["outcome"] == "accepted" for _, each in examples),
         mutants=mutants,
         mutants_rejected=mutants - sum(len(each["survivors"]) for _, each in examples),

@@ -59,14 +59,14 @@ def load(path: str | os.PathLike[str]) -> Wish:
     return replace(wish, task=replace(wish.task, path=path.absolute()))
 
 
-def parse(text: str, *, id: str = "task", description: str = "", tests: str = "") -> Wish:
+def parse(text: str, *, id: str = "task", description: str = "", tests: str = "", fewest_examples: int = 1) -> Wish:
     source, tests = formats.clean(text, "The task"), formats.clean(tests, "The tests").strip()
     source = _with_bodies(verina.blank(source, keep_code=False) if verina.recognises(source) else source)
     gaps = [hole for hole in holes.find_holes(source) if hole.start < hole.end] if holes.has_holes(source) else []
     examples = (*_examples(source), *_examples(tests))
     function = _function(source, gaps, examples)
     examples = tuple(example for example in examples if function.name.rpartition(".")[2] in lexer.words(example))
-    if not 0 < len(examples) <= MOST_EXAMPLES:
+    if not fewest_examples <= len(examples) <= MOST_EXAMPLES:
         raise InputError(f"Give from 1 to {MOST_EXAMPLES} examples, as lines like `#guard {function.name} … = …`.")
     theorems = tuple(
         full_name(source, command.start)

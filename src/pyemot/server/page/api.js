@@ -38,6 +38,10 @@ export async function get(path, signal) {
   return (await call(path, { signal })).json().catch(failWith(CUT_OFF));
 }
 
+export async function send(method, path, request) {
+  return (await call(path, { method, body: request && JSON.stringify(request) })).json().catch(failWith(CUT_OFF));
+}
+
 /** Posts a request and returns its record. Until then, each event goes to the listener of its name. */
 export async function follow(path, request, listeners, signal) {
   const response = await call(path, { method: "POST", body: JSON.stringify({ ...request, live: true }), signal });

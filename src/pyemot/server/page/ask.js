@@ -1,7 +1,9 @@
 // The view for word problems.
 
+import { correction } from "./correct.js";
 import { block, cost, element, verdict } from "./elements.js";
-import { keep, offerExample } from "./forms.js";
+import { fill, keep, offerExample } from "./forms.js";
+import { MATHS } from "./maths.js";
 import { runner } from "./runner.js";
 
 const EVIDENCE = "This is evidence, not proof: a model can misread a question in the same way twice.";
@@ -23,7 +25,9 @@ function answerView(record) {
     verdict(record.status, record.check),
     record.status in CAVEATS && element("p", "hint", CAVEATS[record.status]),
     record.mark && element("div", "mark", verdict(record.mark, `You gave ${record.expected}. ${record.remark}`)),
-    block("Reasoning", record.reasoning), block("Program", record.program), cost(record),
+    block("Assumed, though nobody said so", record.assumptions?.join("\n"), MATHS),
+    record.status !== "verified" && correction(record.question),
+    block("Reasoning", record.reasoning, MATHS), block("Program", record.program), cost(record),
   );
 }
 
@@ -32,4 +36,12 @@ const form = view.querySelector("form");
 const requestOf = ({ question, expect }) => ({ question: question.value, expect: expect.value.trim() || null });
 keep(form, "ask");
 offerExample(form, form.elements.question);
-runner(view, "v1/solve", requestOf, answerView);
+runner(view, "v1/solve", requestOf, answerView, ["question"]);
+
+// An answer to be marked belongs to the question that it was sent with.
+const { question, expect } = form.elements;
+form.addEventListener("submit", () => sessionStorage.setItem("marked", expect.value));
+expect.addEventListener("input", () => sessionStorage.removeItem("marked"));
+question.addEventListener("input", () => {
+  if (expect.value && expect.value === sessionStorage.getItem("marked")) fill(expect, "");
+});

@@ -4,11 +4,14 @@ import { block, button, cost, counted, element, folded, verdict } from "./elemen
 import { highlighted } from "./highlight.js";
 
 const SOURCES = { memory: "It came from the memory.", search: "Search found it.", model: "The model wrote it." };
+const IMPOSSIBLE = "No code can meet this spec.";
+const AT_ODDS = "The spec and a test contradict each other, so no code can meet both.";
 const LEAN = { show: highlighted };
 
 export const lineLink = (editor, line, where = "") => button("link", `Line ${line}${where}`, () => editor.goTo(line));
 
-function summary({ status, method, reason, goals = [] }) {
+function summary({ status, method, reason, spec_faults: faults, goals = [] }) {
+  if (faults) return faults[0].includes("example") ? AT_ODDS : IMPOSSIBLE;
   if (status === "verified") return `Lean accepts the whole file. ${SOURCES[method] ?? ""}`;
   if (!goals.length || status === "invalid") return reason;
   const count = (wanted) => goals.filter((goal) => goal.status === wanted).length;
@@ -60,7 +63,7 @@ export function proofView(record, editor) {
   return element(
     "div", "card",
     element("div", "overall", verdict(record.status, summary(record))),
-    ...(record.notes ?? []).map((note) => element("p", "", note)),
+    ...[...record.spec_faults ?? [], ...record.notes ?? []].map((note) => element("p", "", note)),
     element("ul", "goals", ...goals.map((goal) => goalView(goal, editor))),
     !goals.some((goal) => goal.draft) && block("Best code, not proved", record.unproved_code, LEAN),
     fileView(record), cost(record),

@@ -48,7 +48,7 @@ export function tokens(text) {
   return [...pieces, ["", text.slice(done)]].filter(([, piece]) => piece);
 }
 
-export const coloured = ([kind, piece]) => (kind ? element("span", `lean-${kind}`, piece) : piece);
+const coloured = ([kind, piece]) => (kind ? element("span", `lean-${kind}`, piece) : piece);
 
 export function highlighted(text) {
   const fragment = document.createDocumentFragment();

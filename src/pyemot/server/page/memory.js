@@ -1,56 +1,92 @@
-// The view of the memory.
+// The view of the memory: searching it, and adding, changing and erasing.
 
-import { explained, get } from "./api.js";
-import { block, counted, element, folded } from "./elements.js";
+import { explained, get, send } from "./api.js";
+import { button, counted, element } from "./elements.js";
+import { facesOf, isRule } from "./entries.js";
 import { keep } from "./forms.js";
-import { highlighted } from "./highlight.js";
 
 const TYPING_PAUSE = 200; // milliseconds
-const ORIGINS = { starter: "built in", learned: "learned", user: "yours" };
-const NAMELESS = "This was stored without its names. FUNCTION_0 is the function, and ARGUMENT_0 its first argument.";
 
 const view = document.querySelector("#memory-view");
-const [search, count, schemas, more] = ["form", ".count", ".schemas", ".more"].map((name) => view.querySelector(name));
+const [search, rule, said, count, schemas, more] = ["[role=search]", ".rule", ".said", ".count", ".schemas", ".more"]
+  .map((selector) => view.querySelector(selector));
 let browsing = null;
 let typing = null;
+let loaded = 0;
 
 function isWanted(text) {
   return search.elements.query.value.toLowerCase().split(/\s+/).every((word) => text.toLowerCase().includes(word));
 }
 
-/** The one entry that was plainly meant: the only match, or the only Lean solution with those words in its name. */
-function meant({ total, schemas: found }) {
-  const named = found.filter(({ kind, description }) => kind === "solution" && isWanted(description));
-  return total === 1 ? 0 : search.elements.query.value && named.length === 1 ? found.indexOf(named[0]) : -1;
+/** `work` gives the sentence to show. */
+async function change(work) {
+  try {
+    said.textContent = await work();
+    await browse();
+  } catch (error) {
+    said.textContent = explained(error);
+  }
+  said.scrollIntoView({ block: "nearest" });
 }
 
-/** A solution's evidence is its text in each task that it solved. Those that were searched for come first. */
-function leanParts({ program, evidence, steps }) {
-  const [first, ...others] = evidence.filter((text) => text.includes(":") && text.includes(" "))
-    .sort((a, b) => isWanted(b) - isWanted(a));
-  const lean = (text) => block("Lean", text, { show: highlighted });
-  return [
-    !first && /\b(FUNCTION|ARGUMENT)_\d/.test(program) && element("p", "hint", NAMELESS),
-    block("Steps", steps.join("\n")), lean(first ?? program),
-    others.length && folded(`The same solution in ${counted(others.length, "other task")}`, ...others.map(lean)),
-  ];
+const add = (description) => send("POST", "v1/memory", { description });
+const erase = ({ id }) => send("DELETE", `v1/memory/${encodeURIComponent(id)}`);
+
+function ruleEditor(schema, cancel) {
+  const field = Object.assign(element("input"), { type: "text", value: schema.description, required: true });
+  field.ariaLabel = "The rule";
+  const form = element("form", "row", field, element("button", "", "Save"), button("quiet", "Cancel", cancel));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    change(async () => {
+      if ((await add(field.value)).id !== schema.id) await erase(schema); // the new one first, so that none is lost
+      return "The rule was changed.";
+    });
+  });
+  return form;
 }
 
-function wordParts({ steps, example, solution, program }) {
-  const texts = { Steps: steps.join("\n"), Example: example, Solution: solution, Program: program };
-  return Object.entries(texts).map(([label, text]) => block(label, text));
+function eraser(schema, cancel) {
+  const confirmed = () => change(async () => {
+    const { erased, traces, unreached } = await erase(schema);
+    const gone = `${counted(erased.length, "entry", "entries")} and ${counted(traces, "trace")}`;
+    return `Erased ${gone}. Out of reach: ${unreached.join("; ")}.`;
+  });
+  const question = element("span", "", "Erase it, with the traces that quote it?");
+  const choices = [button("danger", "Erase for good", confirmed), button("quiet", "Cancel", cancel)];
+  return element("div", "row", question, ...choices);
 }
 
-function schemaView(schema) {
-  const meter = Object.assign(element("meter"), { max: 1, value: schema.activation / (1 + schema.activation) });
-  meter.title = `Strength ${schema.activation.toFixed(2)}. It grows with use, and fades without.`;
-  const state = schema.archived ? "archived" : schema.pinned ? "pinned" : schema.origin;
-  const title = [element("span", "", schema.description), element("i", "", ORIGINS[state] ?? state)];
-  const facts = `Used ${counted(schema.uses, "time")}, ${schema.successes} with a checked result · id ${schema.id}`;
-  return element("li", state, element(
-    "details", "", element("summary", "line", meter, ...title),
-    ...(schema.domain === "lean" ? leanParts : wordParts)(schema), element("p", "hint", facts),
-  ));
+function actionsOn(schema) {
+  const place = element("div", "actions");
+  function open(part) {
+    place.replaceChildren(part(schema, offer));
+    place.querySelector("input, .quiet").focus();
+  }
+  function offer() {
+    const editing = isRule(schema) && button("quiet", "Change", () => open(ruleEditor));
+    place.replaceChildren(element("div", "row", editing, button("quiet", "Erase", () => open(eraser))));
+  }
+  if (schema.origin !== "starter") offer();
+  return place;
+}
+
+function itemsOf(schema) {
+  const faces = facesOf(schema);
+  const wanted = faces.filter(({ text = "" }) => isWanted(text));
+  return (wanted.length ? wanted : faces).map(({ title, kind, parts }) => {
+    const head = element("summary", "line", element("span", "", title), element("i", "", kind));
+    const item = element("li", schema.archived ? "archived" : schema.origin);
+    item.append(element("details", "", head, ...parts, actionsOn(schema)));
+    return Object.assign(item, { isNamed: schema.kind === "solution" && isWanted(title) });
+  });
+}
+
+/** Opens the one entry that was plainly meant: the only match, or the only Lean solution of that name. */
+function openMeant() {
+  const items = [...schemas.children];
+  const meant = items.length === 1 ? items : items.filter((item) => item.isNamed);
+  if (search.elements.query.value && meant.length === 1) meant[0].firstChild.open = true;
 }
 
 export async function browse(offset = 0) {
@@ -59,12 +95,14 @@ export async function browse(offset = 0) {
   const { query, domain } = search.elements;
   const terms = new URLSearchParams({ query: query.value, offset, ...(domain.value && { domain: domain.value }) });
   try {
-    const page = await get(`v1/memory?${terms}`, browsing.signal);
+    const page = await get(`v1/memory?${terms}&yours_first=true`, browsing.signal);
     if (!offset) schemas.replaceChildren();
-    schemas.append(...page.schemas.map(schemaView));
-    if (!offset) schemas.children[meant(page)]?.firstChild.toggleAttribute("open", true);
-    count.textContent = page.total ? `${counted(page.total, "entry", "entries")}, strongest first` : "Nothing matches.";
-    more.hidden = schemas.children.length >= page.total;
+    schemas.append(...page.schemas.flatMap(itemsOf));
+    loaded = offset + page.schemas.length;
+    openMeant();
+    const total = counted(page.total - loaded + schemas.children.length, "entry", "entries");
+    count.textContent = page.total ? `${total}: yours first, then the most useful` : "Nothing matches.";
+    more.hidden = loaded >= page.total;
   } catch (error) {
     if (error.name !== "AbortError") count.textContent = explained(error);
   }
@@ -76,4 +114,12 @@ search.addEventListener("input", () => {
   typing = setTimeout(browse, TYPING_PAUSE);
 });
 search.addEventListener("submit", (event) => event.preventDefault());
-more.addEventListener("click", () => browse(schemas.children.length));
+more.addEventListener("click", () => browse(loaded));
+rule.addEventListener("submit", (event) => {
+  event.preventDefault();
+  change(async () => {
+    await add(rule.elements.description.value);
+    rule.reset();
+    return "The rule was added. It is given to the model with every question that it bears on.";
+  });
+});

@@ -26,6 +26,15 @@ keyForm.addEventListener("submit", (event) => {
   keyForm.hidden = true;
   show();
 });
+// A first click may move the page, and the second of a double click then lands on some other control.
+const controlAt = ({ target }) => target.closest("label, button, summary, a");
+let pressed = null;
+addEventListener("mousedown", (event) => { if (event.detail === 1) pressed = controlAt(event); }, true);
+addEventListener("click", (event) => {
+  if (event.detail < 2 || controlAt(event) === pressed) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
 addEventListener("keyneeded", () => { keyForm.hidden = false; });
 addEventListener("hashchange", show);
 show();

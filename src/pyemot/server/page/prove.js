@@ -71,4 +71,4 @@ function requestOf({ task, description, tests, use_model, budget }) {
 
 keep(form, "prove", showExtras);
 offerExample(form, form.elements.task);
-runner(view, "v1/prove", requestOf, resultView);
+runner(view, "v1/prove", requestOf, resultView, ["task", "tests"]);

@@ -1,16 +1,31 @@
 // Sends a view's form, and shows the work and then its result.
 
 import { explained, follow } from "./api.js";
-import { notice } from "./elements.js";
+import { element, folded, notice } from "./elements.js";
 import { progress, stepView } from "./steps.js";
 
-/** `requestOf` reads the form's fields. `resultView` is given the record and the request that it answers. */
-export function runner(view, path, requestOf, resultView) {
+const OUTDATED = "The text has changed since the last result.";
+
+/**
+ * `requestOf` reads the form's fields. `resultView` is given the record and the request that it answers. A result is
+ * put away while any of the fields named in `subject` differs from what was sent.
+ */
+export function runner(view, path, requestOf, resultView, subject) {
   const [form, start, stop, result, steps] = ["form", ".start", ".stop", ".result", ".steps"].map(
     (selector) => view.querySelector(selector),
   );
   let running = null;
   let hasTyped = false;
+  let last = null;
+
+  function dated() {
+    const isCurrent = subject.every((name) => form.elements[name].value === last.request[name]);
+    steps.hidden = !isCurrent;
+    if (isCurrent) return last.card;
+    last.away ??= element("div", "card outdated", element("p", "", OUTDATED), folded("Show that result"));
+    last.away.lastChild.append(last.card);
+    return last.away;
+  }
 
   function setRunning(controller) {
     running = controller;
@@ -39,11 +54,14 @@ export function runner(view, path, requestOf, resultView) {
         steps.append(stepView(step));
       },
     };
+    last = null;
+    steps.hidden = false;
     steps.replaceChildren();
     show(working.view);
     try {
       const request = requestOf(form.elements);
-      return resultView(await follow(path, request, listeners, running.signal), request);
+      last = { request, card: resultView(await follow(path, request, listeners, running.signal), request) };
+      return dated();
     } catch (error) {
       if (error.name === "AbortError") return notice("stopped", "The work was cancelled.");
       return notice("error", explained(error));
@@ -61,7 +79,11 @@ export function runner(view, path, requestOf, resultView) {
     setRunning(null);
     show(ending);
   });
-  form.addEventListener("input", () => { hasTyped = true; });
+  form.addEventListener("input", () => {
+    hasTyped = true;
+    const card = last && dated();
+    if (card && card !== result.firstChild) result.replaceChildren(card);
+  });
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   });

@@ -1,17 +1,9 @@
 // The work in plain words: the steps that are done, and what is going on now.
 
 import { block, element } from "./elements.js";
+import { withMaths } from "./maths.js";
 
-const TITLES = {
-  question: "Question", distil: "Read the question", recall: "Looked in the memory", replay: "Reran a stored program",
-  reason: "Reasoned it out", program: "Wrote a program", anchor: "Ran the program", refine: "Tried again",
-  recompute: "Redid the sums", "stand-ins": "Used easier numbers", puzzle: "Asked the model",
-  check: "Checked the rules", mark: "Marked the answer", remember: "Updated the memory",
-  task: "Read the task", search: "Searched", refute: "Found it false", retrieve: "Looked up lemmas",
-  planner: "Made a plan", generator: "Wrote a draft", verify: "Tried the draft", verifier: "Reviewed the errors",
-  lookup: "Asked Lean", goal: "Worked on a goal", measure: "Measured the code", test: "Tested the spec",
-  verdict: "Lean's verdict", result: "Result", error: "Error",
-};
+const TITLES = await (await fetch("page/titles.json")).json();
 const WRITING = {
   reason: "Reasoning", program: "Program", planner: "Plan", generator: "Draft", verifier: "Review",
 };
@@ -27,9 +19,10 @@ export function stepView(step) {
   const time = element("time", "", `${step.seconds.toFixed(1)} s`);
   const title = element("b", "", TITLES[step.name] ?? step.name);
   const gist = step.details.reply?.replace(/```\w*/g, "") ?? step.summary;
-  const head = element("summary", "line", time, title, element("span", "", gist));
+  const show = (text) => (step.name === "reason" ? withMaths(text) : [text]);
+  const head = element("summary", "line", time, title, element("span", "", ...show(gist)));
   const texts = { ...(step.details.reply && { call: step.summary }), ...step.details };
-  const blocks = Object.entries(texts).map(([label, text]) => block(label.replaceAll("_", " "), text));
+  const blocks = Object.entries(texts).map(([label, text]) => block(label.replaceAll("_", " "), text, { show }));
   if (!blocks.length) blocks.push(block("summary", step.summary));
   return element("li", "", element("details", "", head, ...blocks));
 }
