@@ -3,24 +3,38 @@
 import asyncio
 import os
 import sys
+import threading
+from unittest import mock
 
+import pytest
+import yaml
 from fronts.helpers import SMALLER, SMALLER_SOLVED, Gate, question, steps_taken, until
 from mcp import Client, StdioServerParameters
+from mcp.types import Implementation, ListRootsResult, Root
 from wordscript import CRATES, multiplier
 
 from pyemot import Engine
+from pyemot.__main__ import main
+from pyemot.mcp.calls import Call, Calls
+from pyemot.service.lanes import Lane
 
 
-def in_session(model, scenario):
+def in_session(model, scenario, *roots, **options):
+    """As most clients do, it passes on only a few variables and those that it is told to."""
     arguments = ["-m", "pyemot", "mcp", "--base-url", model.url, "--model", "m"]
+    named = {name: value for name, value in os.environ.items() if name.startswith(("EMOT_", "PYTHON", "XDG_"))}
+
+    async def list_roots(_):
+        return ListRootsResult(roots=[Root(uri=root.as_uri()) for root in roots])
 
     async def main():
-        async with Client(
-            StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
-        ) as client:
+        server = StdioServerParameters(command=sys.executable, args=arguments, env=named)
+        async with Client(server, list_roots_callback=list_roots if roots else None, **options) as client:
 
             async def call(tool, **given):
                 result = await client.call_tool(tool, given)
+                if not result.is_error and result.structured_content.get("status") == "running" and "wait" not in given:
+                    return await call(tool, **given)
                 return result.content[0].text if result.is_error else result.structured_content
 
             await scenario(client, call)
@@ -33,7 +47,7 @@ def test_word_problems_errors_and_cancelling(endpoint, home):
 
     async def scenario(client, call):
         tools = (await client.list_tools()).tools
-        assert {tool.name for tool in tools} == {"solve", "prove", "check", "spec", "search_lemmas", "recall"}
+        assert {tool.name for tool in tools} == {"solve", "prove", "check", "audit", "spec", "search_lemmas", "recall"}
         assert "`verified`" in client.instructions
         assert "word problem" in await call("solve", question="Hello there.")
         assert "not a name or a path" in await call("prove", task="task.lean")
@@ -65,6 +79,74 @@ def test_a_client_is_not_shown_what_was_learnt_without_it(endpoint):
     in_session(model, scenario)
 
 
+def test_each_client_has_its_own_part_of_the_memory(endpoint):
+    model, found = endpoint(multiplier), []
+
+    async def scenario(_, call):
+        if not found:
+            await call("solve", question=CRATES)
+        found.append("bolts" in str(await call("recall", query=CRATES)))
+
+    for name in ("one", "another"):
+        in_session(model, scenario, client_info=Implementation(name=name, version="1"))
+    assert found == [True, False]
+
+
+def test_a_slow_call_says_that_it_is_running_and_is_taken_up_again(endpoint):
+    gate = Gate(lambda _: True)
+    model = endpoint(gate)
+
+    async def scenario(_, call):
+        for _ in range(2):
+            assert (await call("solve", question=CRATES, wait=0.2))["status"] == "running"
+        gate.opened.set()
+        assert (await call("solve", question=CRATES))["value"] == 60000
+
+    in_session(model, scenario)
+    assert len(model.requests) == 2
+
+
+def test_work_on_files_that_were_edited_meanwhile_is_done_again():
+    files, go = ["old"], threading.Event()
+
+    def work(*_):
+        read = files[0]
+        go.wait(60)
+        return {"about": read}
+
+    async def scenario():
+        calls, call, ctx = Calls(), Call("key", Lane(1, 1), work, None, lambda: files[0]), mock.AsyncMock()
+        assert (await calls.run(call, 0.5, ctx))["status"] == "running"
+        files[0] = "new"
+        go.set()
+        return await calls.run(call, None, ctx)
+
+    assert asyncio.run(scenario()) == {"about": "new"}
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_only_the_clients_roots_can_be_reached(endpoint, tmp_path, monkeypatch, mode):
+    for name in ("open here", "elsewhere"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "Done.lean").write_text("theorem t : True := trivial")
+    monkeypatch.chdir(tmp_path / "elsewhere")
+
+    async def scenario(client, call):
+        assert all("roots" not in tool.input_schema["properties"] for tool in (await client.list_tools()).tools)
+        assert str(tmp_path / "open here/Done.lean") in await call("prove", path="Done.lean")
+        assert "not a file of the project" in await call("prove", path=str(tmp_path / "elsewhere/Done.lean"))
+        assert "not a file of the project" in await call("audit", path="..")
+
+    in_session(endpoint(["unused"]), scenario, tmp_path / "open here", mode=mode)
+
+
+def test_the_skill_file(capsys):
+    assert main(["mcp", "--skill"]) == 0
+    _, head, body = capsys.readouterr().out.split("---\n", 2)
+    assert yaml.safe_load(head).keys() == {"name", "description"}
+    assert len(body) < 2048  # clients cut a server's instructions there
+
+
 def test_an_agent_is_the_generator_with_search_verdict_and_memory_behind_it(endpoint):
     model = endpoint(["unused"])
 
@@ -79,6 +161,11 @@ def test_an_agent_is_the_generator_with_search_verdict_and_memory_behind_it(endp
         assert known["proof"] == ["unfold least\nsplit <;> omega"]
         proved = await call("prove", task=renamed)
         assert (proved["status"], proved["method"]) == ("verified", "memory")
+
+        assert proved["diff"].count("\n+") >= 2 and "text" not in proved
+        assert "theorem least_spec" in (await call("prove", task=renamed, full=True))["text"]
+        never = "def f (n : Nat) : Nat := sorry\n\ntheorem f_spec (n : Nat) : f n < n := by\n  sorry\n"
+        assert (await call("prove", task=never, budget=5))["spec_faults"] == ["No output meets it for n = 0."]
 
         both = "theorem both (a b : Nat) (h : a < b) : a ≤ b ∧ a ≠ b := by\n  sorry\n"
         finished = await call("prove", task=both, proof="constructor\n· exact Nat.le_of_lt h\n· sorry", budget=300)

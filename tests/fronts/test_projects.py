@@ -52,7 +52,7 @@ def test_a_project_is_proved_in_import_order(project, run):
     assert run("prove", ".", "--no-model").returncode == 0
 
 
-def test_an_agent_works_on_one_declaration_of_a_file(project, endpoint):
+def test_an_agent_works_on_one_declaration_of_a_file(project, endpoint, monkeypatch):
     (project.parent / "outside.lean").write_text("theorem t : True := sorry")
     (project / "link.lean").symlink_to(project.parent / "outside.lean")
 
@@ -66,9 +66,15 @@ def test_an_agent_works_on_one_declaration_of_a_file(project, endpoint):
         assert (await call("check", **file, name="cap", proof="rfl"))["status"] == "rejected"
         assert (project / "Till/Cap.lean").read_text(encoding="utf-8") == FILES["Till/Cap.lean"]
         checked = await call("check", **file, name="cap", proof="omega")
-        assert (checked["status"], checked["file"], checked["goals"][0]["name"]) == ("verified", None, "Till.cap")
+        assert (checked["status"], checked["written"], checked["goals"][0]["name"]) == ("verified", True, "Till.cap")
+        assert "+def cap (n : Nat) : Fin 10 := ⟨min n 9, by omega⟩" in checked["diff"] and "end Till" not in str(
+            checked
+        )
+        audited = await call("audit", path="Till/Cap.lean")
+        assert audited["offences"] == ["Till/Cap.lean:4: Till.cap_small: unproved: It has a `sorry`."]
         assert (await call("prove", **file, line=5))["file"] == str(project / "Till/Cap.lean")
 
-    in_session(endpoint(["unused"]), scenario)
+    monkeypatch.chdir(project.parent)
+    in_session(endpoint(["unused"]), scenario, project)
     text = (project / "Till/Cap.lean").read_text(encoding="utf-8")
     assert "⟨min n 9, by omega⟩" in text and "sorry" not in text

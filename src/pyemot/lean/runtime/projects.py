@@ -13,7 +13,7 @@ from pyemot.budget import Budget
 from pyemot.errors import InputError, OutOfTime, UnavailableError
 from pyemot.lean.runtime.lake import running
 from pyemot.lean.runtime.process import output_of
-from pyemot.lean.runtime.toolchain import Toolchain, default_toolchain, is_elan, toolchain_at
+from pyemot.lean.runtime.toolchain import Toolchain, default_toolchain, elan_home, is_elan, toolchain_at
 from pyemot.lean.tasks.projects import LAKEFILES
 
 NO_PROJECT = Path("none")
@@ -108,16 +108,12 @@ def _pinned_version(root: Path) -> str:
     return found[1] if found else ""
 
 
-def _elan_home() -> Path:
-    return Path(os.environ.get("ELAN_HOME") or Path.home() / ".elan")
-
-
 def _elan_lake(version: str) -> Path | None:
-    return next(_elan_home().glob(f"toolchains/*[-v]{version}/bin/lake"), None)
+    return next(elan_home().glob(f"toolchains/*[-v]{version}/bin/lake"), None)
 
 
 def _lake_on_path() -> Path | None:
-    found = shutil.which("lake", path=os.pathsep.join([os.environ.get("PATH", ""), str(_elan_home() / "bin")]))
+    found = shutil.which("lake", path=os.pathsep.join([os.environ.get("PATH", ""), str(elan_home() / "bin")]))
     return Path(found) if found else None
 
 

@@ -88,8 +88,8 @@ def default_toolchain(version: str = "") -> Toolchain | None:
 
 
 def installed_toolchain() -> Toolchain | None:
-    """A working Lean on the PATH or in the cache. Nothing is downloaded."""
-    candidates = [shutil.which("lean"), install.installed()]
+    """A working Lean on the PATH, in elan's folder or in the cache. Nothing is downloaded."""
+    candidates = [shutil.which("lean"), shutil.which("lean", path=elan_home() / "bin"), install.installed()]
     return next(filter(None, (_probe(Path(lean)) for lean in candidates if lean)), None)
 
 
@@ -97,6 +97,10 @@ def toolchain_at(lean: Path) -> Toolchain:
     if toolchain := _probe(lean):
         return toolchain
     raise UnavailableError(f"{lean} does not run, or is older than Lean {OLDEST[0]}.{OLDEST[1]}.")
+
+
+def elan_home() -> Path:
+    return Path(os.environ.get("ELAN_HOME") or Path.home() / ".elan")
 
 
 def is_elan(program: Path | None) -> bool:
