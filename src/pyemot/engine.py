@@ -12,6 +12,7 @@ from pyemot.budget import Budget
 from pyemot.config import Config, PathLike, resolve
 from pyemot.errors import EmotError, InputError
 from pyemot.memory import Corrosion, Domain, Embedder, Lesson, Memory, Scope, open_embedder
+from pyemot.memory.embeddings import EndpointEmbedder
 from pyemot.models import Model, Reply, Request, ask, endpoint_of, open_model
 from pyemot.models.cache import CachedModel
 from pyemot.trace import Listener, Trace
@@ -92,6 +93,12 @@ class Engine:
         if self._memory is None:
             raise InputError("This engine has no memory.")
         return self._memory
+
+    @property
+    def destinations(self) -> set[str]:
+        """Every endpoint that this engine may send a task's text to."""
+        embedding = [str(self._embedder.address)] if isinstance(self._embedder, EndpointEmbedder) else []
+        return {*filter(None, self._endpoints), *embedding}
 
     @property
     def model_name(self) -> str:

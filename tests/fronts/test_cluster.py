@@ -125,6 +125,13 @@ def test_prove_and_the_lean_benchmark_leave_no_lean_running(tmp_path, running, s
     until(lambda: not any(worker.children() for worker in alive), seconds=60)
 
 
+def test_a_worker_uses_no_endpoint_but_the_coordinators(tmp_path, endpoint, scheduler, run, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", endpoint(multiplier).url)  # the workers lack it
+    source = write_questions(tmp_path / "in.jsonl", [10])
+    done = run("solve", "--file", source, "--model", "m", "--scheduler", scheduler)
+    assert (done.returncode, "which this command does not use" in done.stderr) == (3, True)
+
+
 def test_an_adaptive_cluster_with_no_worker_starts_one(tmp_path, endpoint, run):
     from distributed import LocalCluster
 

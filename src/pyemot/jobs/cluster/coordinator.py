@@ -67,7 +67,7 @@ class Cluster:
             # Left to itself, Dask would queue jobs on whichever worker holds the snapshot.
             place = self._least_busy()
             executor = self._client.get_executor(pure=False, workers=place and [place], allow_other_workers=bool(place))
-            order = worker.Order(self._session, self._config, self._edition, seconds)
+            order = worker.Order(self._session, self._config, self._edition, seconds, self._engine.destinations)
             sent = executor.submit(worker.run, order, job, self._snapshot)
         result: Future[Done] = Future()
         self._placed[result] = place or ""

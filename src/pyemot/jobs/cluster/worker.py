@@ -13,6 +13,7 @@ from distributed import get_worker
 from pyemot.budget import Budget
 from pyemot.config import Config
 from pyemot.engine import Engine
+from pyemot.errors import UnavailableError
 from pyemot.jobs.cluster import snapshots
 from pyemot.jobs.job import Done, Job
 from pyemot.memory import Corrosion
@@ -26,12 +27,13 @@ _lock = threading.Lock()
 
 @dataclass(frozen=True)
 class Order:
-    """`edition` counts the coordinator's snapshots of its memory."""
+    """`edition` counts the coordinator's snapshots of its memory. `destinations` are its endpoints."""
 
     session: str
     config: Config
     edition: int
     seconds: float | None
+    destinations: set[str]
 
 
 def run(order: Order, job: Job, snapshot: bytes | None) -> Done:
@@ -97,6 +99,11 @@ class _Session:
             if self._engine is None:
                 config = replace(order.config, memory=order.config.memory and self._memory)
                 self._engine = self._stack.enter_context(Engine.from_config(config))
+            if strange := self._engine.destinations - order.destinations:
+                raise UnavailableError(
+                    f"A worker would send the tasks to {min(strange)}, which this command does not use. Give the "
+                    "workers the same OPENAI_BASE_URL and embedding variables as this command has."
+                )
             return self._engine
 
     def _close_when_over(self) -> None:
