@@ -26,17 +26,21 @@ _COMMANDS: tuple[str, ...] = (
 _INTERRUPTED = 130
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Exit codes: 0 all answered or verified, 1 some not, 2 bad input, 3 no model or toolchain."""
-    parser = argparse.ArgumentParser(
+def parser() -> argparse.ArgumentParser:
+    emot = argparse.ArgumentParser(
         prog="emot", description="A language model proposes, a machine checks, and what worked is remembered."
     )
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    subparsers = emot.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in _COMMANDS:
         import_module(f"pyemot.{name}").register(subparsers)
+    return emot
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit codes: 0 all answered or verified, 1 some not, 2 bad input, 3 no model or toolchain."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    args = parser.parse_args(argv)
+    args = parser().parse_args(argv)
     try:
         return int(args.run(args))
     except EmotError as error:
