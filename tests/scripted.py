@@ -80,6 +80,10 @@ class Endpoint:
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
+    def restart(self, script):
+        """Another script at the same address, with no requests so far."""
+        self.requests, self._script = [], script if callable(script) else list(script)
+
     def _next(self, body, headers):
         with self._lock:
             self.requests.append(body)

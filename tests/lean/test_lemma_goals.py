@@ -50,10 +50,11 @@ def five(task_file):
 
 @pytest.fixture
 def prove(endpoint, warm_workers):
-    """The result with this script as the model, and its prompts."""
+    """The result with this script as the model, and its prompts. Every run is at one endpoint."""
+    server = endpoint([])
 
     def run(task, script, budget=600):
-        server = endpoint(script)
+        server.restart(script)
         with Engine("m", base_url=server.url) as engine:
             return engine.prove(task, budget=budget), [prompt_of(body) for body in server.requests]
 
@@ -130,6 +131,22 @@ def test_a_proved_lemma_outlives_a_new_plan_a_refusal_and_the_run(prove, five, n
     result, prompts = prove(five, [block(THREE, MAIN)])
     assert (result.status, len(prompts)) == ("verified", 1), result.reason
     assert "### `two`: proved" in prompts[0]
+
+
+def test_a_lemma_serves_a_later_module_and_is_listed(endpoint, task_file, no_search, tmp_path):
+    (tmp_path / "lakefile.toml").write_text('name = "p"\n[[lean_lib]]\nname = "P"\n')
+    (tmp_path / "P").mkdir()
+    (tmp_path / "P/Defs.lean").write_text(DEFINITIONS)
+    first = task_file("import P.Defs\n" + theorem("five"), "P/A.lean")
+    second = task_file("import P.Defs\ntheorem even (n : Nat) : twice n % 2 = 0 := by\n  sorry\n", "P/B.lean")
+    server = endpoint([block(TWO, THREE, MAIN), "```lean\nrw [two]\nomega\n```"])
+    with Engine("m", base_url=server.url) as engine:
+        added = engine.prove(first, budget=600).added
+        assert [(lemma["name"], lemma["status"]) for lemma in added] == [("two", "verified"), ("three", "verified")]
+        assert "private theorem two" in engine.prove(second, budget=600).text
+    opening, later = map(prompt_of, server.requests)
+    assert "| n + 1 => thrice n + 3" in opening
+    assert STATEMENTS["two"] in later and "thrice" not in later
 
 
 def test_what_was_proved_before_the_deadline_is_there_for_the_next_run(prove, five, no_search):

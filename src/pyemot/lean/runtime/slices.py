@@ -1,7 +1,7 @@
-"""A part of a task's time, for one step that must leave some for the others."""
+"""A part of a task's time, for one step that must leave some for the others, or a little more for the last step."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 
 from pyemot.budget import Budget, Usage
 from pyemot.errors import OutOfTime
@@ -29,6 +29,26 @@ class _Slice(Budget):
     @contextmanager
     def paused(self) -> Iterator[None]:
         with self._whole.paused(), super().paused():
+            yield
+
+
+class Overtime(Budget):
+    """A budget that goes on for a quarter longer, and for 30 s at most."""
+
+    def __init__(self, whole: Budget) -> None:
+        super().__init__()
+        self._whole = whole
+
+    def remaining(self) -> float:
+        return max(0.0, self._whole.seconds + min(self._whole.seconds / 4, 30) - self._whole.elapsed())
+
+    def check(self) -> None:
+        with suppress(OutOfTime) if self.remaining() else nullcontext():
+            self._whole.check()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        with self._whole.paused():
             yield
 
 

@@ -1,8 +1,8 @@
 """Gives what has been found to the verdict, many goals at a time, and keeps what passes."""
 
-import time
 from dataclasses import replace
 
+from pyemot.lean.runtime.slices import Overtime
 from pyemot.lean.runtime.verdict import DRAFT_SECONDS, Checker, Verdict
 from pyemot.lean.solve.goals import Unit, Work
 from pyemot.lean.solve.graph import Graph
@@ -23,7 +23,7 @@ class Judge:
         self.refused: Verdict | None = None
         """The first verdict that failed."""
         self._seconds = checker.budget.elapsed()
-        """What the last verdict took, or at first reading the task. It tells how fast this machine is just now."""
+        """What the last verdict took, or at first what has passed so far. It tells how fast this machine is just now."""
 
     @property
     def reserve(self) -> float:
@@ -66,18 +66,22 @@ class Judge:
             self.trace.add("verdict", summary, errors="" if verdict.passed else verdict.explain())
 
     def _verdict(self, works: list[Work]) -> Verdict:
-        """A file with every hole filled may still rest on an imported `sorry`. The partial verdict says where."""
-        started = time.monotonic()
-        submission = self.graph.submission(works)
-        verdict = None
-        if sum(len(work.texts) for work in works) == len(self.graph.task.gaps):
-            verdict = self.checker.verdict_on_any(
-                list(map(self.graph.finished, fold.foldings(self.graph.task, submission)))
-            )
-        if verdict is None or verdict.stage == "axioms":
-            verdict = self.checker.verdict(self.graph.finished(submission), partial=True)
-        self._seconds = time.monotonic() - started
-        return verdict
+        """What was found in time gets its verdict, even if that ends a little after the deadline."""
+        budget = self.checker.budget
+        started, self.checker.budget = budget.elapsed(), Overtime(budget)
+        try:
+            return self._verdict_on(self.graph.submission(works), sum(len(work.texts) for work in works))
+        finally:
+            self._seconds, self.checker.budget = budget.elapsed() - started, budget
+
+    def _verdict_on(self, submission: Submission, filled: int) -> Verdict:
+        """A file with every hole filled may still rest on another `sorry`. The partial verdict says where."""
+        graph = self.graph
+        if filled == len(graph.task.gaps):
+            verdict = self.checker.verdict_on_any(list(map(graph.finished, fold.foldings(graph.task, submission))))
+            if verdict.stage != "axioms":
+                return verdict
+        return self.checker.verdict(graph.finished(submission), partial=True)
 
 
 class ViewChecker(Checker):
