@@ -23,7 +23,7 @@ class Judge:
         self.refused: Verdict | None = None
         """The first verdict that failed."""
         self._seconds = checker.budget.elapsed()
-        """What the last verdict took, or at first what has passed so far. It tells how fast this machine is just now."""
+        """What the last verdict took, or at first the time so far. It tells how fast this machine is just now."""
 
     @property
     def reserve(self) -> float:

@@ -35,11 +35,12 @@ class Shelf:
     def add(self, lemma: str) -> None:
         if lemma not in self.lemmas:
             self.lemmas.append(lemma)
-            self.common += [lemma] * (sketch.is_theorem(lemma) and lemma not in self.common)
+            self._share([lemma])
             self._save()
 
     def keep(self, attempt: Submission, *, is_finished: bool = False) -> None:
         self.attempt, self.is_finished = attempt, is_finished
+        self._share(sketch.blocks(attempt.lemmas) if is_finished else [])
         self._save()
 
     def proofs_of(self, lemma: str) -> list[str]:
@@ -51,6 +52,9 @@ class Shelf:
     def beside(self, names: set[str]) -> dict[str, str]:
         """The latest lemma of each name that is still free."""
         return {name: lemma for lemma in self.lemmas if (name := sketch.name_of(lemma)) not in names}
+
+    def _share(self, lemmas: list[str]) -> None:
+        self.common += [lemma for lemma in lemmas if sketch.is_theorem(lemma) and lemma not in self.common]
 
     def _save(self) -> None:
         """At once and in one step, since the process may be killed at any time."""
