@@ -146,7 +146,7 @@ def test_a_lemma_serves_a_later_module_and_is_listed(endpoint, task_file, no_sea
         assert "private theorem two" in engine.prove(second, budget=600).text
     opening, later = map(prompt_of, server.requests)
     assert "| n + 1 => thrice n + 3" in opening
-    assert STATEMENTS["two"] in later and "thrice" not in later
+    assert later.partition("proved for other goals")[2].split("```")[1] == f"lean\n{STATEMENTS['two']}\n"
 
 
 def test_what_was_proved_before_the_deadline_is_there_for_the_next_run(prove, five, no_search):
