@@ -25,6 +25,9 @@ PROGRAMS = Path(__file__).parents[1] / "data/programs"
         ("decode", "| [1, value] =>"),
         ("padding", "16 - len % 16"),
         ("seats", ".ok ⟨free - wanted"),
+        ("lookup", "if x < k then l.contains x else"),
+        ("by_equations", "| n + 1, k => if k % 2 = 0 then"),
+        ("by_examples", "| Switch.off, Switch.off => .off"),
     ],
 )
 def test_a_users_type_or_a_spec_in_a_type_gets_a_readable_program(solved, name, fragment):

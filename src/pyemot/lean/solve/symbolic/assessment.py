@@ -101,12 +101,18 @@ def is_faster(new: Sequence[Assessment], old: Sequence[Assessment]) -> bool:
 def specifying(task: Task, submission: Submission) -> str:
     """The file with a submission's code and none of its proofs, up to the last hole or theorem.
 
-    That is where the names in scope are most like those at the holes.
+    That is where the names in scope are most like those at the holes. Examples become theorems, which search can read.
     """
     layout = task.layout(Submission(submission.code, helpers=submission.helpers))
-    theorems = [command.end for command in lexer.commands(layout.text) if command.keyword in lexer.THEOREMS]
+    claims = [command for command in lexer.commands(layout.text) if command.keyword in lexer.THEOREMS]
     last = max(span.start for span in layout.spans if span.kind in ("code", "proof"))
-    return layout.text[: max([places.extent(layout.text, last)[1], *theorems])]
+    holes = [span.start for span in layout.spans if span.kind == "proof"]
+    goals = [each for each in claims if each.keyword == "example" and any(each.start <= at < each.end for at in holes)]
+    text = layout.text[: max([places.extent(layout.text, last)[1], *(each.end for each in claims)])]
+    for number, each in reversed(list(enumerate(goals))):
+        rest = text[each.keyword_at :].removeprefix("example")
+        text = f"{text[: each.keyword_at]}theorem example_{number:03}{rest}"
+    return text
 
 
 def assess(host: Host, task: Task, submission: Submission, budget: Budget) -> tuple[Assessment, ...]:

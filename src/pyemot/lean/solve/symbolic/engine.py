@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TypedDict
 
 from pyemot.budget import Budget
 from pyemot.lean.runtime.worker import Workers
@@ -18,6 +19,23 @@ _CANDIDATE_SECONDS = (24.0, 5.0, 4.0)
 """For the proofs of a family's first, second and third program."""
 _MOST_FAMILIES = 4
 _LONGEST_SECONDS = 3600.0
+
+
+class _Draft(TypedDict):
+    code: str
+    helpers: list[str]
+    lemmas: list[str]
+    plans: list[str]
+    opening: str
+    rank: int
+
+
+class _Batch(TypedDict):
+    """As in `Emot/Write/Synthesize.lean`."""
+
+    source: str
+    drafts: list[_Draft]
+    spent: list[str]
 
 
 def _share(budget: Budget, most: float = _LONGEST_SECONDS) -> float:
@@ -113,11 +131,11 @@ class Symbolic:
             function, milliseconds = full_name(task.source, task.code_holes[index].start), int(seconds * 1000)
             command = call("#emot_synthesize", function=function, milliseconds=milliseconds, skip=skip, **asked)
             reports = self.host.reports(f"{text}\n{command}\n", budget, seconds + 5)
-            if not reports or not reports[-1]["family"]:
+            if not reports or not reports[-1]["batch"]["source"]:
                 return
-            family, tried = reports[-1]["family"], reports[-1]["tried"]
-            skip = reports[-1].get("skip", [*skip, family])
-            fresh = [program for program in reports[-1]["candidates"] if program["code"] not in seen]
+            batch: _Batch = reports[-1]["batch"]
+            family, skip, tried = batch["source"], batch["spent"], reports[-1]["tried"]
+            fresh = [program for program in batch["drafts"] if program["code"] not in seen]
             for program in fresh:
                 seen.add(program["code"])
                 helpers = "\n\n".join([base.helpers, *program["helpers"]]).strip()
@@ -126,7 +144,7 @@ class Symbolic:
                 allowed = _CANDIDATE_SECONDS[min(program["rank"], len(_CANDIDATE_SECONDS) - 1)]
                 request = proofs.Request(allowed, plans=program["plans"], opening=program["opening"])
                 used = (*so_far.schemas, family)
-                learned = (*so_far.learned, *schemas.learned(reports[-1]))
+                learned = (*so_far.learned, schemas.family(family, reports[-1]["description"]))
                 yield Found(submission, True, used, learned, tried), request
                 tried = 0
 

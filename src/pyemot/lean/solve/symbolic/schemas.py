@@ -41,7 +41,7 @@ def _live(entries: Sequence[Entry]) -> list[Schema]:
     return [entry.schema for entry in ranked if not entry.archived][:_MOST_SENT]
 
 
-def _family(name: str, description: str) -> Schema:
+def family(name: str, description: str) -> Schema:
     summary = " ".join(description.split()).removesuffix(".")
     return Schema("lean", summary, kind="search", key=_FAMILIES_KEY, id=_FAMILY_ID + name)
 
@@ -58,9 +58,7 @@ def _lemma(kept: str) -> Schema:
 
 
 def learned(report: Report) -> list[Schema]:
-    """The schemas behind a report of search or of synthesis that found something. One line is not worth a script."""
-    if "family" in report:
-        return [_family(name, description or name) for name, description in report["descriptions"].items()]
+    """The schemas behind a report of search that found something. One line is not worth a script."""
     scripts = [_script(report["proof"], report["shape"], report["names"])] if "\n" in report["proof"] else []
     return [*scripts, *map(_lemma, report["keep"])]
 

@@ -1,6 +1,6 @@
 import Emot.Guess.Loop
 import Emot.Guess.Settings
-import Emot.Guess.Solve
+import Emot.Guess.States
 /- Candidates for an invariant: above all the goal's own clauses, said of the part that is done so far. -/
 namespace Emot.Guess
 open Lean Meta
@@ -12,11 +12,6 @@ def positionIn? (e : Expr) : Option Expr :=
   | getElem? _ _ _ _ _ _ i => some i
   | getElem _ _ _ _ _ _ i _ => some i
   | _ => none
-
-def lengthOf? (x : Expr) : MetaM (Option Expr) := do
-  if (arrayOf? (← typeOf x)).isSome then app? ``Array.size #[x] else (← asList? x).bindM (app? ``List.length #[·])
-
-def ofType (type : Expr) (es : Array Expr) : MetaM (Array Expr) := es.filterM fun e => return (← typeOf e) == type
 
 /-- A way to say how much is done. -/
 structure Stage where
@@ -60,23 +55,15 @@ def stagesOf (loop : Loop) (variables : Array Expr) : MetaM (Array Stage) := do
       some <$> counting (← consumed start x) (mkNatLit 0)
     return counters ++ suffixes
 
-/-- Comparisons between the loop's numbers and the goal's. -/
+/-- Comparisons between the loop's numbers and the goal's, and what may hold of a state that is a structure. -/
 def Setting.numeric (s : Setting) : MetaM (Array Expr) := do
-  let numbers (es : Array Expr) :=
-    return distinct ((← es.filterM fun e => return isNumber (← typeOf e)) ++ (← es.filterMapM lengthOf?))
-  let moving ← numbers s.state
-  let fixed ← numbers (s.variables ++ s.initial)
-  let mut guesses := #[]
-  for x in moving do
-    let type ← typeOf x
-    let others ← ofType type (moving.erase x)
-    for y in (← ofType type fixed) ++ others do
-      guesses := guesses ++ #[← mkEq x y, ← mkLt x y, ← mkLe x y, ← mkLe y x]
-    for y in ← ofType type fixed do
-      for z in others do
-        guesses := guesses.push (← mkEq x (← mkAdd y z))
-        if Expr.lt x z then guesses := guesses ++ #[← mkEq (← mkAdd x z) y, ← mkEq (← plusOne (← mkAdd x z)) y]
-  return guesses
+  let compared ← comparisonsOf (← numbersOf s.state) (← numbersOf (s.variables ++ s.initial))
+  let fields := (← s.state.flatMapM fieldsOf).filter (!s.state.contains ·)
+  if fields.isEmpty then return compared
+  let facts ← factsOf fields ((← (s.variables.flatMapM fieldsOf)) ++ #[mkNatLit 0, mkNatLit 1])
+  let modes := facts.modes ++ facts.modes.map mkNot
+  let conditional ← modes.flatMapM fun mode => (modes ++ facts.plain.filter (·.isEq)).mapM (mkArrow mode ·)
+  return compared ++ modes ++ facts.plain ++ facts.sums ++ conditional
 
 /-- `∀ k, guard k → body k`. -/
 def forPositions (guard body : Expr → MetaM Expr) : MetaM Expr := withLocalDeclD `k natType fun k => do
@@ -191,11 +178,7 @@ def Setting.clauses (s : Setting) : SearchM (Array Expr) := do
 /-- How the elements that were consumed compare with the state. -/
 def Setting.passed (s : Setting) : MetaM (Array Expr) := do
   unless s.progress matches .unknown do return #[]
-  ((s.stages.filter (!·.count.isFVar)).flatMap (·.parts)).flatMapM fun (_, part) => do
-    let some type := (listOf? (← typeOf part)).filter isNumber | return #[]
-    (← ofType type s.state).flatMapM fun v => withLocalDeclD `y type fun y => do
-      let member ← mkAppM ``Membership.mem #[part, y]
-      #[← mkLt y v, ← mkLe y v, ← mkLe v y].mapM fun bound => do mkForallFVars #[y] (← mkArrow member bound)
+  ((s.stages.filter (!·.count.isFVar)).flatMap (·.parts)).flatMapM (memberBounds ·.2 s.state)
 
 /-- For a loop that works inwards from both ends: the goal's clauses at the far end, and the middle as it was. -/
 def Setting.fromBothEnds (s : Setting) : MetaM (Array Expr) := do

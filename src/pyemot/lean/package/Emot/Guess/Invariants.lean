@@ -105,12 +105,18 @@ structure Evidence where
   /-- The states from which the goal fails. -/
   doomed : Nat
 
-def bitsOf {α} (rows : Array α) (test : α → MetaM Bool) : MetaM Nat :=
-  rows.foldlM (init := 0) fun bits row => return 2 * bits + (← test row).toNat
+/-- A bit for each row that passes a test, the first row's highest. -/
+partial def bitsOf {α} (rows : Array α) (test : α → MetaM Bool) : MetaM Nat := do
+  if rows.size ≤ 60 then return ← rows.foldlM (init := 0) fun bits row => return 2 * bits + (← test row).toNat
+  let half := rows.size / 2
+  return (← bitsOf (rows.extract 0 half) test) <<< (rows.size - half) ||| (← bitsOf (rows.extract half) test)
 
 def without (bits removed : Nat) : Nat := bits ^^^ (bits &&& removed)
 
-def countBits (bits : Nat) : Nat := (Nat.toDigits 2 bits).count '1'
+partial def countBits (bits : Nat) : Nat :=
+  if bits == 0 then 0
+  else if bits.log2 < 60 then 1 + countBits (bits &&& (bits - 1))
+  else let half := bits.log2 / 2; countBits (bits >>> half) + countBits (bits &&& (1 <<< half - 1))
 
 /-- The states that show the chosen guesses not to be enough, or not to be kept. -/
 def Evidence.against (evidence : Evidence) (chosen : Array Nat) : Nat :=

@@ -16,14 +16,35 @@ def standardVariable (type : Expr) (index : Nat) : GuessM Expr := do
 
 def exploring {α} (x : GuessM α) : GuessM α := do withLCtx (← findings).context (← scene).instances x
 
-def bankFor (variables : Array Expr) : GuessM (Option Bank) := do
+/-- Terms over some variables, and the rows on which patterns are compared with them. -/
+abbrev Samples := Testing.Table × Bank
+
+/-- Rows that tell terms apart come first: those with many different values that are not trivial, and not large. -/
+private def telling (rows : Array Testing.Row) : Array Testing.Row :=
+  let scored := rows.map fun row => (row, (distinct (row.filter (·.size > 2))).size, row.foldl (· + ·.size) 0)
+  (scored.qsort fun (_, a, m) (_, b, n) => a > b || a == b && m < n).map (·.1)
+
+private def modelOf : GuessM (Model × Testing.Row) := do
+  if let some known := (← findings).model then return known
+  let (s, limits) := (← scene, ← options)
+  let (variables, row) := (← s.tester.table s.parameters).elim (#[], #[]) fun table => (table.variables, table.rows[0]!)
+  let tester := { s.tester with options.fuel := limits.fuel }
+  let model ← Model.new tester variables (← signatureOf s s.statement) limits.valueSize
+  note ({ · with model := some (model, row) })
+  return (model, row)
+
+/-- The largest terms must use every variable, and all but the smallest must use some. -/
+def samplesFor (variables : Array Expr) : GuessM (Option Samples) := do
   let variables := ((← getLCtx).sortFVarsByContextOrder (variables.map (·.fvarId!))).map Expr.fvar
   if let some known := (← findings).banks[variables]? then return known
-  let s ← scene
-  let model ← (← findings).model.getDM do Model.new (← options) s.tester s.parameters (← signatureOf s s.statement)
-  let bank ← Bank.new? model variables (← variables.mapM (typeOf ·))
-  note fun f => { f with model := some model, banks := f.banks.insert variables bank }
-  return bank
+  let (limits, (model, context)) := (← options, ← modelOf)
+  let samples ← (← (← scene).tester.table variables #[] limits.rows).mapM fun table => do
+    let table := { table with rows := telling table.rows }
+    let empty ← Bank.new model (table.rows.map fun _ => context) limits.terms 1 fun size atoms count =>
+      (size < limits.lawSize || atoms + 1 == 1 <<< count) && (size ≤ 1 || atoms != 0)
+    return (table, ← variables.foldlM (init := empty) fun bank x => do bank.including x (← typeOf x) (← table.column x))
+  note fun f => { f with banks := f.banks.insert variables samples }
+  return samples
 
 /-- The tops of a tree that have at most `size` symbols, with their sizes. What is cut off stands as a leaf. -/
 partial def tops (size : Nat) : Tree → Array (Tree × Nat)
@@ -98,24 +119,25 @@ def starts (bank : Bank) : Tree → MetaM (Array Tree)
     return constants.map fun constant => .node head (operands.set! i (.node constant.head #[]))
 
 /-- The first law from a pattern to a term of up to `largest` symbols that has its values and is `wanted`. -/
-def smallestLaw (bank : Bank) (pattern : Tree) (largest : Nat) (wanted : Tree → GuessM Bool) :
+def smallestLaw (samples : Samples) (pattern : Tree) (largest : Nat) (wanted : Tree → GuessM Bool) :
     GuessM (Option Expr) := do
   let left := pattern.toExpr
-  let (type, column) := (← typeOf left, ← bank.column left)
+  let (type, column) := (← typeOf left, ← samples.1.column left)
   (Array.range (largest + 1)).findSomeM? fun size => do
     if ← outOfTime then return none
-    let rights ← (← (← bank.matching column type size).mapM treeOf).filterM wanted
+    let rights ← (← (← samples.2.matching column type size).mapM treeOf).filterM wanted
     firstLaw left (rights.toList.mergeSort (inversions pattern · ≤ inversions pattern ·)).toArray
 
 /-- A law whose right side is built around one of the `cores`. -/
-def lawAround (bank : Bank) (pattern : Tree) (cores : Array Tree) (largest : Nat) (wanted : Tree → GuessM Bool) :
+def lawAround (samples : Samples) (pattern : Tree) (cores : Array Tree) (largest : Nat) (wanted : Tree → GuessM Bool) :
     GuessM (Option Expr) :=
   cores.findSomeM? fun core => do
     let e := core.toExpr
-    smallestLaw (← bank.including e (← typeOf e)) pattern largest fun t => pure (e.occurs t.toExpr) <&&> wanted t
+    let wider ← samples.2.including e (← typeOf e) (← samples.1.column e)
+    smallestLaw (samples.1, wider) pattern largest fun t => pure (e.occurs t.toExpr) <&&> wanted t
 
 /-- A law that takes a pattern nearer to a normal form, or else takes an accumulator out of a call. -/
-def reducingLaw (bank : Bank) (pattern : Tree) : GuessM (Option Expr) := do
+def reducingLaw (samples : Samples) (pattern : Tree) : GuessM (Option Expr) := do
   let (left, limits, heads) := (pattern.toExpr, ← options, pattern.heads)
   let accumulates ← heads.anyM fun head => head.getAppFn.constName?.elim (pure false) fun name =>
     return (← recursionOf name).accumulates
@@ -126,21 +148,21 @@ def reducingLaw (bank : Bank) (pattern : Tree) : GuessM (Option Expr) := do
   -- To trade a constructor for a second call, as in `add (double x) y = add x (add x y)`, is no progress.
   let ofOneCall := (heads.filter ((← scene).rank (← getEnv) · > 0)).size == 1
   let simpler (t : Tree) := pure (!ofOneCall || (t.heads.filter (· == heads[0]!)).size ≤ 1) <&&> reduces pattern t
-  if let some law ← smallestLaw bank pattern largest simpler then return law
+  if let some law ← smallestLaw samples pattern largest simpler then return law
   if heads.size > limits.smallPattern then
-    return ← lawAround bank pattern (← skeletons pattern) limits.contextSize simpler
+    return ← lawAround samples pattern (← skeletons pattern) limits.contextSize simpler
   if heads.size > 1 then return none
   if accumulates then
     let outside (t : Tree) := pure (t.heads[0]? != heads[0]?)
-    if let some law ← lawAround bank pattern (← starts bank pattern) 1 outside then return law
+    if let some law ← lawAround samples pattern (← starts samples.2 pattern) 1 outside then return law
   -- A test may say what a plain relation says, as `beq x y` says `x = y`.
   unless (← typeOf left) == boolType do return none
-  let relations ← (← bank.matching (← bank.column left) (.sort .zero) 1).mapM treeOf
+  let relations ← (← samples.2.matching (← samples.1.column left) (.sort .zero) 1).mapM treeOf
   firstLaw (← mkEq left (toExpr true)) (← relations.filterM (reduces pattern))
 
 /-- A law that swaps two of a pattern's variables. -/
-def swappingLaw (bank : Bank) (pattern : Tree) : GuessM (Option Expr) := do
-  let column ← bank.column pattern.toExpr
+def swappingLaw (samples : Samples) (pattern : Tree) : GuessM (Option Expr) := do
+  let column ← samples.1.column pattern.toExpr
   let variables := distinct pattern.leaves
   let mut swapped := #[]
   for i in [:variables.size] do
@@ -148,7 +170,7 @@ def swappingLaw (bank : Bank) (pattern : Tree) : GuessM (Option Expr) := do
       let x := variables[i]!
       unless (← inferType x) == (← inferType y) do continue
       let other := pattern.withLeaves (pattern.leaves.map fun z => if z == x then y else if z == y then x else z)
-      if (← bank.column other.toExpr) == column then swapped := swapped.push other
+      if (← samples.1.column other.toExpr) == column then swapped := swapped.push other
   firstLaw pattern.toExpr swapped
 
 /-- Whether swapping is of use for a pattern: it has one function, or one function twice, nested to the right. -/
@@ -191,9 +213,9 @@ def lawFor (topic : Topic) : GuessM (Option Expr) := exploring do
   let key := (pattern.toExpr, swapping)
   if let some known := (← findings).laws[key]? then return known
   let started ← IO.getNumHeartbeats
-  let some bank ← bankFor (distinct pattern.leaves) | return none
-  bank.model.renew
-  let law ← if swapping then swappingLaw bank pattern else reducingLaw bank pattern
+  let some samples ← samplesFor (distinct pattern.leaves) | return none
+  samples.2.model.renew (← options).lawHeartbeats
+  let law ← if swapping then swappingLaw samples pattern else reducingLaw samples pattern
   debug m!"{((← IO.getNumHeartbeats) - started) / heartbeatUnit} heartbeats, law for {pattern.toExpr}: {law.isSome}"
   note fun f => { f with laws := f.laws.insert key law }
   return law

@@ -58,6 +58,8 @@ structure GuessOptions where
   training := 60
   /-- The sizes of its terms: at first, and for harder tries. -/
   sizes := #[3, 5, 7]
+  /-- For making the terms of one body. -/
+  programHeartbeats := 100000
   /-- Arguments of one operation, for each way to divide a size among them. -/
   arguments := 700
   /-- Constructors around its terms, and how deeply its matches nest. -/

@@ -8,11 +8,12 @@ open Lean Meta
 structure Findings where
   outcomes : Std.HashMap Expr Testing.Outcome := {}
   recursions : NameMap Recursion := {}
-  model : Option Model := none
+  /-- The goal's symbols, and the values of the parameters that they mention. -/
+  model : Option (Model × Testing.Row) := none
   /-- The parameters, and the variables from which patterns are made. -/
   context : LocalContext
   pool : Std.HashMap (Expr × Nat) Expr := {}
-  banks : Std.HashMap (Array Expr) (Option Bank) := {}
+  banks : Std.HashMap (Array Expr) (Option (Testing.Table × Bank)) := {}
   laws : Std.HashMap (Expr × Bool) (Option Expr) := {}
 
 /-- One serves a whole search. -/

@@ -10,7 +10,7 @@ def Symbol.of? (head : Expr) (arity : Nat) : MetaM (Option Symbol) := do
     if xs.size != arity || types.any (fun type => xs.any (has type)) then return none
     if ← isProp output <||> pure (output.isSort && !output.isProp) <||> (Option.isSome <$> isClass? output) then
       return none
-    return some ⟨head, types.pop, output⟩
+    return some ⟨head, types.pop, output, min arity 1⟩
 
 /-- The heads in `e` and in the definitions that it rests on, at the types at which they are used. -/
 partial def usedHeads (s : Scene) (e : Expr) : StateRefT (Array (Expr × Nat)) MetaM Unit := do

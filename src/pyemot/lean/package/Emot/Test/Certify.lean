@@ -139,18 +139,23 @@ partial def certify (goal : MVarId) (depth : Nat) : CertifyM (Option String) := 
   steps.findSomeM? (certifyBy goal · (depth - 1))
 end
 
-/-- A `have` for each step of a run, which says that its state is reached. -/
+/-- A `have` for each step of a run, in the order in which the predicate's rules build it. -/
 private def certifyRun (found : Counterexample) (system : System) (depth : Nat) : OptionT CertifyM (Array String) := do
-  let mut (steps, known) := (#[], none)
-  for { transition, values, .. } in found.run.reverse do
+  let mut links ← found.run.reverse.toArray.mapM fun { transition, values, .. } => do
     let (quoted, family) ← found.claim.store.instantiate transition.binders values
-    let (family, state) := (family.appArg!, system.state.map (quoted[·]!.2))
-    let arguments := family.getAppArgs.map (fun _ => "_") ++ transition.fields.map (·.elim "?_" (quoted[·]!.2.argument))
+    let fields := transition.fields.map (·.elim "?_" (quoted[·]!.2.argument))
+    let rule := #[s!"@{← nameHere transition.rule}"] ++ family.appArg!.getAppArgs.map (fun _ => "_") ++ fields
+    return (s!"refine {spaces rule}", family.appArg!, system.state.map (quoted[·]!.2))
+  if system.prepends then
+    let rules := firstFew 1 links ++ (links.extract 1).reverse
+    links := rules.zipWith (fun (rule, family, _) earlier => (rule, family, earlier.2.2 ++ links.back!.2.2)) links.reverse
+  let mut (steps, known) := (#[], mkConst ``True)
+  for (rule, family, state) in links do
     let claim := mkAppN family (state.map (·.term))
-    let text ← OptionT.mk <| withLocalDeclD `reached (known.getD (mkConst ``True)) fun _ => do
-      certifyBy (← mkFreshExprSyntheticOpaqueMVar claim).mvarId! s!"refine {spaces (#[s!"@{← nameHere transition.rule}"] ++ arguments)}" depth
+    let text ← OptionT.mk <| withLocalDeclD `reached known fun _ => do
+      certifyBy (← mkFreshExprSyntheticOpaqueMVar claim).mvarId! rule depth
     let stated := spaces (#[← source family] ++ state.map (·.argument))
-    (steps, known) := (steps.push s!"have reached : {stated} := by\n  {indented text}", some claim)
+    (steps, known) := (steps.push s!"have reached : {stated} := by\n  {indented text}", claim)
   return steps
 
 private def standardAxioms := [``propext, ``Classical.choice, ``Quot.sound]

@@ -54,7 +54,7 @@ def variablesOf (terms : Array Expr) : MetaM (Array Expr) := do
   let found ← (terms.foldl collectFVars {}).addDependencies
   return (← getLCtx).getFVars.filter (found.fvarSet.contains ·.fvarId!)
 
-/-- The variables that a hypothesis determines: a pattern's in an equation or a list, or those of a relation's last index. -/
+/-- The variables that a hypothesis determines: a pattern's in an equation or a list, or a relation's last index. -/
 private def determined (p : Expr) : MetaM (Array Expr) := do
   let supplied (pattern : Expr) (others : Array Expr) := do
     let xs := (← patternVariables? pattern).getD #[]
@@ -65,7 +65,8 @@ private def determined (p : Expr) : MetaM (Array Expr) := do
   if let (``Membership.mem, #[_, type, _, collection, x]) := p.getAppFnArgs then
     return ← if type.isAppOf ``List || type.isAppOf ``Array then supplied x #[collection] else pure #[]
   -- One that comes with a decision procedure, as `List.Perm` does, often has rules that are no way to search.
-  unless (← relation? p).any (fun info => info.numIndices ≥ if info.isRec then 2 else 1) && (← decision? p).isNone do return #[]
+  let relates (info : InductiveVal) := info.numIndices ≥ if info.isRec then 2 else 1
+  unless (← relation? p).any (relates ·) && (← decision? p).isNone do return #[]
   supplied p.appArg! p.appFn!.getAppArgs
 
 private def completion (t : Translator) (variables premises fixed : Array Expr) : MetaM (Option Code) := do

@@ -164,7 +164,8 @@ private def explore (system : System) : ProbeM Bool := do
         modify fun s => { s with seen := s.seen.insert event.row, queue := s.queue.push (event.row, event :: past) }
   if (← get).queue.isEmpty then
     let least := claim.shapes.map (all[·]!.least.get!)
-    let settings := (Array.range options.size).flatMap (costing.tuples all options.size (system.parameters.map (claim.shapes[·]!)).toList)
+    let shapes := (system.parameters.map (claim.shapes[·]!)).toList
+    let settings := (Array.range options.size).flatMap (costing.tuples all options.size shapes)
     for values in settings.extract 0 options.size do
       follow ((system.parameters.toList.zip values).foldl (fun row (i, v) => row.set! i v) least) []
   let some (row, past) := (← get).queue[(← get).visited]? | return false

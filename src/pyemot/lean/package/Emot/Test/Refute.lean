@@ -37,8 +37,8 @@ def Refutation.message (r : Refutation) : String :=
   let values := said r.inputs
   let run := r.steps.mapIdx fun i step => s!"{i + 1}. {step.rule}: {said step.changes}"
   let opening := if r.proof.isSome then "The statement is false" else "A test, which Lean has not confirmed, fails"
-  let first := s!"{opening}{if values.isEmpty then "" else s!" for {values}"}{r.output.elim "" (s!", where the code gives {·}")}."
-  lines (#[first] ++ run)
+  let output := r.output.elim "" (s!", where the code gives {·}")
+  lines (#[s!"{opening}{if values.isEmpty then "" else s!" for {values}"}{output}."] ++ run)
 
 /-- The value of the innermost call of a user's function that takes all the statement's variables. -/
 private def outputOf (tester : Tester) (found : Counterexample) (values : Array Expr) : MetaM (Option String) :=
@@ -95,7 +95,8 @@ def refute (statement : Expr) (patience : Patience := {}) (shownIn : Option Name
     let some found ← counterexampleTo tester statement (← after patience.testing) patience.rounds | return none
     let time := if found.certain then patience.proving else min patience.testing patience.proving
     let proof ← tryCatchRuntimeEx (tester.disprove statement found (← after time)) fun _ => pure none
-    withTheReader Core.Context (fun here => { here with currNamespace := shownIn.getD here.currNamespace }) <| orElse none do
+    let currNamespace := shownIn.getD (← getCurrNamespace)
+    withTheReader Core.Context ({ · with currNamespace }) <| orElse none do
       let (values, _) ← tester.instantiate found.claim.statement found.row
       let steps ← found.claim.system.elim (pure #[]) (stepsOf tester found)
       return some ⟨named values, ← outputOf tester found (values.map (·.2.term)), steps, proof, !found.certain⟩

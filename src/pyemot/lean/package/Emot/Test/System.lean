@@ -18,7 +18,7 @@ structure Transition where
   code : Code
   /-- The predicate on its parameters, under binders for all those values. -/
   binders : Expr
-  /-- The position among the values of each field of `rule` that is no proof, and of each argument of `label`. -/
+  /-- The position among the values of each field of `rule` that a proof must give, and of each argument of `label`. -/
   fields : Array (Option Nat)
   arguments : Array Nat
   deriving Inhabited
@@ -28,6 +28,8 @@ structure System where
   state : Array Nat
   parameters : Array Nat
   transitions : Array Transition
+  /-- Whether the predicate relates a given first state to the last, and its rules put each step at the front. -/
+  prepends : Bool
 
 /-- A transition that was taken. -/
 structure Event where
@@ -53,23 +55,30 @@ private partial def isInside (part whole : Expr) : MetaM Bool := do
 private def isOfRuns (p : Expr) (info : InductiveVal) : MetaM Bool := do
   let kinds ← info.ctors.mapM fun rule => withFields p rule fun fields conclusion => do
     let earlier := (← fields.mapM inferType).filter (·.getUsedConstants.contains info.name)
-    let descends (q : Expr) := ((q.getAppArgs.zip conclusion.getAppArgs).extract info.numParams).anyM fun (a, b) => isInside a b
+    let descends (q : Expr) :=
+      ((q.getAppArgs.zip conclusion.getAppArgs).extract info.numParams).anyM fun (a, b) => isInside a b
     return (earlier.size ≤ 1 && earlier.all (·.isAppOf info.name), ← earlier.allM descends)
   return kinds.all (·.1) && !kinds.all (·.2)
 
-private def transitionsOf (t : Translator) (variables : Array Expr) (p : Expr) (info : InductiveVal) (rule : Name) :
-    MetaM (Array Transition) := withFields p rule fun fields conclusion => do
+private def transitionsOf (t : Translator) (variables : Array Expr) (p : Expr) (info : InductiveVal)
+    (prepends : Bool) (rule : Name) : MetaM (Array Transition) := withFields p rule fun fields conclusion => do
   let indices (q : Expr) := q.getAppArgs.extract info.numParams
   let data ← fields.filterM (not <$> isProof ·)
   let (earlier, premises) := (← (fields.filter (!data.contains ·)).mapM inferType).partition (·.isAppOf info.name)
-  let from_ ← ((earlier.flatMap indices).zip (indices p)).toList.mapM fun (a, b) => Translator.equation a b
+  let (state, known, next) : Array Expr × Array (Expr × Expr) × Array Expr :=
+    if !prepends then (indices p, (earlier.flatMap indices).zip (indices p), indices conclusion)
+    else match earlier[0]? with
+      | some rest => (#[p.appArg!], (indices conclusion).map (·, p.appArg!), (indices rest).pop)
+      | none => (#[p.appArg!], #[(conclusion.appArg!, p.appFn!.appArg!)], #[conclusion.appArg!])
+  let from_ ← known.toList.mapM fun (a, b) => Translator.equation a b
   let make (label : Name) (own : Array Expr) (facts : List Fact) : MetaM Transition := do
     let all := distinct (variables ++ data ++ (← own.filterM (not <$> isProof ·)))
-    let after := all.map (·.replaceFVars (indices p) (indices conclusion))
+    let after := all.map (·.replaceFVars state next)
     let shown ← own.filterM fun x => do
       return (← x.fvarId!.getBinderInfo).isExplicit && !(earlier.push conclusion).any (·.getAppArgs.contains x)
     return {
-      rule, label, begins := earlier.isEmpty, fields := fields.map all.idxOf?, arguments := shown.filterMap all.idxOf?
+      rule, label, begins := earlier.isEmpty, arguments := shown.filterMap all.idxOf?
+      fields := fields.map fun x => if prepends && x == conclusion.appArg! then none else all.idxOf? x
       code := ← t.solveFor ⟨variables, data, from_ ++ facts, .values after⟩ (own.filter (!fields.contains ·))
       binders := ← mkForallFVars all (mkApp dynamic (p.getBoundedAppFn info.numIndices)) }
   for step in premises do
@@ -81,11 +90,16 @@ private def transitionsOf (t : Translator) (variables : Array Expr) (p : Expr) (
 /-- The system of `p`, if that says of some of the `variables` that they are a reachable state. -/
 def System.of? (t : Translator) (variables : Array Expr) (p : Expr) : MetaM (Option System) := do
   let some info := (← relation? p).filter (·.isRec) | return none
-  let (family, indices) := (p.getBoundedAppFn info.numIndices, p.getAppArgs.extract info.numParams)
+  let prepends ← pure (info.numIndices == 2 && !p.appFn!.appArg!.isFVar) <&&> info.ctors.allM fun rule =>
+    withFields p rule fun fields conclusion => do
+      let earlier := (← fields.mapM inferType).filter (·.isAppOf info.name)
+      return (earlier[0]?.getD conclusion.appFn!).appArg! == conclusion.appArg!
+  let count := if prepends then 1 else info.numIndices
+  let (family, indices) := (p.getBoundedAppFn count, p.getAppArgs.extract (p.getAppNumArgs - count))
   let some state := indices.mapM variables.idxOf? | return none
-  unless info.numIndices > 0 && distinct state == state && !indices.any (has family) && (← isOfRuns p info) do return none
-  let transitions ← info.ctors.toArray.flatMapM (transitionsOf t variables p info)
-  return some ⟨state, (Array.range variables.size).filter (has family variables[·]!), transitions⟩
+  unless count > 0 && distinct state == state && !indices.any (has family) && (← isOfRuns p info) do return none
+  let transitions ← info.ctors.toArray.flatMapM (transitionsOf t variables p info prepends)
+  return some ⟨state, (Array.range variables.size).filter (has family variables[·]!), transitions, prepends⟩
 
 /-- The events that can begin a run, or follow in the state of `row`, for each transition that allows any. -/
 def System.events (system : System) (machine : Machine) (options : TestOptions) (row : Row) (begins := false) :

@@ -88,7 +88,8 @@ def shrink (tester : Tester) (found : Counterexample) : MetaM Counterexample := 
 
 /-- A counterexample made small, as source. -/
 def describe (tester : Tester) (found : Counterexample) : MetaM (Array (Name × String)) := do
-  return (← tester.instantiate found.claim.statement (← tester.shrink found).row).1.map fun (name, value) => (name, value.text)
+  let (values, _) ← tester.instantiate found.claim.statement (← tester.shrink found).row
+  return values.map fun (name, value) => (name, value.text)
 
 /-- Code for a term, with a slot for each of the `variables`. Types and instances are chosen as for a statement. -/
 def translate (tester : Tester) (variables : Array Expr) (e : Expr) : MetaM Code := withDefault do

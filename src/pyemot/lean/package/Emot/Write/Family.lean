@@ -1,3 +1,4 @@
+import Emot.Test.Tester
 import Emot.Write.Pieces
 /-
 What a family is. It proposes programs of one pattern, filled with pieces of the spec. It may
@@ -25,6 +26,7 @@ structure Means where
   pieces : SearchM Pieces
   /-- For a part of the problem. -/
   solve : Solver
+  tester : Testing.Tester
 
 /-- Its doc comment describes it to the memory. -/
 structure Family where

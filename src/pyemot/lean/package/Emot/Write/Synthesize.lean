@@ -29,7 +29,7 @@ partial def solve (tester : Testing.Tester) (all : Array Family) (skip : Array S
     let parts : Solver := fun part => do
       if depth ≥ limits.depth then return #[]
       return (← solve tester all (if family.nests then #[] else #[family.name]) (depth + 1) part trial).elim #[] (·.2)
-    let candidates ← tryCatchRuntimeEx (family.propose p ⟨pieces, parts⟩) fun error => do
+    let candidates ← tryCatchRuntimeEx (family.propose p ⟨pieces, parts, tester⟩) fun error => do
       debug m!"{family.name} failed: {error.toMessageData}"
       pure #[]
     debug m!"{family.name} at depth {depth}: {candidates.size} programs"
@@ -44,6 +44,7 @@ structure Batch where
   drafts : Array Draft := #[]
   /-- The families and writers that have had their turn. -/
   spent : Array String := #[]
+  deriving ToJson
 
 /-- `x`, or `fallback` if it fails. Whatever it declares is forgotten. -/
 def safely {α} (name : String) (fallback : α) (x : SearchM α) : SearchM α :=
@@ -117,11 +118,7 @@ elab "#emot_synthesize " text:str : command => Command.liftTermElabM do
   let config : Config := { milliseconds := some asked.milliseconds, order := asked.order.getD #[] }
   withOptions (·.setBool readableOption true) <| SearchM.startWith config do
     let batch ← synthesize function asked.skip (asked.forgotten.getD #[]) ((asked.imports.getD #[]).map (·.toName))
-    let candidates := batch.drafts.map fun draft => Json.mkObj [("code", toJson draft.code),
-      ("helpers", toJson draft.helpers), ("lemmas", toJson draft.lemmas), ("plans", toJson draft.plans),
-      ("opening", toJson draft.opening), ("rank", toJson draft.rank)]
-    let described := (← descriptionOf batch.source).toList.map fun text => (batch.source, toJson text)
-    report [("family", toJson batch.source), ("candidates", toJson candidates),
-      ("tried", toJson (← (← read).tried.get)), ("skip", toJson batch.spent), ("descriptions", Json.mkObj described)]
+    let description := (← descriptionOf batch.source).getD batch.source
+    report [("batch", toJson batch), ("description", toJson description), ("tried", toJson (← (← read).tried.get))]
 
 end Emot

@@ -55,7 +55,8 @@ private def focused (written : Array Name) (call : Expr) (theorem_ : Name) : Met
       let mut (bound, equations) := ((#[] : Array (Expr × Expr)), #[])
       for a in own.getAppArgs, x in call.getAppArgs do
         if a == x || (← isProof x) then continue
-        if a.isFVar && !bound.any (·.1 == a) then bound := bound.push (a, x) else equations := equations.push (← mkEqHEq x a)
+        if a.isFVar && !bound.any (·.1 == a) then bound := bound.push (a, x)
+        else equations := equations.push (← mkEqHEq x a)
       let rest ← mkForallFVars (binders.filter fun y => !bound.any (·.1 == y)) (← mkArrowN equations conclusion)
       return rest.replaceFVars (bound.map (·.1)) (bound.map (·.2))
 

@@ -19,7 +19,7 @@ structure Draft where
   opening := ""
   /-- How many likelier programs its family has. The time for its proof depends on that. -/
   rank := 0
-  deriving Inhabited
+  deriving Inhabited, ToJson
 
 /-- The function to write. -/
 structure Job where

@@ -84,3 +84,12 @@ inductive Star {α} (r : α → α → Prop) (a : α) : α → Prop
 /-- info: true -/
 #guard_msgs in
 #refute ∀ s, Star Next (0, 0) s → s.2 ≤ s.1 + 1
+
+inductive Steps : Nat × Nat → Nat × Nat → Prop
+  | done (s) : Steps s s
+  | first {a b c} : Next a b → Steps b c → Steps a c
+/-- info: The statement is false for n = 1, s = (1, 2).
+1. done: s = (1, 0)
+2. first: s = (1, 2) -/
+#guard_msgs in
+#refute ∀ n s, Steps (n, 0) s → s.2 ≤ s.1

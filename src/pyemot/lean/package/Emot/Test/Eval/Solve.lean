@@ -136,7 +136,8 @@ partial def solve (t : Translator) (s : Search) : MetaM Code := withIncRecDepth 
   for i in [0:s.facts.length] do
     let some (.holds p) := s.facts[i]? | continue
     if let some code ← t.divide { s with facts := s.facts.eraseIdx i } p.cleanupAnnotations then return code
-  if let some x := s.unknowns[0]? then return ← t.sample s x
+  let isGiven (x : Expr) := s.facts.any fun | .holds p => (sides? p).any fun (a, b) => a == x || b == x | _ => false
+  if let some x := s.unknowns.find? (!isGiven ·) <|> s.unknowns[0]? then return ← t.sample s x
   match s.wanted with
   | .existence => return .yes
   | .values terms => return .con 0 #[.con 0 (← terms.mapM (t.term s.scope))]

@@ -15,7 +15,7 @@ structure Body where
 
 /-- The term for a finished sketch, with a gap for each proof. -/
 partial def Sketch.toExpr : Sketch → MetaM Expr
-  | .term t => pure t.expr
+  | .term t => pure t.expr.get
   | .node type tag parts => do
     parts.foldlM (init := ← constructorOf type tag) fun head part => do
       let .proof := part | return .app head (← part.toExpr)

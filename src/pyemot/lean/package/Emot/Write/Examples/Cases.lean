@@ -10,18 +10,24 @@ structure Place where
   values : Array Expr
   /-- What has been taken apart already. -/
   matched : Array Expr := #[]
+  /-- Values that are dear, of which a condition may use none and a branch one. -/
+  dear : Array Expr := #[]
 
 def Place.start (p : Problem) : MetaM Place := return { variables := p.inputs, values := ← p.inputs.flatMapM (withParts ·) }
 
 def Place.inside (place : Place) (subject : Expr) (fields : Array Expr) : MetaM Place :=
-  return ⟨place.variables ++ fields, (← fields.flatMapM (withParts ·)) ++ place.values, place.matched.push subject⟩
+  return { place with
+    variables := place.variables ++ fields, values := (← fields.flatMapM (withParts ·)) ++ place.values
+    matched := place.matched.push subject }
 
 namespace Grammar
 
 /-- The grammar without the task's recursive functions, with which a program would only repeat its spec. -/
 def frugal (g : Grammar) : MetaM Grammar := do
   let isPlain (e : Expr) := return (← recursiveDefinitions e).isEmpty
-  return { g with atoms := ← g.atoms.filterM isPlain, operators := ← g.operators.filterM (isPlain ·.function) }
+  let symbols ← g.model.symbols.mapM fun symbol =>
+    return if ← isPlain symbol.head then symbol else { symbol with output := dynamic }
+  return { g with atoms := ← g.atoms.filterM isPlain, model.symbols := symbols }
 
 def accepts (g : Grammar) (row : Row) (result : Val) : Bool :=
   (g.check ((row.extract 0 g.problem.inputs.size).push result)).isTrue
@@ -39,30 +45,35 @@ def examples (g : Grammar) : SearchM (Array Row) := do
     (Array.range 128).map fun k => rows[k % rows.size]!.set! i (.ofChar (.ofNat k))
   return distinct (rows ++ spelled.filter (admits · |>.isTrue))
 
-def bank (g : Grammar) (place : Place) (rows : Array Row) : MetaM Bank := do
+def bank (g : Grammar) (place : Place) (rows : Array Row) : SearchM Guess.Bank := do
+  let limits ← Guess.options
   let atoms ← g.atoms.filterM fun e => return (← recursiveCalls e).isEmpty || place.matched.all (!·.occurs e)
-  let start : Bank := { inputs := rows.map (·.extract 0 g.problem.inputs.size) }
+  let start ← Guess.Bank.new g.model (rows.map (·.extract 0 g.problem.inputs.size)) limits.arguments limits.many
   let (constants, others) := atoms.partition (!·.hasFVar)
+  g.model.renew limits.programHeartbeats
   (distinct (place.values ++ constants ++ others)).foldlM (init := start) fun bank e => do
     let some run ← attempt (g.tester.program place.variables e) | return bank
     let (type, size) := (← typeOf e, if (← recursiveCalls e).isEmpty then 1 else 2)
-    let term : Term := ⟨e, type, size, fun i => run rows[i]!⟩
-    let bank := bank.add term
-    if type != boolType then return bank
-    return bank.add { term with expr := ← mkEq e (mkConst ``true), type := prop }
+    bank.including e type (rows.map run) size
 
 /-- A chain of tests with as many branches as one of `chains`, from terms of the first size that allows it. -/
 def flat (g : Grammar) (place : Place) (rows : Array Row) (sizes chains : Array Nat) : SearchM (Option Body) := do
   let (limits, type) := (← Guess.options, ← typeOf g.problem.result)
   let most := limits.constructors
-  let mut bank ← g.bank place rows
+  let bank ← g.bank place rows
+  let dear := place.dear.map fun x => bank.atoms.foldr (fun atom bits => 2 * bits + (has atom.term x).toNat) 0
+  let sparing (allowed : Nat) (terms : Array Term) := terms.filter fun t => dear.countP (· &&& t.atoms != 0) ≤ allowed
   for size in sizes do
-    while bank.size < size && !(← outOfTime) do bank := bank.grow g.operators limits.arguments
+    if ← outOfTime then return none
+    let terms ← (← reachableTypes g.problem.inputs [type]).mapM fun type =>
+      return (type, sparing 1 (← termsOf bank type size))
     for (branches, nodes) in chains.flatMap fun n => if n == 1 then #[(n, most)] else #[(n, 1), (n, most)] do
       if ← outOfTime then return none
-      let puzzle : Puzzle := ⟨bank, size, g.constructors, g.check⟩
+      let tests ← if branches == 1 then pure #[] else termsOf bank prop size
+      let conditions := firstFew limits.conditions (sparing 0 tests)
+      let puzzle : Puzzle := ⟨bank.contexts.map (·.1), .ofList terms.toList, conditions, g.constructors, g.check⟩
       (← read).tried.modify (· + 1)
-      if let some found := puzzle.cover type branches limits.conditions nodes limits.work then
+      if let some found := puzzle.cover type branches nodes limits.work then
         return some (← Body.ofBranches g.tester place.variables found)
   return none
 

@@ -1,4 +1,4 @@
-import Emot.Write.Examples.Bank
+import Emot.Guess.Bank
 /-
 Finding a term that meets a spec on examples.
 
@@ -7,6 +7,20 @@ values too, so a wrong field is seen before the others are chosen.
 -/
 namespace Emot.Examples
 open Lean Testing
+
+structure Term where
+  expr : Thunk Expr
+  /-- One bit for each of the bank's atoms that it uses. -/
+  atoms : Nat := 0
+  /-- On the example with this number. -/
+  value : Nat → Val := fun _ => .unknown
+
+instance : Inhabited Term := ⟨{ expr := .pure default }⟩
+
+/-- A bank's terms of a type, up to a size. -/
+def termsOf (bank : Guess.Bank) (type : Expr) (size : Nat) : BaseIO (Array Term) := do
+  let found ← (Array.range (size + 1)).flatMapM (bank.differentOf type)
+  return found.map fun term => ⟨.mk fun _ => bank.termOf term, term.atoms, bank.value term⟩
 
 inductive Sketch where
   /-- A field that is still open. -/
@@ -47,23 +61,24 @@ structure Region where
 
 def Region.new (condition : Option Expr) (members : Array Bool) : Region := ⟨condition, members, members.countP id⟩
 
-/-- The different parts of `whole` that the bank's conditions or their negations select, the largest first. -/
-def Bank.regions (bank : Bank) (whole : Region) (size most : Nat) : Array Region := Id.run do
-  let conditions := (bank.ofType (.sort 0) size).extract 0 most
+/-- The different parts of `whole` that the conditions or their negations select, the largest first. -/
+def Region.parts (whole : Region) (conditions : Array Term) : Array Region := Id.run do
   let mut seen : Std.HashSet (Array Bool) := {}
   let mut found := #[whole]
   for holds in [true, false] do
     for c in conditions do
       let members := whole.members.mapIdx fun i inside => inside && (c.value i).isTrue == holds
-      let region := Region.new (some (if holds then c.expr else mkNot c.expr)) members
+      let region := Region.new (some (if holds then c.expr.get else mkNot c.expr.get)) members
       unless region.count == 0 || region.count == whole.count || seen.contains members do
         (seen, found) := (seen.insert members, found.push region)
   return (found.toList.mergeSort (·.count ≥ ·.count)).toArray
 
 structure Puzzle where
-  bank : Bank
-  /-- The largest term in a field. -/
-  size : Nat
+  /-- The examples. -/
+  inputs : Array Row
+  /-- For each type, the terms that may fill a field. -/
+  terms : Std.HashMap Expr (Array Term)
+  conditions : Array Term
   /-- For each type, its constructors with open fields. -/
   constructors : Std.HashMap Expr (Array Sketch)
   /-- The spec, on an example's inputs and then a result. -/
@@ -89,7 +104,7 @@ def surviving (sketch : Sketch) (regions : Array Region) : FitM (Array Region) :
     unless regions.any (·.members[i]!) do continue
     if (← get).work == 0 then return #[]
     modify fun s => { s with work := s.work - 1 }
-    let answer := puzzle.check (puzzle.bank.inputs[i]!.push (sketch.value i))
+    let answer := puzzle.check (puzzle.inputs[i]!.push (sketch.value i))
     if answer.isFalse || !isOpen && !answer.isTrue then
       regions := regions.filter (!·.members[i]!)
       modify fun s => { s with order := s.order.swapIfInBounds place (place / 4) }
@@ -97,7 +112,7 @@ def surviving (sketch : Sketch) (regions : Array Region) : FitM (Array Region) :
 
 /-- Whether a term is a field or a variable of that name. -/
 def Term.isNamed (t : Term) (field : Name) : Bool :=
-  t.expr.getAppFn.constName?.any fun name => name.components.getLast? == some field
+  t.atoms &&& (t.atoms - 1) == 0 && t.expr.get.getAppFn.constName?.any fun name => name.components.getLast? == some field
 
 /-- Fill the field that has the fewest options, and go on. `nodes` more constructors may be used. -/
 partial def refine (sketch : Sketch) (regions : Array Region) (nodes : Nat) : FitM Unit := do
@@ -105,7 +120,7 @@ partial def refine (sketch : Sketch) (regions : Array Region) (nodes : Nat) : Fi
   let holes := sketch.holes
   let mut fewest : Option (Array (Sketch × Array Region × Nat)) := none
   for (field, type, fill) in holes do
-    let (named, others) := (puzzle.bank.ofType type puzzle.size).partition (·.isNamed field)
+    let (named, others) := (puzzle.terms.getD type #[]).partition (·.isNamed field)
     let built := if nodes == 0 then #[] else puzzle.constructors.getD type #[]
     let mut options := #[]
     for (part, left) in (named ++ others).map (Sketch.term ·, nodes) ++ built.map (·, nodes - 1) do
@@ -128,14 +143,14 @@ def Puzzle.fit (puzzle : Puzzle) (type : Expr) (regions : Array Region) (nodes w
     for allowed in [0:nodes + 1] do
       modify ({ · with work := work / max 1 (allowed * allowed) })
       if (← get).best.all (·.2.condition.isSome) then refine (.hole .anonymous type) regions allowed
-  ((search.run puzzle).run { work, order := (Array.range puzzle.bank.inputs.size).reverse }).2.best
+  ((search.run puzzle).run { work, order := (Array.range puzzle.inputs.size).reverse }).2.best
 
 /-- Terms for all the examples, each under a condition but the last. With one `branch` there is no condition. -/
-partial def Puzzle.cover (puzzle : Puzzle) (type : Expr) (branches conditions nodes work : Nat) :
+partial def Puzzle.cover (puzzle : Puzzle) (type : Expr) (branches nodes work : Nat) :
     Option (List (Option Expr × Sketch)) :=
-  go branches (.new none (puzzle.bank.inputs.map fun _ => true))
+  go branches (.new none (puzzle.inputs.map fun _ => true))
 where go (branches : Nat) (rest : Region) : Option (List (Option Expr × Sketch)) := do
-  let regions := if branches ≤ 1 then #[rest] else puzzle.bank.regions rest puzzle.size conditions
+  let regions := if branches ≤ 1 then #[rest] else rest.parts puzzle.conditions
   let (sketch, region) ← puzzle.fit type regions nodes work
   if region.condition.isNone then return [(none, sketch)]
   let left := rest.members.mapIdx fun i inside => inside && !region.members[i]!

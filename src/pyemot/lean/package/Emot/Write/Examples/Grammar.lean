@@ -9,7 +9,8 @@ structure Grammar where
   tester : Tester
   /-- The spec's values and conditions, and plain constants. -/
   atoms : Array Expr
-  operators : Array Operator
+  /-- The operations. -/
+  model : Guess.Model
   constructors : Std.HashMap Expr (Array Sketch)
   check : Row → Val
 
@@ -147,7 +148,7 @@ def Grammar.new (tester : Tester) (p : Problem) (related : Expr := mkConst ``Tru
     lambdaTelescope function fun xs body => do
       let isRare := rarities.any fun (name, signs) => body.isAppOf name && !signs.any isStated
       let cost := if isRare || !(← recursiveDefinitions body).isEmpty then 2 else if truth == function then 0 else 1
-      return ⟨function, ← xs.mapM (typeOf ·), ← typeOf body, cost, ← tester.program (p.inputs ++ xs) body⟩
+      return (⟨function, ← xs.mapM (typeOf ·), ← typeOf body, cost⟩ : Guess.Symbol)
   let constructors ← types.mapM fun type => return (type, ← openConstructors type)
   let mut constants := literals
   for (type, sketches) in constructors do
@@ -160,7 +161,8 @@ def Grammar.new (tester : Tester) (p : Problem) (related : Expr := mkConst ``Tru
       if let .node _ tag #[] := sketch then constants := constants.push (← constructorOf type tag)
   let atoms := distinct (constants ++ values.insertionSort (termSize · < termSize ·))
   let table := constructors.foldl (fun all (type, sketches) => all.insert type (sketches.filter (·.isOpen))) {}
-  return ⟨p, tester, atoms, operators, table, ← tester.program (p.inputs.push p.result) (← withWitnesses post)⟩
+  let model ← Guess.Model.new tester p.inputs operators tester.options.nodes
+  return ⟨p, tester, atoms, model, table, ← tester.program (p.inputs.push p.result) (← withWitnesses post)⟩
 
 /-- A value and, if it is a structure, its fields. -/
 partial def withParts (e : Expr) (depth := 2) : MetaM (Array Expr) := do

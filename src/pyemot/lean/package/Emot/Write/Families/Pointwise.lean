@@ -58,13 +58,6 @@ partial def tables (solve : Solver) (p : Problem) : SearchM (Array Expr) := do
   let sizes ← withLocalDeclD `n natType fun n => do
     let sizes ← solutions { p with result := n, post := ← forget p.result (subst post length n) }
     return distinct (sizes.filter (within p.inputs))
-  if sizes.any (·.nat? == some 2) then
-    let both (pair : Expr) := do
-      let parts ← [``Prod.fst, ``Prod.snd].mapM fun part =>
-        if pair.isAppOf ``Prod.mk then pure (pair.getArg! (if part == ``Prod.fst then 2 else 3))
-        else mkAppM part #[pair]
-      (if isArray then mkArrayLit else mkListLit) element parts
-    return ← p.through (← mkAppM ``Prod #[element, element]) both fun pair => do (← solve pair).mapM (both ·)
   let name := (← getLCtx).getUnusedName `i
   withLocalDeclD name natType fun k => withLocalDeclD `element element fun v => do
     (firstFew (← Guess.options).solutions sizes).flatMapM fun size => do

@@ -16,12 +16,15 @@ structure Scheme where
   recursive : Array (Array Nat)
   /-- Whether an example meets the precondition. -/
   admits : Row → Val
+  /-- Another list, which loses its head at each call too. -/
+  beside : Option Nat := none
 
 namespace Scheme
 
 /-- The inputs of the recursive calls. -/
 def calls (s : Scheme) (row : Row) : Array Row :=
-  (view row[s.index]!).elim #[] fun (tag, fields) => s.recursive[tag]!.map fun i => row.set! s.index fields[i]!
+  let rest := s.beside.elim row (row.modify · fun list => list.fields.getD 1 list)
+  (view row[s.index]!).elim #[] fun (tag, fields) => s.recursive[tag]!.map fun i => rest.set! s.index fields[i]!
 
 /-- The examples with all that their calls lead to, those that fail the precondition aside. -/
 partial def closure (s : Scheme) (rows : Array Row) : Array Row :=
@@ -46,15 +49,16 @@ def withResults (body : Body) (results calls : Array Expr) : MetaM Body := do
   return { body with write, uses := body.uses ++ used.flatMap fun (_, call) => (collectFVars {} call).fvarIds }
 
 /-- The job's call on a part of one input, with a gap for each proof that rests on that input. -/
-def callOn (job : Job) (subject part : Expr) : MetaM Expr :=
+def callOn (job : Job) (subject part : Expr) (beside : Option Expr) : MetaM Expr :=
   mkAppN job.call.getAppFn <$> job.parameters.mapM fun x => do
     let type ← inferType x
-    if x == subject then pure part
-    else if has type subject && (← isProp type) then gap (type.replaceFVar subject part) else pure x
+    let changed (e : Expr) := do beside.elim (pure e) fun list => e.replaceFVar list <$> mkAppM ``List.tail #[list]
+    let new ← changed (type.replaceFVar subject part)
+    if x == subject then pure part else if new != type && (← isProp type) then gap new else changed x
 
 /-- The arm for one constructor. -/
 def arm (s : Scheme) (job : Job) (tag : Nat) (rows : Array Row) (hard : Bool) : SearchM (Option Body) := do
-  let p := s.grammar.problem
+  let (p, limits) := (s.grammar.problem, ← Guess.options)
   let subject := p.inputs[s.index]!
   let (type, resultType) := (← typeOf subject, ← inferType p.result)
   withNamedFields type tag fun fields => do
@@ -67,8 +71,12 @@ def arm (s : Scheme) (job : Job) (tag : Nat) (rows : Array Row) (hard : Bool) : 
       let values := distinct ((← results.flatMapM (withParts ·)) ++ place.values.filter isKept)
       let whole := { s.grammar with atoms := s.grammar.atoms.filter isKept }
       let grammar ← if hard then pure whole else whole.frugal
-      let some body ← grammar.solve { place with values } rows 1 hard | return none
-      some <$> (← withResults body results (← parts.mapM (callOn job subject ·))).arm type tag fields
+      -- What is given of the input may tell which of its parts matters, so that one call is enough.
+      let sparing ← if hard || results.size < 2 || !p.pre.any (has · subject) then pure none else
+        grammar.learn rows (grammar.flat { place with values, dear := results } · #[limits.sizes[0]!] #[1, limits.branches])
+      let some body ← sparing.elim (grammar.solve { place with values } rows 1 hard) (pure ∘ some) | return none
+      let calls ← parts.mapM (callOn job subject · (s.beside.map (p.inputs[·]!)))
+      some <$> (← withResults body results calls).arm type tag fields
 
 def solve (s : Scheme) (job : Job) (rows : Array Row) (hard : Bool) : SearchM (Option Body) := do
   let g := s.grammar
@@ -90,7 +98,7 @@ def solve (s : Scheme) (job : Job) (rows : Array Row) (hard : Bool) : SearchM (O
 
 end Scheme
 
-/-- A scheme for each input of a recursive type, the task's own types first and numbers last. -/
+/-- A scheme for each input of a recursive type, the task's own types first, and then one for two lists in step. -/
 def schemes (g : Grammar) : MetaM (Array Scheme) := do
   let (env, p) := (← getEnv, g.problem)
   let admits ← g.tester.program p.inputs (conjoin p.pre)
@@ -100,8 +108,11 @@ def schemes (g : Grammar) : MetaM (Array Scheme) := do
     if ← p.inputs.anyM fun x => return has (← inferType x) p.inputs[index]! then return none
     let recursive ← info.ctors.toArray.mapM fun name => withFields type name fun fields _ =>
       (Array.range fields.size).filterM fun i => return (← typeOf fields[i]!) == type
-    return some (if inProject env info.name then 0 else if type == natType then 2 else 1, ⟨g, index, recursive, admits⟩)
-  return (found.insertionSort (·.1 < ·.1)).map (·.2)
+    let rank := if inProject env info.name then 0 else if type == natType then 2 else 1
+    return some (rank, ({ grammar := g, index, recursive, admits } : Scheme))
+  let single := (found.insertionSort (·.1 < ·.1)).map (·.2)
+  let #[first, second] ← single.filterM fun s => return (listOf? (← typeOf p.inputs[s.index]!)).isSome | return single
+  return single.push { first with beside := second.index }
 
 /-- Lemmas that take a property of a list apart, which automation does not use unasked. -/
 def listLaws : List (Name × Array Name) :=

@@ -13,7 +13,7 @@ open Lean Meta
   write job := do
     let type ← typeOf job.problem.result
     let #[.node _ _ #[.hole _ inner, .proof]] ← openConstructors type | return #[]
-    let wrap (value : Expr) := (Sketch.node type 0 #[.term ⟨value, inner, 0, default⟩, .proof]).toExpr
+    let wrap (value : Expr) := (Sketch.node type 0 #[.term { expr := .pure value }, .proof]).toExpr
     (← job.whole).through inner wrap fun part => do
       (← job.solve part).mapM fun value => return { code := ← valueText (← wrap value) }
 
