@@ -65,6 +65,7 @@ def test_but_it_shows_that_nothing_is_missing(solve):
     ("question", "answer", "program", "assumed"),
     [
         (PAY, 460, INVENTS, ["hourly_rate = 10"]),
+        (PAY, 1380, "# Assuming that each is 30 dollars\nanswer = 46 * 30", ["Assuming that each is 30 dollars"]),
         (PAY, 782, "answer = 46 * 17", ["answer = 46 * 17"]),
         ("How many lorries do 36 pallets need?", 3, "per_lorry = 12\nanswer = 36 / per_lorry", ["per_lorry = 12"]),
         ("How many hours are 5 days?", 120, "hours_per_day = 24\nanswer = 5 * hours_per_day", []),

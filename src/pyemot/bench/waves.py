@@ -18,6 +18,7 @@ from pyemot.jobs.journal import Journal, digest
 from pyemot.jobs.pool import Pool
 from pyemot.memory import Lesson, Memory
 from pyemot.memory.exchange import from_record
+from pyemot.wordmath import rules
 from pyemot.wordmath.settings import Settings
 from pyemot.wordmath.teaching import learn
 
@@ -92,7 +93,7 @@ def _teach(engine: Engine, teaching: Teaching | None) -> None:
     if teaching and teaching.question:
         engine.correct(teaching.question, teaching.answer, because=teaching.text)
     elif teaching:
-        engine.memory.put([from_record({"description": teaching.text})])
+        rules.add(engine.memory, from_record({"description": teaching.text}))
 
 
 def _activations(memory: Memory) -> dict[str, float]:

@@ -5,7 +5,7 @@ import json
 import sys
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from pyemot.errors import InputError
 
 if TYPE_CHECKING:
     from pyemot.memory import Entry, Memory
+    from pyemot.wordmath.rules import Change
 
 Action = Callable[["Memory", argparse.Namespace], int | None]
 _ID = "as `emot memory list` shows it"
@@ -112,23 +113,28 @@ def _show(memory: "Memory", args: argparse.Namespace) -> None:
 
 def _add(memory: "Memory", args: argparse.Namespace) -> None:
     from pyemot.memory.exchange import own_entry
+    from pyemot.wordmath import rules
 
     fields = {name: getattr(args, name) for name in ("description", "example", "solution", "program")}
     entry = own_entry(fields | {"steps": args.step})
-    memory.put([entry])
-    _print_entry(memory.get(entry.schema.id), args)
-    if entry.schema.is_note and not args.json:
-        print("Kept as a house rule, for the questions that it bears on.", file=sys.stderr)
+    change = rules.add(memory, entry)
+    if entry.schema.is_note:
+        change = replace(change, remark=f"Kept as a house rule, for the questions that it bears on. {change.remark}")
+    _print_change(memory.get(entry.schema.id), change, args)
 
 
 def _forget(memory: "Memory", args: argparse.Namespace) -> None:
-    memory.forget(args.id)
-    _print_entry(memory.get(args.id), args)
+    from pyemot.wordmath import rules
+
+    change = rules.forget(memory, args.id)
+    _print_change(memory.get(args.id), change, args)
 
 
 def _restore(memory: "Memory", args: argparse.Namespace) -> None:
-    memory.restore(args.id)
-    _print_entry(memory.get(args.id), args)
+    from pyemot.wordmath import rules
+
+    change = rules.restore(memory, args.id)
+    _print_change(memory.get(args.id), change, args)
 
 
 def _erase(memory: "Memory", args: argparse.Namespace) -> None:
@@ -207,6 +213,12 @@ def _print_entry(entry: "Entry", args: argparse.Namespace) -> None:
     state = "archived" if entry.archived else "pinned" if schema.pinned else "active"
     columns = f"{schema.id:<20} {schema.domain:<4} {schema.kind:<9} {state:<8} {entry.activation:6.2f}"
     options.print_text(f"{columns}  {' '.join(schema.description.split())[:66]}")
+
+
+def _print_change(entry: "Entry", change: "Change", args: argparse.Namespace) -> None:
+    _print_entry(entry, args)
+    if change.remark:
+        print(change.remark.strip(), file=sys.stderr)
 
 
 def _print_counts(args: argparse.Namespace, **counts: int) -> None:

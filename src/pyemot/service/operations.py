@@ -18,6 +18,7 @@ from pyemot.memory.exchange import own_entry, to_record
 from pyemot.memory.scope import describe
 from pyemot.service.shapes import CheckRequest, CorrectRequest, ProveRequest, SchemaRequest, SolveRequest, SpecRequest
 from pyemot.trace import Listener
+from pyemot.wordmath import rules
 
 _VETTING_SECONDS = 20.0
 
@@ -76,8 +77,8 @@ def task_of(request: ProveRequest | CheckRequest) -> Task:
 
 def add(memory: Memory, request: SchemaRequest) -> Record:
     entry = own_entry(request.model_dump())
-    memory.put([entry])
-    return _shown(memory.get(entry.schema.id))
+    change = rules.add(memory, entry)
+    return _shown(memory.get(entry.schema.id)) | asdict(change)
 
 
 def _shown(entry: Entry) -> Record:

@@ -48,7 +48,8 @@ def in_program(
                 n: line for n in computing.constants(node) if n not in given and not _is_known(n, name, near, problem)
             }
     tried = list(found.items())[:_MOST_TRIED]
-    return tuple(dict.fromkeys(line for old, line in tried if changes(computing.changed(tree, old, old + 1))))
+    listed = tuple(dict.fromkeys(line for old, line in tried if changes(computing.changed(tree, old, old + 1))))
+    return listed or in_reasoning("\n".join(re.findall(r"# *(.*)", program)), problem, told)
 
 
 def in_reasoning(reasoning: str, problem: Problem, told: Collection[Fraction]) -> tuple[str, ...]:
@@ -59,11 +60,17 @@ def in_reasoning(reasoning: str, problem: Problem, told: Collection[Fraction]) -
         if said := _ASSUMES.search(sentence):
             clause = re.split(r", |=", sentence[said.end() :])[0]
             is_price = re.search(r"[$€£¥₹%]", clause) or _A_PRICE.search(clause.lower())
-            fact = not is_price and (_A_CONVERSION.search(clause.lower()) or _A_KNOWN_COUNT.search(clause.lower()))
+            units = {unit.removesuffix("s") for unit in re.findall(rf"\b{UNIT_WORD}", clause.lower())}
+            fact = not is_price and (len(units) > 1 or _A_KNOWN_COUNT.search(clause.lower()) or "π" in clause)
             known = given | _CONVERSIONS if fact else given
             if any(numeral.value not in known for numeral in numerals(clause)):
                 found.append(re.sub(r"(?i)^\W*assumption\W*", "", sentence).strip()[:200])
     return tuple(found)
+
+
+def is_admitted(text: str) -> bool:
+    """Whether an attempt says that it assumes anything at all."""
+    return bool(_ASSUMES.search(text))
 
 
 def _given(problem: Problem, told: Collection[Fraction]) -> tuple[set[Fraction], set[Fraction]]:

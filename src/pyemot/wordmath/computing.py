@@ -87,15 +87,15 @@ def forms(problem: Problem, told: Collection[Fraction] = ()) -> set[Fraction]:
     )
     given |= {number * size for number in given for size in scales}
     given |= {Fraction(power) for power in re.findall(r"\b\d{1,9}(?:\.\d{1,9})?e-?\d\d?\b", text)}
-    return {form for number in given for form in _spellings(number)}
+    return {form for number in given for form in spellings(number)}
 
 
 def uses_every_number(program: str, problem: Problem) -> bool:
     used = {value for node in sources(ast.parse(program)) for value in constants(node)}
-    return bool(problem.written) and all(used & _spellings(numeral.value) for numeral in problem.written)
+    return bool(problem.written) and all(used & spellings(numeral.value) for numeral in problem.written)
 
 
-def _spellings(number: Fraction) -> set[Fraction]:
+def spellings(number: Fraction) -> set[Fraction]:
     return {number, number + 1, number / 100, 1 + number / 100, 1 - number / 100}
 
 

@@ -10,14 +10,14 @@ from itertools import product
 
 from pyemot.errors import InputError, OutOfTime
 from pyemot.memory import Entry, Lesson, Memory, Schema
-from pyemot.wordmath import replay
+from pyemot.wordmath import replay, rules
 from pyemot.wordmath.answers import Answer, agree, find_answer, read_answer
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.marking import score
 from pyemot.wordmath.numerals import CARDINALS, numerals, words
 from pyemot.wordmath.proposer import Candidate, Proposer
 from pyemot.wordmath.puzzles import recognise
-from pyemot.wordmath.recall import LESSON, house_rules
+from pyemot.wordmath.recall import LESSON
 from pyemot.wordmath.solution import Outcome
 from pyemot.wordmath.teaching import LONGEST_SOLUTION
 
@@ -53,28 +53,32 @@ def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Co
     if (right := read_answer(answer, problem)) is None:
         raise InputError(f"{answer!r} cannot be read as an answer.")
     reason = [Schema("math", because, origin="user", pinned=True)] if because else []
-    if _is_standing_fact(because, problem, right):
-        learned, remark = reason, "The reason states a fact with a number of its own, so it is kept as a house rule."
-    else:
-        told = replace(proposer, rules=[*house_rules(problem, memory), *reason])
-        reasoning, program = _worked_out(told, right, because)
-        general = "" if _numbers(because) - {0, 1} else because  # its numbers would be wrong for another question
-        lesson = lesson_schema(problem, reasoning, program, general)
-        lesson = replace(lesson, data={"answer": answer}, origin="user", pinned=True, id="")
-        learned, remark = [lesson] * bool(reasoning or program or general), _remark(reasoning or program, general)
-    own = Schema("math", problem.question, CORRECTION, solution=f"The answer is {answer}.", key=_key(problem))
-    learned = [*learned, replace(own, data={"answer": answer}, origin="user", pinned=True)]
-    retracted = _contradicted(problem, memory, right)
+    retracted, change = _contradicted(problem, memory, right), rules.Change()
     for schema_id in retracted:
         memory.forget(schema_id)
+    if is_fact := _is_standing_fact(because, problem, right):
+        change = rules.add(memory, Entry(reason[0]))
+    told = rules.bearing_on(problem, memory)
+    if is_fact:
+        learned, under = [], reason
+        remark = f"The reason states a fact with a number of its own, so it is kept as a house rule. {change.remark}"
+    else:
+        reasoning, program = _worked_out(replace(proposer, rules=[*told, *reason]), right, because)
+        general = "" if _numbers(because) - {0, 1} else because  # its numbers would be wrong for another question
+        learned = [lesson_schema(problem, reasoning, program, general)] * bool(reasoning or program or general)
+        under, remark = rules.used(told, program or reasoning, problem), _remark(reasoning or program, general)
+    learned.append(Schema("math", problem.question, CORRECTION, solution=f"The answer is {answer}.", key=_key(problem)))
+    data = {"answer": answer, rules.UNDER: list(dict.fromkeys(rule.id for rule in under))}
+    learned = [replace(schema, data=data, origin="user", pinned=True, id="") for schema in learned]
     memory.put(map(Entry, learned))
-    return Correction(tuple(schema.id for schema in learned), tuple(retracted), remark)
+    ids = tuple(schema.id for schema in (*reason * is_fact, *learned))
+    return Correction(ids, (*retracted, *change.replaced, *change.retracted), remark.strip())
 
 
 def corrected(problem: Problem, memory: Memory, recalled: Sequence[Schema] = ()) -> Outcome | None:
     """A correction holds for its own question, whatever the model would say. So does the lesson that it left."""
     for schema in (*_corrections(problem, memory), *(each for each in recalled if each.example == problem.question)):
-        if right := read_answer(str(schema.data.get("answer", "")), problem):
+        if (right := read_answer(str(schema.data.get("answer", "")), problem)) and rules.stands(schema, memory):
             check = f"This is your own correction. To take it back, run `emot memory forget {schema.id}`."
             return Outcome("unchecked", check, right, lesson=Lesson("math", [schema.id]))
     return None

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyemot.memory import Lesson, Memory, Schema
-from pyemot.wordmath import lessons, paper, replay
+from pyemot.wordmath import lessons, paper, replay, rules
 from pyemot.wordmath.numerals import write
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.puzzles import recognise
 from pyemot.wordmath.puzzles.search import solve_puzzle
-from pyemot.wordmath.recall import LESSON, house_rules, recall
+from pyemot.wordmath.recall import LESSON, recall
 from pyemot.wordmath.refine import Attempts
 from pyemot.wordmath.solution import Outcome
 from pyemot.wordmath.teaching import worked_schema
@@ -28,7 +28,7 @@ def emot(proposer: Proposer, memory: Memory | None, key: str = "") -> Outcome:
         return lessons.scored(corrected, key, proposer, memory)
     if settings.distil:
         _trace_distillation(proposer)
-    proposer = replace(proposer, rules=house_rules(problem, memory) if memory else ())
+    proposer = replace(proposer, rules=rules.bearing_on(problem, memory) if memory else ())
     replays = settings.replay and settings.anchor and not proposer.rules  # a rule may be newer than a program, or go
     if memory and replays and (replayed := replay.replay(problem, memory)):
         return lessons.scored(replayed, key, proposer, memory)
@@ -40,6 +40,7 @@ def emot(proposer: Proposer, memory: Memory | None, key: str = "") -> Outcome:
         return lessons.scored(corrected, key, proposer, memory)
     attempts = Attempts(proposer, schemas)
     outcome = attempts.settle() if settings.anchor else unsettled(problem, [proposer.reason(schemas)])
+    outcome = rules.credited(outcome, proposer.rules, problem)
     if memory is None:
         return outcome
 
@@ -48,7 +49,7 @@ def emot(proposer: Proposer, memory: Memory | None, key: str = "") -> Outcome:
     if checked:
         programs, refuted = replay.study(problem, outcome, memory) if replays else ([], [])
         lesson = replace(lesson, learned=[*_learnt(attempts, outcome), *programs], retracted=refuted)
-    outcome = replace(outcome, check=outcome.check + _credits(proposer.rules, schemas), lesson=lesson)
+    outcome = replace(outcome, check=outcome.check + _credit(schemas), lesson=lesson)
     return lessons.scored(outcome, key, proposer, memory, attempts.made)
 
 
@@ -64,12 +65,10 @@ def _learnt(attempts: Attempts, outcome: Outcome) -> list[Schema]:
     return [lessons.lesson_schema(proposer.problem, outcome.reasoning, outcome.program)]
 
 
-def _credits(rules: Sequence[Schema], schemas: Sequence[Schema]) -> str:
+def _credit(schemas: Sequence[Schema]) -> str:
     """What the user taught is taken on trust, so an answer that may rest on it says so."""
     corrections = ", ".join(schema.id for schema in schemas if schema.kind == LESSON and schema.origin == "user")
-    shown = f" A correction of yours was recalled ({corrections})." if corrections else ""
-    told = "; ".join(f'"{rule.description}"' for rule in rules)
-    return f"{shown} The model was told your house {'rules' if len(rules) > 1 else 'rule'}: {told}" if rules else shown
+    return f" A correction of yours was recalled ({corrections})." if corrections else ""
 
 
 def _trace_distillation(proposer: Proposer) -> None:

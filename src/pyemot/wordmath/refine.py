@@ -42,7 +42,8 @@ class Attempts:
                     break
                 if found := verdicts.consensus(problem, self.made, "refined", check):
                     return found
-        return verdicts.unsettled(problem, verdicts.by_trust(problem, self.made, small=proposer.small))
+        ranked = verdicts.by_trust(problem, self.made, small=proposer.small)
+        return verdicts.unsettled(problem, ranked, small=proposer.small)
 
     def _is_worth_another_look(self, reasoning: Candidate, program: Candidate) -> bool:
         """No further attempt can supply a missing fact. A small model that is pressed for one makes it up."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyemot.wordmath import computing, objections
+from pyemot.wordmath import assumptions, computing, objections
 from pyemot.wordmath.answers import Answer, agree, confirmed
 from pyemot.wordmath.answers.values import Text
 from pyemot.wordmath.distil import Problem
@@ -32,11 +32,14 @@ def consensus(problem: Problem, candidates: Sequence[Candidate], status: Status,
     return None
 
 
-def unsettled(problem: Problem, candidates: Sequence[Candidate]) -> Outcome:
-    """The most common answer, and on a tie the earliest, as what it is. An objection that stands comes first."""
+def unsettled(problem: Problem, candidates: Sequence[Candidate], *, small: bool = False) -> Outcome:
+    """The most common answer, and on a tie the earliest, as what it is. An objection that stands comes first.
+
+    A small model's program cannot object, so that it gives an answer shows nothing.
+    """
     answered = [candidate for candidate in candidates if candidate.answer]
     objector = max((each for each in candidates if each.objection), key=lambda each: each.source, default=None)
-    if objector and not any(_shows_wrong(each, objector.objection, problem) for each in answered):
+    if objector and (small or not any(_shows_wrong(each, objector.objection, problem) for each in answered)):
         check = f"The question cannot be answered as it stands: {objector.objection.rstrip('.')}."
         return _of(objector, Outcome("unanswerable", check))
     if torn := next((candidate for candidate in candidates if candidate.readings), None):
@@ -101,7 +104,7 @@ def _vetted(outcome: Outcome, answer: Answer, problem: Problem) -> Outcome:
 
 def _shows_wrong(candidate: Candidate, objection: str, problem: Problem) -> bool:
     """Nothing is missing if a program gets the answer from all of the question's numbers, and from no others."""
-    is_clean = candidate.source == "program" and not candidate.assumptions
+    is_clean = candidate.source == "program" and not (candidate.assumptions or assumptions.is_admitted(candidate.text))
     return is_clean and objections.is_about_a_gap(objection) and computing.uses_every_number(candidate.text, problem)
 
 
@@ -117,8 +120,8 @@ def _assumptions(candidates: Sequence[Candidate]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(fact for candidate in candidates for fact in candidate.assumptions))
 
 
-def _listed(assumptions: Sequence[str]) -> str:
-    return f" It rests on what nobody gave: {'; '.join(a.rstrip('.') for a in assumptions)}." if assumptions else ""
+def _listed(assumed: Sequence[str]) -> str:
+    return f" It rests on what nobody gave: {'; '.join(a.rstrip('.') for a in assumed)}." if assumed else ""
 
 
 def _of(candidate: Candidate, outcome: Outcome) -> Outcome:

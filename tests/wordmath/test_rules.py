@@ -1,0 +1,119 @@
+"""House rules are kept current, followed to others, and named where they were used."""
+
+import pytest
+from scripted import prompt_of
+from wordscript import in_turn
+
+from pyemot import Engine
+from pyemot.memory.exchange import from_record
+from pyemot.wordmath import rules
+from pyemot.wordmath.distil import distil
+from pyemot.wordmath.facts import fact
+
+OLD, NEW = "A pallet is 48 cases.", "A pallet is 56 cases."
+PALLETS = "How many cases are on 3 pallets?"
+HOLT, TRADE = "Holt Ltd is a trade customer.", "Trade customers get 10% off."
+
+
+def add(engine, text):
+    return rules.add(engine.memory, from_record({"description": text}))
+
+
+def told(engine, question):
+    return [rule.description for rule in rules.bearing_on(distil(question), engine.memory)]
+
+
+@pytest.fixture
+def engine_giving(endpoint):
+    def open_engine(calculation):
+        open_engine.server = endpoint(in_turn([f"The answer is {eval(calculation)}."], [f"answer = {calculation}"]))
+        return Engine("m", base_url=open_engine.server.url)
+
+    return open_engine
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "relation"),
+    [
+        (OLD, NEW, "replaces"),
+        (OLD, "Each pallet now holds fifty-six cases", "replaces"),
+        ("VAT is 20%.", "VAT is 17.5%.", "replaces"),
+        ("Plan 2 costs $40.", "Plan 2 costs $45.", "replaces"),
+        (TRADE, "Trade customers get 15% off.", "replaces"),
+        (OLD, "There are 56 cases on a pallet.", "unclear"),
+        (OLD, "A pallet of wine is 56 cases.", "unclear"),
+        (HOLT, "Holt Ltd is a retail customer.", "unclear"),
+        ("We take 5% off orders over 100.", "We take 5% off orders over 200.", "unclear"),
+        (OLD, "A pallet weighs 56 kg.", "none"),
+        (OLD, "A crate is 56 cases.", "none"),
+        (OLD, "There are 48 cases on a pallet.", "none"),
+        ("Plan 1 costs $40.", "Plan 2 costs $45.", "none"),
+        ("The KX-200 costs $40.", "The KX-300 costs $45.", "none"),
+        ("Orders over $100 get 5% off.", "Orders over $200 get 8% off.", "none"),
+        (HOLT, "Birch & Co is a retail customer.", "none"),
+    ],
+)
+def test_how_two_rules_stand(one, other, relation):
+    for a, b in ((fact(one), fact(other)), (fact(other), fact(one))):
+        assert ("replaces" if a.replaces(b) else "unclear" if a.may_conflict(b) else "none") == relation
+
+
+def test_a_rule_replaces_its_older_self_and_that_can_be_undone(emot):
+    old = emot("memory", "add", OLD).stdout.split()[0]
+    assert f"emot memory restore {old}" in emot("memory", "add", NEW).stderr
+    with Engine("no-such-file.gguf") as engine:
+        assert told(engine, PALLETS) == [NEW]
+        assert NEW in emot("memory", "restore", old).stderr
+        assert told(engine, PALLETS) == [OLD]
+
+
+def test_what_was_learnt_under_a_rule_goes_with_it(engine_giving):
+    with engine_giving("3 * 48") as engine:
+        first = engine.correct(PALLETS, 144, because=OLD)
+        lesson = engine.correct("We ship 3 full pallets. How many cases go?", 144, because="Count every pallet.")
+        second = engine.correct("How many cases are on 2 pallets?", 112, because=NEW)
+        assert OLD in second.remark and {*first.learned, *lesson.learned} <= set(second.retracted)
+        assert engine.solve(PALLETS).status == "unchecked"
+        assert not any("48" in prompt_of(body) for body in engine_giving.server.requests[-2:])
+
+
+def test_so_does_an_example_that_a_new_rule_contradicts(engine_giving):
+    with engine_giving("3 * 10") as engine:
+        assert engine.solve(PALLETS).status == "agreed"
+        assert add(engine, "A lorry takes 26 drums.").retracted == ()
+        assert add(engine, OLD).retracted
+        assert {entry.schema.origin for entry in engine.memory.entries() if not entry.archived} == {"starter", "user"}
+
+
+def test_an_answer_that_depends_on_an_unclear_conflict_is_never_checked(engine_giving):
+    with engine_giving("3 * 48") as engine:
+        add(engine, OLD)
+        assert engine.solve(PALLETS).status == "agreed"
+        assert OLD in add(engine, "There are 56 cases on a pallet.").remark
+        solution = engine.solve(PALLETS)
+    assert (solution.status, "may conflict" in solution.check) == ("unchecked", True)
+
+
+def test_the_status_names_only_the_rules_that_were_used(engine_giving):
+    with engine_giving("200 - 200 * 10 / 100") as engine:
+        for text in (HOLT, TRADE, "An order takes 4 days to arrive."):
+            add(engine, text)
+        solution = engine.solve("Holt Ltd places an order of £200. What do they pay?")
+    assert "4 days" in prompt_of(engine_giving.server.requests[0])
+    assert (solution.status, *(text in solution.check for text in (HOLT, TRADE, "4 days"))) == (
+        "agreed",
+        True,
+        True,
+        False,
+    )
+
+
+def test_links_are_followed_among_rules_of_one_pattern():
+    others = [f"{name} Ltd is a retail customer." for name in ("Birch", "Norcott", "Vane")]
+    chain = ["A lorry takes 26 pallets.", OLD, "A case is 12 tins."]
+    with Engine("no-such-file.gguf") as engine:
+        for text in (*others, HOLT, TRADE, "Retail customers get 2% off.", *chain):
+            add(engine, text)
+        assert told(engine, "Holt orders £200 of goods. What is the bill?") == [HOLT, TRADE]
+        assert set(told(engine, "How many tins fill 2 lorries?")) == set(chain)
+        assert told(engine, "A pupil reads 12 pages a day. How many in 9 days?") == []
