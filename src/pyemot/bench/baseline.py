@@ -7,6 +7,7 @@ from typing import Any
 
 from pyemot.budget import Budget
 from pyemot.lean.runtime import lake
+from pyemot.lean.runtime.messages import Note
 from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.runtime.worker import READING_SECONDS, Workers
 from pyemot.lean.solve.symbolic.host import Host
@@ -37,7 +38,7 @@ def attempt(toolchain: Toolchain, task: Task, seconds: float, groups: Sequence[S
     return {"solved": False, "seconds": round(spent, 3)}
 
 
-def _gaps(messages: Sequence[dict[str, Any]]) -> int:
+def _gaps(messages: Sequence[Note]) -> int:
     return sum(message["isGap"] for message in messages)
 
 

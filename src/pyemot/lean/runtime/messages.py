@@ -1,7 +1,7 @@
 """What is said to a worker, and what it answers. `Emot/Worker/Main.lean` has the other side."""
 
 from dataclasses import dataclass
-from typing import Generic, Literal, TypedDict, TypeVar
+from typing import Any, Generic, Literal, TypedDict, TypeVar
 
 from pyemot.errors import EmotError
 
@@ -121,6 +121,10 @@ class Text(TypedDict):
     text: str
 
 
+class Call(Text):
+    requests: list[Any]
+
+
 class Blank(TypedDict):
     blank: Source
     trusted: bool
@@ -153,6 +157,8 @@ READY = Op[None, None]("ready")
 """Answered once the imports are loaded."""
 RUN = Op[Text, list[Note]]("run")
 """Elaborate a text with no guard."""
+CALL = Op[Call, list[Any]]("call")
+"""Run a text that asks search for something. `symbolic/calls.py` has the types of the requests and the reports."""
 TASK = Op[Blank, Outline]("task")
 JUDGE = Op[Finished, Passed]("judge")
 TESTS = Op[None, list[Named]]("tests")

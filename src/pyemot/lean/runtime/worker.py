@@ -171,8 +171,6 @@ class Workers:
             worker = None
         worker = worker or self.fresh(header, budget, ours)
         try:
-            if ours and self.preface:
-                worker.read_once(hash(self.preface), messages.RUN, messages.Text(text=self.preface), budget)
             yield worker
         except OutOfMemory as error:
             self.shortage = str(error)

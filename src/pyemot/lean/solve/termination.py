@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from pyemot.budget import Budget
 from pyemot.lean.solve.result import ProofResult
-from pyemot.lean.solve.symbolic.host import Host, call
+from pyemot.lean.solve.symbolic.calls import MEASURE, MeasureRequest
+from pyemot.lean.solve.symbolic.host import Host
 from pyemot.lean.tasks import lexer, places
 from pyemot.lean.tasks.choosing import full_name
 from pyemot.lean.tasks.task import Task
@@ -42,8 +43,8 @@ def infer(host: Host, task: Task, adapted: Task, budget: Budget) -> list[Measure
         text = adapted.source[: places.extent(adapted.source, hole + move)[1]]
         lines = text[start + move :].count("\n") + 1
         indent = " " * lexer.column(task.source, start)
-        command = call("#emot_measure", function=full_name(task.source, hole), lines=lines, indented=bool(indent))
-        reports = host.reports(f"{text}\n{command}\n", budget, _SECONDS)
+        asked = MeasureRequest(function=full_name(task.source, hole), lines=lines, indented=bool(indent))
+        reports = host.reports(MEASURE, f"{text}\n{MEASURE.text()}\n", [asked], budget, _SECONDS)
         if reports and (measure := reports[-1]["measure"]):
             measures.append(Measure(start, f"termination_by {' '.join(measure.split())}\n{indent}", hole))
     return measures

@@ -1,11 +1,11 @@
 """Tests one spec. Its text and its examples pass the guard before any of it runs."""
 
 from dataclasses import replace
-from typing import Any
 
 from pyemot.lean.runtime.verdict import Checker
 from pyemot.lean.solve.agents.findings import explained
-from pyemot.lean.solve.symbolic.host import Host, call
+from pyemot.lean.solve.symbolic.calls import VET, VettingReport, VettingRequest
+from pyemot.lean.solve.symbolic.host import Host
 from pyemot.lean.spec.result import READ_IT, SpecResult, Status, at
 from pyemot.lean.spec.wish import Wish
 from pyemot.lean.tasks import lexer
@@ -34,8 +34,8 @@ def vet(wish: Wish, checker: Checker, host: Host, conditions: str = "") -> SpecR
             task.id, "timeout" if draft.stage == "timeout" else "invalid", spec, None, (explained(draft),)
         )
     theorems = wish.theorems or (f"{wish.stem}_spec",)
-    command = call("#emot_vet", function=wish.function, theorems=theorems, examples=names)
-    reports = host.reports(f"{draft.layout.text}\n{command}\n", checker.budget, _SECONDS)
+    asked = VettingRequest(function=wish.function, theorems=list(theorems), examples=names)
+    reports = host.reports(VET, f"{draft.layout.text}\n{VET.text()}\n", [asked], checker.budget, _SECONDS)
     if not reports:
         return SpecResult(task.id, "timeout", spec, None, ("Its tests did not finish.",))
     result = replace(_read(wish, reports[-1]), spec=spec)
@@ -44,7 +44,7 @@ def vet(wish: Wish, checker: Checker, host: Host, conditions: str = "") -> SpecR
     return replace(result, text=wish.with_spec(spec), notes=(READ_IT,))
 
 
-def _read(wish: Wish, report: dict[str, Any]) -> SpecResult:
+def _read(wish: Wish, report: VettingReport) -> SpecResult:
     unread = [f"`{name}` is not about one call on variables, so it was not tested." for name in report["unread"]]
     if "examples" not in report:
         return SpecResult(wish.task.id, "invalid", problems=tuple(unread))

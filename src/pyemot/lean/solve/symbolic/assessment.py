@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypedDict
+from typing import Any
 
 from pyemot.budget import Budget
-from pyemot.lean.solve.symbolic.host import Host, call
+from pyemot.lean.solve.symbolic.calls import ASSESS, AssessmentRequest, Measured
+from pyemot.lean.solve.symbolic.host import Host
 from pyemot.lean.tasks import lexer, places
 from pyemot.lean.tasks.choosing import full_name
 from pyemot.lean.tasks.task import Submission, Task
@@ -15,23 +16,6 @@ _SLOW_FROM = _GROWTHS.index("quadratic")
 _CLEARLY_FEWER = 0.8
 """The share of the old code's steps that new code must stay under to count as faster."""
 _SECONDS = 20.0
-
-
-class _Weakness(TypedDict):
-    inputs: list[tuple[str, str]]
-    result: str
-    other: str
-    always: str | None
-    idle: bool
-
-
-class _Report(TypedDict):
-    """`Assessment` in `Emot/Write/Assess.lean`."""
-
-    function: str
-    power: int | None
-    steps: list[int]
-    weakness: _Weakness | None
 
 
 @dataclass(frozen=True)
@@ -118,13 +102,13 @@ def specifying(task: Task, submission: Submission) -> str:
 def assess(host: Host, task: Task, submission: Submission, budget: Budget) -> tuple[Assessment, ...]:
     """One for each function that the submission writes."""
     functions = list(dict.fromkeys(full_name(task.source, hole.start) for hole in task.code_holes))
-    text = f"{specifying(task, submission)}\n{call('#emot_assess', functions=functions)}\n"
-    reports = host.reports(text, budget, _SECONDS * len(functions))
-    found = {each.function: each for each in (_assessment(r["assessment"]) for r in reports if "assessment" in r)}
+    text = f"{specifying(task, submission)}\n{ASSESS.text()}\n"
+    reports = host.reports(ASSESS, text, [AssessmentRequest(functions=functions)], budget, _SECONDS * len(functions))
+    found = {each.function: each for each in (_assessment(r["assessment"]) for r in reports)}
     return tuple(found.get(function, Assessment(function)) for function in functions)
 
 
-def _assessment(report: _Report) -> Assessment:
+def _assessment(report: Measured) -> Assessment:
     function, measured = report["function"], Assessment(report["function"], report["power"], tuple(report["steps"]))
     if not (weak := report["weakness"]):
         return measured

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypedDict
 
 from pyemot.budget import Budget
 from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.solve.symbolic import assessment, obligations, proofs, refutation, schemas, stock
-from pyemot.lean.solve.symbolic.host import Host, call
+from pyemot.lean.solve.symbolic.calls import SYNTHESIZE, SynthesisRequest
+from pyemot.lean.solve.symbolic.host import Host
 from pyemot.lean.solve.symbolic.results import Counterexample, Found
 from pyemot.lean.tasks import imports, lexer
 from pyemot.lean.tasks.choosing import full_name
@@ -19,23 +19,6 @@ _CANDIDATE_SECONDS = (24.0, 5.0, 4.0)
 """For the proofs of a family's first, second and third program."""
 _MOST_FAMILIES = 4
 _LONGEST_SECONDS = 3600.0
-
-
-class _Draft(TypedDict):
-    code: str
-    helpers: list[str]
-    lemmas: list[str]
-    plans: list[str]
-    opening: str
-    rank: int
-
-
-class _Batch(TypedDict):
-    """As in `Emot/Write/Synthesize.lean`."""
-
-    source: str
-    drafts: list[_Draft]
-    spent: list[str]
 
 
 def _share(budget: Budget, most: float = _LONGEST_SECONDS) -> float:
@@ -120,7 +103,7 @@ class Symbolic:
         self, task: Task, so_far: Found, recalled: schemas.Recalled, budget: Budget
     ) -> Iterator[tuple[Found, proofs.Request]]:
         """Programs for the next code hole, family by family, each with the search that its proof deserves."""
-        base, asked = so_far.submission, {**recalled.for_synthesis(), "imports": imports.imported(task.source)}
+        base, modules = so_far.submission, imports.imported(task.source)
         index = len(base.code)
         text = assessment.specifying(task, base.with_part("code", index, "emot_unwritten"))
         skip: list[str] = []
@@ -129,11 +112,13 @@ class Symbolic:
             if (seconds := _share(budget, _SYNTHESIS_SECONDS)) <= 0:
                 return
             function, milliseconds = full_name(task.source, task.code_holes[index].start), int(seconds * 1000)
-            command = call("#emot_synthesize", function=function, milliseconds=milliseconds, skip=skip, **asked)
-            reports = self.host.reports(f"{text}\n{command}\n", budget, seconds + 5)
+            asked = SynthesisRequest(
+                function=function, milliseconds=milliseconds, skip=skip, imports=modules, **recalled.for_synthesis()
+            )
+            reports = self.host.reports(SYNTHESIZE, f"{text}\n{SYNTHESIZE.text()}\n", [asked], budget, seconds + 5)
             if not reports or not reports[-1]["batch"]["source"]:
                 return
-            batch: _Batch = reports[-1]["batch"]
+            batch = reports[-1]["batch"]
             family, skip, tried = batch["source"], batch["spent"], reports[-1]["tried"]
             fresh = [program for program in batch["drafts"] if program["code"] not in seen]
             for program in fresh:

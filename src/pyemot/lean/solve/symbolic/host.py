@@ -1,28 +1,20 @@
 """Runs files in warm workers: with the package's search imported, or with nothing of ours."""
 
-import json
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 from pyemot.budget import Budget
-from pyemot.lean.runtime import build
-from pyemot.lean.runtime.messages import RUN, Refusal, Text
+from pyemot.lean.runtime import build, messages
+from pyemot.lean.runtime.messages import RUN, Answer, Fields, Note, Op, Refusal, Text
 from pyemot.lean.runtime.process import ProcessLimit
 from pyemot.lean.runtime.worker import MAIN, Workers
+from pyemot.lean.solve.symbolic.calls import Asked, Call, Told
 from pyemot.lean.tasks import imports
-
-Report = dict[str, Any]
 
 _PARTS = ("Test", "Guess", "Write", "Premise", "Prove", "Library")
 _SEARCH = "Emot.Worker.Search"
 _NATIVE = ("Emot.Test.Tester", "Emot.Guess.Bank", "Emot.Write.Examples.Fit")
 """Tests run some fifty times faster as machine code. The rest of search spends its time in Lean's own tactics."""
-_MARK = "EMOT "
-
-
-def call(name: str, **request: object) -> str:
-    """One of our commands or tactics with its request, which is JSON in a string literal."""
-    return f"{name} {json.dumps(json.dumps(request, ensure_ascii=False), ensure_ascii=False)}"
 
 
 @cache
@@ -45,30 +37,43 @@ class Host:
         """Whether there is a proof search. It is compiled if this is its first use with this Lean."""
         return _SEARCH in self._build(budget).modules
 
-    def reports(self, text: str, budget: Budget, seconds: float) -> list[Report]:
-        """What our commands and tactics in a file report."""
-        found = (message["text"] for message in self.messages(text, budget, seconds))
-        return [json.loads(data.removeprefix(_MARK)) for data in found if data.startswith(_MARK)]
+    def reports(
+        self, call: Call[Asked, Told], text: str, requests: Sequence[Asked], budget: Budget, seconds: float
+    ) -> list[Told]:
+        """What one of our commands or tactics reports in a text. There is nothing if it passes a limit."""
+        fields = messages.Call(text=imports.without_header(text), requests=list(requests))
+        return self._ask(messages.CALL, fields, self._header(text, budget), budget, seconds, self._built) or []
 
-    def messages(self, text: str, budget: Budget, seconds: float) -> list[Report]:
+    def messages(self, text: str, budget: Budget, seconds: float) -> list[Note]:
         """Lean's messages on a file that may use the search. There are none if it passes a limit."""
-        built = self._build(budget)
-        # A `module` may import only its like. Read as a plain file it means the same, with less hidden.
-        modules = [*imports.imported(text), *(name for name in search_modules() if name in built.modules)]
-        header = "".join(f"import {name}\n" for name in modules)
-        return self._run(header, imports.without_header(text), budget, seconds, built) or []
+        fields = Text(text=imports.without_header(text))
+        return self._ask(RUN, fields, self._header(text, budget), budget, seconds, self._built) or []
 
-    def plain_messages(self, text: str, budget: Budget, seconds: float) -> list[Report] | None:
+    def plain_messages(self, text: str, budget: Budget, seconds: float) -> list[Note] | None:
         """The messages of a Lean that has imported nothing of ours, or None after an error or a limit."""
-        messages = self._run(imports.header(text), imports.without_header(text), budget, seconds)
-        return None if messages is None or any(message["severity"] == "error" for message in messages) else messages
+        notes = self._ask(RUN, Text(text=imports.without_header(text)), imports.header(text), budget, seconds)
+        return None if notes is None or any(note["severity"] == "error" for note in notes) else notes
 
-    def _run(
-        self, header: str, body: str, budget: Budget, seconds: float, ours: build.Built | None = None
-    ) -> list[Report] | None:
+    def _header(self, text: str, budget: Budget) -> str:
+        """A `module` may import only its like. Read as a plain file it means the same, with less hidden."""
+        built = self._build(budget)
+        modules = [*imports.imported(text), *(name for name in search_modules() if name in built.modules)]
+        return "".join(f"import {name}\n" for name in modules)
+
+    def _ask(
+        self,
+        op: Op[Fields, Answer],
+        fields: Fields,
+        header: str,
+        budget: Budget,
+        seconds: float,
+        ours: build.Built | None = None,
+    ) -> Answer | None:
         try:
             with self.workers.warm(header, budget, ours) as worker:
-                return [dict(note) for note in worker.ask(RUN, Text(text=body), budget, seconds)]
+                if preface := self.workers.preface:
+                    worker.read_once(hash(preface), RUN, Text(text=preface), budget)
+                return worker.ask(op, fields, budget, seconds)
         except (ProcessLimit, Refusal):
             return None
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pyemot.budget import Budget
 from pyemot.lean.solve.symbolic import proofs, schemas
+from pyemot.lean.solve.symbolic.calls import SEARCH
 from pyemot.lean.solve.symbolic.host import Host
 from pyemot.lean.solve.symbolic.results import Found
 from pyemot.lean.tasks import declarations, lexer
@@ -18,9 +19,8 @@ def close(
     count = len(proofs.gaps(code))
     if not count:
         return Found(submission, proved=True)
-    calls = [proofs.search_call(number, proofs.Request(seconds / count), recalled) for number in range(count)]
-    text = task.render(submission.with_part("code", index, proofs.fill(code, calls)))
-    reports = host.reports(proofs.through(text, calls[-1]), budget, seconds + proofs.GRACE_SECONDS)
+    text = task.render(submission.with_part("code", index, proofs.fill(code, list(map(SEARCH.text, range(count))))))
+    reports = proofs.search(host, text, count, proofs.Request(seconds), recalled, budget)
     helpers = declarations.split(submission.helpers)
     known = {declarations.name_of(helper): helper for helper in helpers}
     found = [proofs.read_proof([r for r in reports if r.get("hole") == number], known) for number in range(count)]

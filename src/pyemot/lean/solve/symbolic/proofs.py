@@ -6,7 +6,8 @@ from typing import Literal
 
 from pyemot.budget import Budget
 from pyemot.lean.solve.symbolic import schemas
-from pyemot.lean.solve.symbolic.host import Host, Report, call
+from pyemot.lean.solve.symbolic.calls import SEARCH, SearchReport, SearchRequest
+from pyemot.lean.solve.symbolic.host import Host
 from pyemot.lean.solve.symbolic.results import Found
 from pyemot.lean.tasks import declarations, lexer, places
 from pyemot.lean.tasks.task import Submission, Task
@@ -48,15 +49,25 @@ def fill(text: str, tactics: list[str]) -> str:
     return text
 
 
-def search_call(hole: int, request: Request, recalled: schemas.Recalled) -> str:
-    asked = {
-        "milliseconds": max(0, int(request.seconds * 1000)),
-        "effort": request.effort,
-        "avoid": sorted(request.avoid),
-        "plans": list(request.plans),
-        "opening": request.opening,
-    }
-    return call("emot_search", hole=hole, **asked, **recalled.for_search())
+def search(
+    host: Host, text: str, count: int, request: Request, recalled: schemas.Recalled, budget: Budget
+) -> list[SearchReport]:
+    """The reports of the `count` searches in a text, which share the request's time."""
+    asked = [
+        SearchRequest(
+            hole=hole,
+            milliseconds=max(0, int(request.seconds / count * 1000)),
+            effort=request.effort,
+            avoid=sorted(request.avoid),
+            plans=list(request.plans),
+            opening=request.opening,
+            **recalled.for_search(),
+        )
+        for hole in range(count)
+    ]
+    # Nothing after the command that holds the last search can matter to it.
+    text = text[: places.extent(text, text.rindex(SEARCH.text(count - 1)))[1]]
+    return host.reports(SEARCH, text, asked, budget, request.seconds + GRACE_SECONDS)
 
 
 def close(
@@ -88,10 +99,8 @@ def close(
                 result = result.with_part("proof", next(indexes), filled)
         return replace(result, lemmas="\n\n".join(standing))
 
-    each = replace(request, seconds=request.seconds / len(owners))
-    calls = [search_call(number, each, recalled) for number in range(len(owners))]
-    text = task.render(spliced(calls, [[] for _ in owners]))
-    reports = host.reports(through(text, calls[-1]), budget, request.seconds + GRACE_SECONDS)
+    text = task.render(spliced(list(map(SEARCH.text, range(len(owners)))), [[] for _ in owners]))
+    reports = search(host, text, len(owners), request, recalled, budget)
     by_hole = [[report for report in reports if report.get("hole") == number] for number in range(len(owners))]
     known = {declarations.name_of(lemma): lemma for lemma in lemmas}
     blocks, needs = map(list, zip(*(read_proof(own, known) for own in by_hole), strict=True))
@@ -108,12 +117,7 @@ def close(
     )
 
 
-def through(text: str, last: str) -> str:
-    """Nothing after the command that holds the last search can matter to it."""
-    return text[: places.extent(text, text.rindex(last))[1]]
-
-
-def read_proof(reports: list[Report], known: dict[str, str]) -> tuple[str, list[str]]:
+def read_proof(reports: list[SearchReport], known: dict[str, str]) -> tuple[str, list[str]]:
     """The tactics for one `sorry`, which may run on several goals, and the lemmas that they add to those `known`."""
     if not reports or not all(report["proof"] for report in reports):
         return "", []
@@ -122,7 +126,7 @@ def read_proof(reports: list[Report], known: dict[str, str]) -> tuple[str, list[
         lemmas, names = declarations.reconcile([lemma["text"] for lemma in report["lemmas"]], known)
         added += [lemma for lemma in lemmas if declarations.name_of(lemma) not in known]
         known |= {declarations.name_of(lemma): lemma for lemma in lemmas}
-        blocks.append(lexer.rename(report["proof"], names))
+        blocks.append(lexer.rename(report["proof"] or "", names))
     if len(ways := list(dict.fromkeys(blocks))) == 1:
         return ways[0], added
     return "\n".join(["solve", *(f"| {lexer.shift(way, 2)}" for way in ways)]), added

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import replace
-from typing import TypedDict
 
 from pyemot.budget import Budget
-from pyemot.lean.solve.symbolic.host import Host, call
+from pyemot.lean.solve.symbolic.calls import REFUTE, REFUTE_STEP, Patience, Refutation, RefutationRequest
+from pyemot.lean.solve.symbolic.host import Host
 from pyemot.lean.solve.symbolic.results import Counterexample, Step
 from pyemot.lean.tasks import lexer, places
 from pyemot.lean.tasks.task import Submission, Task
@@ -18,20 +18,6 @@ _PROOF_SECONDS = 10.0
 _CHECK_SECONDS = 20.0
 """For reading the file and checking a proof, beyond the time for the search."""
 _AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
-
-
-class _Step(TypedDict):
-    rule: str
-    changes: list[tuple[str, str]]
-
-
-class _Refutation(TypedDict):
-    """As in `Emot/Test/Refute.lean`."""
-
-    inputs: list[tuple[str, str]]
-    output: str | None
-    steps: list[_Step]
-    sampled: bool
 
 
 def refute(host: Host, task: Task, submission: Submission, budget: Budget) -> Counterexample | None:
@@ -52,8 +38,8 @@ def refute_theorem(host: Host, text: str, name: str, budget: Budget, thorough: b
     A quick search tries small values. A thorough one goes on to larger ones for some seconds.
     """
     patience = _patience(budget, thorough)
-    command = call("#emot_refute", theorem_=name, patience=patience)
-    reports = host.reports(f"{text}\n{command}\n", budget, _seconds(patience))
+    asked = RefutationRequest(theorem_=name, patience=patience)
+    reports = host.reports(REFUTE, f"{text}\n{REFUTE.text()}\n", [asked], budget, _seconds(patience))
     if not reports:
         return None
     report = reports[-1]
@@ -69,8 +55,8 @@ def false_step(host: Host, task: Task, budget: Budget) -> str:
     if not any(map(_has_steps, heads)):
         return ""
     patience = _patience(budget, thorough=False)
-    text = task.render(Submission(proof=(call("emot_refute", **patience),) * len(task.proof_holes)))
-    for report in host.reports(text, budget, _seconds(patience) * len(task.proof_holes))[:1]:
+    text = task.render(Submission(proof=(REFUTE_STEP.text(),) * len(task.proof_holes)))
+    for report in host.reports(REFUTE_STEP, text, [patience], budget, _seconds(patience) * len(task.proof_holes))[:1]:
         return _counterexample(report["refutation"]).reason(f"The step `{' '.join(report['claim'].split())}`")
     return ""
 
@@ -80,18 +66,18 @@ def _has_steps(head: str) -> bool:
     return head.partition(":=")[2].strip() not in ("", "by")
 
 
-def _patience(budget: Budget, thorough: bool) -> dict[str, int]:
+def _patience(budget: Budget, thorough: bool) -> Patience:
     half = max(0.0, budget.remaining() / 2)
     testing, proving = min(_THOROUGH_SECONDS if thorough else _QUICK_SECONDS, half), min(_PROOF_SECONDS, half)
-    times = {"testing": testing, "proving": proving, "rounds": testing if thorough else _QUICK_PATIENCE}
-    return {key: round(seconds * 1000) for key, seconds in times.items()}
+    rounds = testing if thorough else _QUICK_PATIENCE
+    return Patience(testing=round(testing * 1000), proving=round(proving * 1000), rounds=round(rounds * 1000))
 
 
-def _seconds(patience: dict[str, int]) -> float:
+def _seconds(patience: Patience) -> float:
     return (patience["testing"] + patience["proving"]) / 1000 + _CHECK_SECONDS
 
 
-def _counterexample(found: _Refutation) -> Counterexample:
+def _counterexample(found: Refutation) -> Counterexample:
     steps = tuple(Step(step["rule"], dict(step["changes"])) for step in found["steps"])
     return Counterexample(dict(found["inputs"]), found["output"] or "", sampled=found["sampled"], steps=steps)
 

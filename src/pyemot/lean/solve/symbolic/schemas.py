@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pyemot.lean.solve.symbolic.host import Report
+from pyemot.lean.solve.symbolic.calls import Families, Remembered, Script, SearchReport
 from pyemot.lean.tasks import lexer
 from pyemot.memory import Entry, Lesson, Memory, Schema
 
@@ -23,12 +23,12 @@ class Recalled:
             memory.lookup("lean", key) if memory else [] for key in (_FAMILIES_KEY, _SCRIPTS_KEY, _LEMMAS_KEY)
         )
 
-    def for_search(self) -> Report:
+    def for_search(self) -> Remembered:
         """The memory's fields of an `emot_search` request."""
-        scripts = [{"shape": str(script.data.get("shape")), "text": script.program} for script in _live(self._scripts)]
+        scripts = [Script(shape=str(script.data.get("shape")), text=script.program) for script in _live(self._scripts)]
         return {"scripts": scripts, "lemmas": [lemma.program for lemma in _live(self._lemmas)], "learn": self._learns}
 
-    def for_synthesis(self) -> Report:
+    def for_synthesis(self) -> Families:
         """The memory's fields of an `#emot_synthesize` request."""
         return {
             "order": [family.id.removeprefix(_FAMILY_ID) for family in _live(self._families)],
@@ -57,9 +57,10 @@ def _lemma(kept: str) -> Schema:
     return Schema("lean", "A lemma about recursive functions", kind="lemma", program=kept, key=_LEMMAS_KEY)
 
 
-def learned(report: Report) -> list[Schema]:
+def learned(report: SearchReport) -> list[Schema]:
     """The schemas behind a report of search that found something. One line is not worth a script."""
-    scripts = [_script(report["proof"], report["shape"], report["names"])] if "\n" in report["proof"] else []
+    proof = report["proof"] or ""
+    scripts = [_script(proof, report["shape"], report["names"])] if "\n" in proof else []
     return [*scripts, *map(_lemma, report["keep"])]
 
 

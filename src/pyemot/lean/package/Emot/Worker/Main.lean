@@ -28,6 +28,7 @@ structure Opening where
 inductive Request
   | ready
   | run (text : String)
+  | call (text : String) (requests : Array Json)
   | task (blank : Source) (trusted : Bool)
   | judge (blank finished : Source) (trusted : Bool) (mode : Mode)
   | tests
@@ -59,6 +60,7 @@ def blankFor (memory : IO.Ref Memory) (source : Source) (trusted : Bool) : M Bla
 unsafe def answer (memory : IO.Ref Memory) : Request → M Json
   | .ready => return .null
   | .run text => do toJson <$> runCommands (← memory.get).prefixes text
+  | .call text requests => return toJson (reportsIn (← runCommands (← memory.get).prefixes text requests))
   | .task blank trusted => return toJson (← blankFor memory blank trusted).outline
   | .judge blank finished trusted mode => do
     memory.modify fun memory => { memory with passed := none }

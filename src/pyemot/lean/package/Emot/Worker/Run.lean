@@ -25,8 +25,22 @@ def quietly (options : Options) : Options :=
 
 def sameBytes (a b : ByteArray) : Bool := a.size == b.size && a.hash == b.hash
 
-/-- The messages on a text that has no imports of its own. A command that reports something always runs again. -/
-def runCommands (known : IO.Ref Prefixes) (text : String) : M (Array Note) := do
+/-- A text names its `n`th request by the literal `"emot request n"`. This hands each to its command or tactic. -/
+def withRequests (requests : Array Json) (command : Syntax) : Option Syntax :=
+  let named (stx : Syntax) : Option Json := do
+    let ["", number] := (← stx.isStrLit?).splitOn "emot request " | none
+    requests[← number.toNat?]?
+  (command.find? (named · |>.isSome)).map fun _ =>
+    Id.run <| command.replaceM fun stx => pure ((named stx).map (Syntax.mkStrLit ·.compress stx.getHeadInfo))
+
+/-- What search's commands and tactics reported. -/
+def reportsIn (notes : Array Note) : Array Json :=
+  notes.filterMap fun note => do
+    let "" :: rest := note.text.splitOn "EMOT " | none
+    (Json.parse ("EMOT ".intercalate rest)).toOption
+
+/-- The messages on a text that has no imports of its own. A command that is asked or says something is never kept. -/
+def runCommands (known : IO.Ref Prefixes) (text : String) (requests : Array Json := #[]) : M (Array Note) := do
   let session ← read
   let input := inputOf text
   let bytes := text.toUTF8
@@ -47,11 +61,13 @@ def runCommands (known : IO.Ref Prefixes) (text : String) : M (Array Note) := do
       let stop := next.parser.pos.byteIdx
       let own := bytes.extract start ((command.getTailPos?.map (·.byteIdx)).getD stop)
       let ahead := bytes.extract start (((bytes.findIdx? (· == 10) stop).getD bytes.size) + 1)
+      let asking := withRequests requests command
       let (state, added) ← match earlier.find? (errors.isEmpty && sameBytes own ·.own) with
         | some ran => pure (ran.after.state, ran.notes)
-        | none => do let (after, added) ← elaborate input next command; pure (after.state, errors ++ added)
+        | none => do let (after, added) ← elaborate input next (asking.getD command); pure (after.state, errors ++ added)
       let ran : Ran := { own, ahead, isTest := isTest #[] command, after := { next with state }, notes := added }
-      unless added.any (·.severity == "information") do known.modify (·.insert key (ran :: earlier.take 7))
+      unless asking.isSome || added.any (·.severity == "information") do
+        known.modify (·.insert key (ran :: earlier.take 7))
       found := some ran
     let some ran := found | break
     (cursor, notes) := (ran.after, notes ++ ran.notes)
