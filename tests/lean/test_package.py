@@ -1,6 +1,7 @@
 """The Lake package's own tests, which `lake test` also runs: each passes by compiling."""
 
 import re
+import time
 
 import pytest
 
@@ -47,3 +48,16 @@ def test_search_and_the_verdict_meet_only_in_the_worker():
 def test_no_name_in_the_package_is_a_keyword_of_a_later_lean():
     for file in build.PACKAGE.glob("Emot/**/*.lean"):
         assert not {"recall", "given"} & lexer.words(file.read_text(encoding="utf-8")), file
+
+
+def test_machine_code_is_made_behind_the_run_that_asks_for_it(lean, tmp_path, monkeypatch):
+    monkeypatch.setenv("EMOT_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "Small.lean").write_text("def answer (n : Nat) : Nat := n + 2")
+    built = build.build(lean, ["Small"], Budget(), tmp_path)
+    assert build.native_later(lean, ["Small"], tmp_path) is None
+    budget = Budget(600)
+    while not list(tmp_path.glob("cache/modules/*/native.so-*/native.so")):
+        budget.check()
+        time.sleep(0.2)
+    loading = [f"--load-dynlib={build.native_later(lean, ['Small'], tmp_path)}", "--stdin"]
+    assert lean.run(loading, Budget(60), [built.folder], "import Small\n#eval answer 40") == (0, "42\n")

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import subprocess
 import sys
 import tempfile
 import threading
@@ -13,18 +14,19 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from pyemot import paths
 from pyemot.budget import Budget
 from pyemot.errors import OutOfTime, UnavailableError
 from pyemot.lean.runtime.process import output_of
-from pyemot.lean.runtime.toolchain import Toolchain
+from pyemot.lean.runtime.toolchain import Toolchain, toolchain_at
 from pyemot.lean.tasks import imports
 
 PACKAGE = Path(__file__).parent.with_name("package")
 _LONGEST_PROBLEM = 4000
 _START_SECONDS = 60
+_NATIVE = "native.so"
 _C_FLAGS = ("-fPIC", "-DNDEBUG", "-DLEAN_EXPORTING")
 
 
@@ -85,7 +87,29 @@ def with_native(built: Built, toolchain: Toolchain, names: Sequence[str], budget
     """Add machine code for the modules named and their imports, where this Lean has a working C compiler."""
     with budget.paused():
         names = [name for name in names if name in built.modules]
-        return replace(built, native=_Compiler(toolchain, PACKAGE).link(names, "native.so", "-O1", ["-shared"]))
+        return replace(built, native=_Compiler(toolchain, PACKAGE).link_shared(names))
+
+
+def native_later(toolchain: Toolchain, names: Sequence[str], root: Path = PACKAGE) -> Path | None:
+    """Machine code for built modules, if it is ready. If not, a process that yields to all others starts to make it.
+
+    That takes minutes, so the process outlives this one.
+    """
+    compiler = _Compiler(toolchain, root)
+    folder = compiler.linked_folder(names, _NATIVE)
+    if not folder.is_dir():
+        quiet = subprocess.DEVNULL
+        argv = [sys.executable, "-P", "-m", __name__, str(toolchain.lean), str(root), *names]
+        process = subprocess.Popen(argv, stdin=quiet, stdout=quiet, stderr=quiet, cwd=root, start_new_session=True)
+        threading.Thread(target=process.wait, daemon=True).start()
+    return folder / _NATIVE if (folder / _NATIVE).is_file() else None
+
+
+def _make_native(lean: str, root: str, *names: str) -> None:
+    os.nice(19)
+    compiler = _Compiler(toolchain_at(Path(lean)), Path(root))
+    with suppress(Timeout), FileLock(compiler.cache / "behind.lock", timeout=0):
+        compiler.link_shared(names)
 
 
 class _Compiler:
@@ -116,15 +140,22 @@ class _Compiler:
         errors = {name: self.folder_of(name) / "errors" for name in names}
         return {name: file.read_text(encoding="utf-8") for name, file in errors.items() if file.is_file()}
 
+    def linked_folder(self, names: Sequence[str], file: str) -> Path:
+        return self.cache / f"{file}-{self.digest_of(self.closure(names))}"
+
+    def link_shared(self, names: Sequence[str]) -> Path | None:
+        return self.link(names, _NATIVE, "-O1", ["-shared"])
+
     def link(self, names: Sequence[str], file: str, level: str, flags: Sequence[str]) -> Path | None:
         modules, leanc = self.closure(names), self.toolchain.lean.with_name("leanc")
 
         def object_of(name: str) -> Path:
+            source = self.folder_of(name) / "module.c"
+
             def make(folder: Path) -> None:
-                source = self.folder_of(name) / "module.c"
                 output_of([leanc, "-c", level, *_C_FLAGS, source, "-o", folder / "module.o"])
 
-            return _made(Path(f"{self.folder_of(name)}{level}"), make) / "module.o"
+            return _made(self.cache / f"{name}-{_digest([source.read_text('utf-8')])}{level}", make) / "module.o"
 
         def make(folder: Path) -> None:
             with suppress(UnavailableError, OutOfTime), ThreadPoolExecutor(os.cpu_count()) as threads:
@@ -133,7 +164,7 @@ class _Compiler:
                     output_of([folder / "untried"], budget=Budget(_START_SECONDS))
                 (folder / "untried").rename(folder / file)
 
-        linked = _made(self.cache / f"{file}-{self.digest_of(modules)}", make) / file
+        linked = _made(self.linked_folder(names, file), make) / file
         return linked if linked.is_file() else None
 
     def _compile_missing(self, names: Sequence[str]) -> None:
@@ -184,3 +215,7 @@ def _path(name: str, suffix: str) -> str:
 
 def _digest(texts: Iterable[str]) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+
+
+if __name__ == "__main__":
+    _make_native(*sys.argv[1:])

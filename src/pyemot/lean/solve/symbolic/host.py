@@ -1,12 +1,14 @@
 """Runs files in warm workers: with the package's search imported, or with nothing of ours."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from pyemot.budget import Budget
 from pyemot.lean.runtime import build, messages
 from pyemot.lean.runtime.messages import RUN, Answer, Fields, Note, Op, Refusal, Text
 from pyemot.lean.runtime.process import ProcessLimit
+from pyemot.lean.runtime.toolchain import Toolchain
 from pyemot.lean.runtime.worker import MAIN, Workers
 from pyemot.lean.solve.symbolic.calls import Asked, Call, Told
 from pyemot.lean.tasks import imports
@@ -14,7 +16,7 @@ from pyemot.lean.tasks import imports
 _PARTS = ("Test", "Guess", "Write", "Premise", "Prove", "Library")
 _SEARCH = "Emot.Worker.Search"
 _NATIVE = ("Emot.Test.Tester", "Emot.Guess.Bank", "Emot.Write.Examples.Fit")
-"""Tests run some fifty times faster as machine code. The rest of search spends its time in Lean's own tactics."""
+"""Tests run some fifty times faster as machine code, so the first run waits for these. The rest follow behind it."""
 
 
 @cache
@@ -22,6 +24,14 @@ def search_modules() -> list[str]:
     """Every module of search. Each registers its own rules, so one that does not compile is only missed."""
     files = sorted(file for part in _PARTS for file in (build.PACKAGE / "Emot" / part).rglob("*.lean"))
     return [*(".".join(file.relative_to(build.PACKAGE).with_suffix("").parts) for file in files), _SEARCH]
+
+
+def _with_native(built: build.Built, toolchain: Toolchain, budget: Budget) -> build.Built:
+    # The worker has the verdict's code in itself, so what imports that stays interpreted.
+    everything = [name for name in search_modules() if name in built.modules and name != _SEARCH]
+    if whole := build.native_later(toolchain, everything):
+        return replace(built, native=whole)
+    return build.with_native(built, toolchain, _NATIVE, budget)
 
 
 class Host:
@@ -81,5 +91,5 @@ class Host:
         if self._built is None:
             built = build.build(self.workers.toolchain, [MAIN, *search_modules()], budget)
             self.problem = "\n".join(built.problems.values())
-            self._built = build.with_native(built, self.workers.toolchain, _NATIVE, budget)
+            self._built = _with_native(built, self.workers.toolchain, budget)
         return self._built

@@ -31,3 +31,24 @@ example (mask flags : UInt32) : (flags &&& mask) ||| (flags &&& ~~~mask) = flags
 example (marks : List Nat) : marks.foldl (fun n m => if m < 50 then n + 1 else n) 0 ≤ marks.length := by search_proves
 
 example (ids : List Nat) : (ids.foldl (fun met x => if x ∈ met then met else met ++ [x]) []).Nodup := by search_proves
+
+example (n : Nat) (h : 4 ≤ n) : 3 * n < 2 ^ n := by search_proves "shape"
+
+inductive Quad : Nat → Prop
+  | zero : Quad 0
+  | more {n} : Quad n → Quad (n + 4)
+
+example (n : Nat) (h : n % 4 = 0) : Quad n := by search_proves "equations"
+
+def spaced : List Char → List Char
+  | [] => []
+  | c :: cs => (if c = '\t' then ' ' else c) :: spaced cs
+
+example (s : String) : '\t' ∉ spaced s.toList := by search_proves "equations"
+
+def withdraw (balance amount : Nat) : Except String Nat := do
+  if balance < amount then throw "short"
+  return balance - amount
+
+example (balance amount left : Nat) (h : withdraw balance amount = .ok left) : left + amount = balance := by
+  search_proves "equations"

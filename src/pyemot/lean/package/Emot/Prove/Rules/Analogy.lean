@@ -26,6 +26,14 @@ def following (tactics : Array Tac) (cost : Nat) : SearchM Move := do
   let guide := firstFew (← limits).facts (tactics.flatMap flattened)
   return { cost, patience := some ((← limits).patience / 2), path := fun _ path => { path with stage := .guided, guide } }
 
+/-- The theorems of this file that differ from the goal in nothing but the project's constants. -/
+def twinsOf (view : View) (library : Premise.Library) : SearchM (Array Fact) := do
+  let env ← getEnv
+  let outline (e : Expr) := e.replace fun t => t.constName?.map fun name => mkConst (if inProject env name then .anonymous else name)
+  let wanted := outline (← Guess.wholeGoal view.goal)
+  firstFew (← limits).couple <$> (library.project.filter (!isImported env ·.name)).filterM fun fact =>
+    return outline (← getConstVal fact.name).type == wanted
+
 /-- Carry over the proofs of the theorems that are most like the goal: whole, or else step by step. -/
 @[emot_rule] def byAnalogy : Rule where
   name := "analogy"
@@ -36,7 +44,8 @@ def following (tactics : Array Tac) (cost : Nat) : SearchM Move := do
     let limits ← limits
     unless limits.learns do return #[]
     let (library, topics) := (← Premise.Library.here, ← topicsOf view.all)
-    let proofs ← (← library.neighbours topics limits.several).filterMapM fun (fact, likeness) => do
+    let similar : Array (Fact × Float) := (← twinsOf view library).map (·, 1.0) ++ (← library.neighbours topics limits.several)
+    let proofs ← similar.filterMapM fun (fact, likeness) => do
       let some proof := (← Premise.proofOf fact.name).filter fun _ => likeness > 0.25 | return none
       some <$> tacticsOf ⟨← (← Premise.Analogy.of fact topics).carry library proof⟩
     (distinct proofs).zipIdx.flatMapM fun (tactics, rank) => do
@@ -62,6 +71,6 @@ def resolved (tactic : Tac) : MetaM Tac := do
       tactics := #[← resolved tactic], cost := min i 1, heartbeats := (·.perCase)
       path := fun _ path => { path with guide := guide.extract (i + 1) } : Move }
     let closing := steps.map ({ · with closes := true, unhurried := true, cost := 0 })
-    return closing ++ firstFew (← limits).several steps ++ if view.path.rules.head? == some "guided" then #[afresh { cost := 2 }] else #[]
+    return closing ++ firstFew (← limits).several steps ++ if view.path.rules.head? == some "guided" then #[({ cost := 2 } : Move).into .stated] else #[]
 
 end Emot.Prove

@@ -35,6 +35,24 @@ def wrappersIn (view : View) : ProveM (Array Name) := do
     let outright : Move := { path := fun _ path => { path with stage := .case, pending := path.pending.push statement } }
     return divided.push outright ++ opened.toArray.map ({ · with cost := 5 })
 
+/-- Put a variable for what a recursive function takes apart, where the library has computed that, as `s.toList`. -/
+@[emot_rule] def anyArgument : Rule where
+  name := "any-argument"
+  stages := [.claim]
+  priority := 150
+  limit := 2
+  moves view := do
+    let s ← scene
+    let taken ← (← recursiveCalls view.all).flatMapM fun call =>
+      return (← recursionOf call.getAppFn.constName!).matched.filterMap (call.getAppArgs[·]?)
+    let computed ← (distinct taken).filterM fun e => do
+      let isRecursive := (← inductiveOf? (← inferType e)).any fun info => info.isRec && info.name != ``Nat
+      pure (isRecursive && e.isApp && e.hasFVar && !e.getUsedConstants.any s.definitions.contains) <&&> not <$> isConstructed e <&&>
+        (collectFVars {} e).fvarIds.allM fun x => return !(← inductiveOf? (← x.getType)).any (·.isRec)
+    (firstFew 1 computed).mapM fun e => do
+      let x ← newName (← stemsFor (← typeOf e)).head!
+      return { tactics := #[← `(tactic| generalize ($(← quoted e)) = $x at *)], guesses := true }
+
 /-- Steps that lose nothing. -/
 @[emot_rule] def tidy : Rule where
   name := "tidy"
@@ -92,8 +110,9 @@ def countingFor (view : View) : Array Name := if view.target.getUsedConstants.co
 
 def grindsOnCase (view : View) : ProveM (Array Move) := do
   if ← isBareEquation view then return #[]
-  let rules ← view.grindRules
-  return (distinct #[#[← grindWith rules], (← growthFacts view).push (← grindWith (rules ++ countingFor view))]).map onCase
+  let (rules, same) := (← view.grindRules, { Move.closing #[← `(tactic| rfl)] with unhurried := true, heartbeats := (·.slack) })
+  let grinds := distinct #[#[← grindWith rules], (← growthFacts view).push (← grindWith (rules ++ countingFor view))]
+  return grinds.map onCase ++ if view.target.eq?.isSome then #[same] else #[]
 
 /-- Give a stuck case to `grind`, and split it where it plainly asks for that. -/
 @[emot_rule] def settle : Rule where

@@ -1,5 +1,6 @@
 import Emot.Premise.Select
 import Emot.Prove.Rules.Instances
+import Emot.Prove.Rules.Logic
 import Emot.Prove.Rules.Stated
 /- Rules that use the chosen premises: backwards, forwards, as rewrites, and as hints for automation. -/
 namespace Emot.Prove
@@ -31,7 +32,6 @@ def Path.turnable (path : Path) : Bool := !path.rules.any [byEquations.name, byS
 def premiseRule (name : String) (priority : Nat) (moves : View → Array Name → ProveM (Array Move)) : Rule where
   name; priority
   stages := [.informed]
-  limit := 2
   moves view := do
     let premises ← view.premises
     if premises.isEmpty then return #[]
@@ -51,12 +51,11 @@ are mostly about code that must be unfolded first.
     let stated := view.path.stage == .stated
     if alone && (← topicsOf view.all).all (inProject env) then return #[]
     if !stated && (view.target.isForall || view.target.and?.isSome) then return #[]
+    let known ← view.isWellKnown
     let code := alone && !(← scene).definitions.isEmpty
-    let cost := (if code then 14 else 0) + if stated then 1 else if view.path.stage == .stuck then 4 + view.path.toll else 12
-    let patience := (← limits).patience / if stated then 1 else 4
+    let cost := (if code then 14 else 0) + if stated then (if known then 0 else 1) else if view.path.stage == .stuck then 4 + view.path.toll else 12
+    let patience := (← limits).patience * (if !stated then 1 else if alone then 4 else 16) / 4
     return #[({ cost, patience } : Move).into .informed]
-
-def afresh (move : Move) : Move := { move with path := fun _ path => { path with stage := .stated, ground := false } }
 
 /-- What a step with a premise costs more if that is a library's, of which there are many that fit and few that help. -/
 def strangeness (name : Name) : CoreM Nat := return if inProject (← getEnv) name then 0 else 16
@@ -69,7 +68,7 @@ def strangeness (name : Name) : CoreM Nat := return if inProject (← getEnv) na
     let cited ← cite name
     Array.map (name, ·) <$> withTheorem name fun _ _ conclusion => do
       -- The best premises may also fit up to unfolding.
-      let fits (pattern e : Expr) := if rank < limits.several then withoutModifyingMCtx (isDefEq pattern e) else
+      let fits (pattern e : Expr) := if rank < limits.facts / 2 then withoutModifyingMCtx (isDefEq pattern e) else
         pure (!pattern.getAppFn.isMVar) <&&> fits pattern e
       if ← fits conclusion target then return #[#[← `(tactic| apply $cited)]]
       if ← mirrored.toArray.anyM (fits conclusion) then return #[#[← `(tactic| symm), ← `(tactic| apply $cited)]]
@@ -78,18 +77,51 @@ def strangeness (name : Name) : CoreM Nat := return if inProject (← getEnv) na
       if ← fits right target then return #[#[← `(tactic| apply ($cited ..).1)]]
       return #[]
   let uses := firstFew (2 * limits.several) uses
-  let finished ← uses.mapM fun (_, use) => return use.pop.push (← `(tactic| $(use.back!) <;> assumption))
+  let finished ← uses.flatMapM fun (_, use) => return #[use, use.pop.push (← `(tactic| $(use.back!) <;> assumption))]
   let composed ← `(tactic| solve_by_elim (maxDepth := 4) [$[$(← (firstFew limits.several premises).mapM (cite ·)):ident],*])
   let quick (tactics : Array Tac) : Move := { tactics, closes := true, unhurried := true, heartbeats := (·.glance) }
   return finished.map quick ++ #[{ quick #[composed] with cost := 3 }] ++
     (← (firstFew limits.few uses).mapIdxM fun i (name, tactics) =>
-      return afresh { tactics, guesses := true, cost := 4 + i + (← strangeness name) })
+      return { tactics, guesses := true, cost := 3 + i + (← strangeness name) })
 
 /-- The project's definitions that the goal itself mentions, which automation can unfold without end or harm. -/
 def View.unfoldings (view : View) : ProveM (Array Name) := do
   (← view.all.getUsedConstants.filterM (isOwn ·)).filterM fun name => do
     let type := (← getConstInfo name).type.getForallBody
     return !(← recursionOf name).endless && (!type.isSort || type.isProp)
+
+/-- Introduce what the goal assumes, so that premises can be fitted to it. -/
+@[emot_rule] def assume : Rule where
+  name := "assume"
+  stages := [.informed]
+  priority := 93
+  limit := 8
+  allowed := (·.turnable)
+  moves view := do
+    let solved := view.hypotheses.filter fun (_, p) => p.eq?.any fun (_, a, b) => a.isFVar && !has b a || b.isFVar && !has a b
+    let ways := #[(← introduction view.target).toArray, ← destructuring view] ++
+      (← solved.mapM fun (name, _) => return #[← `(tactic| subst $name:ident)])
+    return (ways.filter (!·.isEmpty)).map (.light · true)
+
+/-- Take one step into the goal, and choose the premises again. With none, it may simply be over. -/
+@[emot_rule] def stepIn : Rule where
+  name := "step-in"
+  stages := [.informed]
+  priority := 91
+  limit := 4
+  allowed := (·.turnable)
+  moves view := do
+    let (definitions, target) := (← view.unfoldings, view.target)
+    let easy := #[← `(tactic| rfl), ← `(tactic| assumption), ← `(tactic| omega), ← simpAllWith #[], ← grindWith #[]].map fun tactic =>
+      { tactics := #[tactic], closes := true, unhurried := true, heartbeats := (·.glance / 2) : Move }
+    if (← projectFacts).isEmpty then return easy
+    let wanted := [(target.iff?.isSome || target.and?.isSome, 2, ← `(tactic| constructor)),
+      (!definitions.isEmpty, 2, ← simpAllWith definitions), (true, 4, ← simpAllWith #[]),
+      ((← branching? target).isSome, 3, ← splitAt none), (target.eq?.isSome, 5, ← `(tactic| ext))]
+    let singles ← if definitions.size < 2 then pure #[] else (firstFew (← limits).few definitions).mapM fun name =>
+      return (5, ← `(tactic| simp only [$(← cite name):ident] at *))
+    let steps := (wanted.toArray.filter (·.1)).map (·.2) ++ singles
+    return easy ++ steps.map fun (cost, tactic) => { Move.light #[tactic] with cost }
 
 /-- Whether `simp` can rewrite with a premise and come to an end. -/
 def isSafeRewrite (name : Name) : ProveM Bool := remembered (hash (name, "simp")) do
@@ -123,32 +155,39 @@ def hintFor (name : Name) : MetaM (Option (TSyntax ``grindParam)) := do
       let own ← own.mapM fun name => do `(grindParam| $(← cite name):ident)
       let items := own ++ firstFew most hints
       `(tactic| grind [$items,*])
-    return simps.map (line cost) ++ grinds.map (line (cost + 1))
+    return simps.map (line cost) ++ grinds.map fun grind => { line (cost + 1) grind with heartbeats := (·.perCase) }
   -- One rewrite can undo another, so the best are also tried one at a time.
   let singles ← (firstFew limits.several rewrites).mapM fun name => simpWith (definitions.push name)
-  return (← sized 0 limits.few) ++ (← sized 1 (limits.several + 3)) ++ singles.map (line 2) ++ (← sized 4 limits.facts)
+  return (← sized 0 limits.few) ++ (← sized 2 (limits.several + 3)) ++ singles.map (line 3) ++ (← sized 6 limits.facts)
 
 /-- The uses of a premise that a hypothesis or a term of the goal fixes. -/
 def instancesOf (view : View) (name : Name) : MetaM (Array Expr) := withTheorem name fun head xs conclusion => do
   let assumptions ← xs.filterM (isProof ·)
   let proofs ← view.hypotheses.mapM (getFVarFromUserName ·.1.getId)
-  let complete : MetaM (Option Expr) := do
+  let complete (filling : Bool) : MetaM (Option Expr) := do
     for x in xs do
       if ← x.mvarId!.isAssigned then continue
       if (← isClass? (← inferType x)).isSome then
         if let .some found ← trySynthInstance (← inferType x) then discard (isDefEq x found)
       else if ← pure (!(← instantiateMVars (← inferType x)).hasExprMVar || assumptions.any (· != x)) <&&> isProof x then
         discard <| proofs.anyM fun h => withReducibleAndInstances (isDefEq x h)
+      else if filling && !(← instantiateMVars (← inferType x)).hasMVar then
+        if let some value ← attempt (blank (← typeOf x)) then discard (isDefEq x value)
     let known := (← xs.mapM instantiateMVars).takeWhile (!·.hasMVar)
     let use ← instantiateMVars (mkAppN head known)
     return if use.hasMVar || !(← (xs.extract known.size).allM (isProof ·)) then none else some use
-  let fixing (pattern e : Expr) := withoutModifyingMCtx do
-    if ← withReducibleAndInstances (isDefEq pattern e) then complete else pure none
+  let fixing (filling : Bool) (pattern e : Expr) := withoutModifyingMCtx do
+    if ← withReducibleAndInstances (isDefEq pattern e) then complete filling else pure none
   let values ← xs.filterM fun x => return !(← isType x) && (← isClass? (← inferType x)).isNone
-  let byTerms ← (← triggers values conclusion).flatMapM fun pattern =>
-    (view.parts.filter (·.getAppFn.constName? == pattern.getAppFn.constName?)).filterMapM (fixing pattern)
+  let env ← getEnv
+  let byPatterns (filling : Bool) (patterns : Array Expr) := patterns.flatMapM fun pattern =>
+    (view.parts.filter (·.getAppFn.constName? == pattern.getAppFn.constName?)).filterMapM (fixing filling pattern)
+  let mut byTerms ← byPatterns false (← triggers values conclusion)
+  -- A call of one of the project's functions may fix only some variables. The others get their plainest values.
+  if byTerms.isEmpty then
+    byTerms ← byPatterns true ((← values.flatMapM (triggers #[·] conclusion)).filter (·.getAppFn.constName?.any (inProject env)))
   let byHypotheses ← assumptions.flatMapM fun x => do
-    if (← inferType x).getAppFn.isMVar then pure #[] else proofs.filterMapM (fixing x)
+    if (← inferType x).getAppFn.isMVar then pure #[] else proofs.filterMapM (fixing false x)
   return firstFew 3 (distinct (byHypotheses ++ byTerms))
 
 /-- State the premises at the goal's hypotheses and terms. -/
@@ -163,7 +202,7 @@ def instancesOf (view : View) (name : Name) : MetaM (Array Expr) := withTheorem 
   let line (cost : Nat) (tactics : Array Tac) : Move := { tactics, cost, closes := true, heartbeats := (·.light) }
   let singles ← (firstFew limits.few uses).mapM fun use => do
     return line 1 #[← `(tactic| simpa [$[$(← definitions.mapM (cite ·)):ident],*] using $(← quoted use))]
-  return singles ++ #[line 2 (facts.push (← grindWith definitions)), line 3 (facts.push (← simpAllWith definitions))]
+  return singles ++ #[line 1 (facts.push (← grindWith definitions)), line 3 (facts.push (← simpAllWith definitions))]
 
 /-- Rewrite the target once with a premise, in either direction, and look again. -/
 @[emot_rule] def rewriteOnce : Rule := premiseRule "rewrite-once" 70 fun view premises => do
@@ -176,6 +215,6 @@ def instancesOf (view : View) (name : Name) : MetaM (Array Expr) := withTheorem 
         pure (pattern.getAppFn.isConst && pattern.hasMVar && !(← isConstructed pattern)) <&&> (·.hasLooseBVars) <$> kabstract view.target pattern
       (#[(left, ← `(tactic| rw [$cited:ident])), (right, ← `(tactic| rw [← $cited:ident]))].filterM (occurs ·.1)) <&> (·.map (·.2))
   (firstFew (limits.few + 1) rewrites).mapIdxM fun i (name, tactic) =>
-    return afresh { Move.light #[tactic] with cost := 5 + 2 * i + (← strangeness name) }
+    return { Move.light #[tactic] with cost := 5 + 2 * i + (← strangeness name) }
 
 end Emot.Prove

@@ -75,7 +75,8 @@ def View.simpRules (view : View) : ProveM (Array Name) := do
 
 def View.grindRules (view : View) : ProveM (Array Name) := do
   let definitions ← (← view.unfolded).filterM (not <$> isReducible ·)
-  return (definitions ++ (← scene).predicates ++ ((← get).lemmas.filter (·.triggers)).map (·.name)).filter (← view.relevant).contains
+  let env ← getEnv
+  return (definitions ++ (← scene).predicates.filter (!isClass env ·) ++ ((← get).lemmas.filter (·.triggers)).map (·.name)).filter (← view.relevant).contains
 
 /--
 A recursive function rewrites by its equations alone. `simp [f]` also unfolds it into a `match` that is stuck, which

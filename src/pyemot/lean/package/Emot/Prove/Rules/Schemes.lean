@@ -27,8 +27,12 @@ def generalized (calls : Array Call) (kept : Array Expr) : GuessM (Option (Array
     if call.recursion.descending.contains i && kept.any (has argument) then none else some argument
   let types ← kept.mapM (inferType ·)
   -- So may the rules of a predicate change what another hypothesis applies it to.
-  let related ← (← (← locals).2.mapM (statementOf ·)).filterM fun p => return (← ownPredicate? p).isSome
-  let changing := changing ++ related
+  let hypotheses ← (← locals).2.mapM (statementOf ·)
+  let related ← hypotheses.filterM fun p => return (← ownPredicate? p).isSome
+  -- What a call is said to give changes with the call.
+  let results := hypotheses.filterMap fun p => p.eq?.bind fun (_, a, b) =>
+    if calls.any (·.term == a) && !calls.any (·.term.occurs b) then some b else none
+  let changing := changing ++ related ++ results
   let variables ← (← locals).1.filterM fun x =>
     return !kept.contains x && changing.any (has · x) && !types.any (has · x) && !(← x.fvarId!.isLetVar)
   if variables.isEmpty then return none

@@ -7,6 +7,7 @@ set_option hygiene false
 /-- Whether a hypothesis applies one of the project's inductive predicates to a constructor. -/
 def isInvertible (p : Expr) : MetaM Bool := do
   let some info ← ownPredicate? p | return false
+  if isClass (← getEnv) info.name then return false
   pure (info.numIndices == 0 && !info.isRec) <||> (p.getAppArgs.extract info.numParams p.getAppNumArgs).anyM isConstructed
 
 /-- The variables that stop `e` from reducing to constructors, innermost on its path of evaluation. -/

@@ -14,7 +14,12 @@ def firstCases (view : View) : SearchM (Array Tac) := do
     lambdaTelescope (← getConstInfo name).value! fun xs body => pure (xs.size == call.getAppNumArgs) <&&> isMatcherApp body
   (firstFew (← limits).couple calls).mapM fun call => do `(tactic| fun_cases $(← quoted call))
 
-def View.isInductive (view : View) : ProveM Bool := return !view.recursive.isEmpty || !(← scene).predicates.isEmpty
+def View.isInductive (view : View) : ProveM Bool := do
+  let env ← getEnv
+  return !view.recursive.isEmpty || (← scene).predicates.any (!isClass env ·)
+
+/-- Whether the project's theorems say so much of the goal's functions that their definitions are the second choice. -/
+def View.isWellKnown (view : View) : SearchM Bool := return view.theorems.size > (← limits).few
 
 /-- Whether the goal's recursion all goes by cases on constructors, as opposed to counting up to a bound. -/
 def View.isAlgebraic (view : View) : ProveM Bool :=
@@ -51,7 +56,8 @@ Definitions that theorems speak of stay folded at first.
   priority := 50
   moves view := do
     let (algebraic, inductive_) := (← view.isAlgebraic, ← view.isInductive)
-    let cost := if algebraic then 0 else if inductive_ then 2 else 7
+    let known ← view.isWellKnown
+    let cost := if !inductive_ then 7 else if known then 4 else if algebraic then 0 else 2
     return #[({ cost, patience := some ((← limits).patience * if cost == 0 then 2 else 1) } : Move).into .claim]
 
 /-- Follow the goal's shape. -/
@@ -61,7 +67,8 @@ Definitions that theorems speak of stay folded at first.
   priority := 40
   moves view := do
     let (algebraic, inductive_) := (← view.isAlgebraic, ← view.isInductive)
-    let cost := if algebraic then 8 else if inductive_ then 3 else 0
+    let known ← view.isWellKnown
+    let cost := if algebraic then 8 else if inductive_ || known then 3 else 0
     return #[({ cost, patience := some (2 * (← limits).patience) } : Move).into .shaped]
 
 end Emot.Prove

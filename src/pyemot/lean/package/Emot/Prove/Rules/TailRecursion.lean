@@ -52,6 +52,16 @@ def withSeenPart {α} (loop : Guess.Loop) (clauses : Array Expr) (k : Array Expr
       k #[seen] (#[split] ++ restated.filter fun clause => !clause.eq?.any fun (_, a, b) => a == b)
   k #[] clauses
 
+/-- Run `k` on a call that has the `fixed` arguments, and a new variable for each other. -/
+def withChanging {α} (call : Expr) (fixed : List (Option Expr)) (k : Expr → ProveM α) : ProveM α := do
+  match fixed with
+  | [] => k call
+  | some argument :: rest => withChanging (call.app argument) rest k
+  | none :: rest =>
+    let type ← whnfForall (← inferType call)
+    let stem := if type.bindingName!.hasMacroScopes then "x" else toString type.bindingName!
+    withLocalDeclD (.mkSimple (← freshName stem)) type.bindingDomain! fun x => withChanging (call.app x) rest k
+
 /-- Generalise the goal from one call of a loop to every state that satisfies an invariant. -/
 def byTailInvariant (view : View) (call : Expr) : ProveM (Array Move) := do
   let name := call.getAppFn.constName!
@@ -59,30 +69,35 @@ def byTailInvariant (view : View) (call : Expr) : ProveM (Array Move) := do
   let unfolded := (← unfolding name).instantiateLevelParams levels call.getAppFn.constLevels!
   let equation ← inline unfolded fun _ => pure false
   let fixed ← forallTelescope equation fun xs e => return (Array.range xs.size).map (isFixed name xs e.appArg!)
-  withParameters name fun xs => do
-    let positions ← (Array.range xs.size).filterM fun i => return !fixed[i]! && !(← isProof xs[i]!)
-    let state := positions.map (xs[·]!)
-    let arguments := (Array.range xs.size).map fun i => if positions.contains i then xs[i]! else call.getArg! i
-    let (general, body) := (mkAppN call.getAppFn arguments, (← instantiateForall equation arguments).appArg!)
+  withChanging call.getAppFn (fixed.zipIdx.map fun (same, i) => if same then call.getAppArgs[i]? else none).toList fun general => do
+    let arguments := general.getAppArgs
+    let changing := (Array.range arguments.size).filter (!fixed[·]!)
+    let positions ← changing.filterM (not <$> isProof arguments[·]!)
+    let (state, bound) := (positions.map (arguments[·]!), changing.map (arguments[·]!))
+    -- Tests need no proofs, and the invariant is stated under those that the loop carries.
+    let proofs := bound.filter (!state.contains ·)
+    let erased ← proofs.mapM fun h => return mkApp (mkConst ``lcProof) (← inferType h)
+    let body := (← instantiateForall equation arguments).appArg!.replaceFVars proofs erased
+    let claim := subst view.target call general
     let type ← typeOf call
     let results := (← returned name body) ++ (← state.filterMapM (convert? type ·))
     let loop : Guess.Loop := {
       state, initial := positions.map (call.getArg! ·), progress := .unknown
       next := ← nextArguments name positions (← inferType (← tuple state)) body
-      claim := subst view.target call general
+      claim := claim.replaceFVars proofs erased
       endings := if results.isEmpty then #[view.target] else (distinct results).map (subst view.target call) }
     let invariants ← infer loop (view.variables.filter (has view.all)) (view.hypotheses.map (·.2))
     let key ← newName "invariant"
     -- The induction hypothesis has `if h : c` where an argument has `if c`.
     let chooses := (body.find? fun e => e.isAppOf name && e.getAppArgs.any (recurs ``ite)).isSome
     let (plain, hole, empty) := (← `(tactic| all_goals try simp only [dite_eq_ite] at *), ← `(_), ← `([]))
-    let start := #[← introducing state, ← `(tactic| fun_induction $(← quoted general) <;> intros)] ++
+    let start := #[← introducing bound, ← `(tactic| fun_induction $(← quoted general) <;> intros)] ++
       if chooses then #[plain] else #[]
     let plainest := invariants.insertionSort fun a b => termSize (conjoin a) < termSize (conjoin b)
     (firstFew (← limits).couple (distinct (firstFew 1 plainest ++ invariants))).mapM (withSeenPart loop · fun seen clauses => do
-      let first : Array Term := if seen.isEmpty then #[] else (Array.replicate state.size hole).push empty
+      let first : Array Term := if seen.isEmpty then #[] else (Array.replicate bound.size hole).push empty
       let sequel ← `(tactic| apply $(Syntax.mkApp key first) <;> clear $key:ident)
-      claimByInduction key (← mkForallFVars (state ++ seen) (← mkArrowN clauses loop.claim)) start #[#[sequel]])
+      claimByInduction key (← mkForallFVars (bound ++ seen) (← mkArrowN clauses claim)) start #[#[sequel]])
 
 /-- Infer the invariant of a tail-recursive function. -/
 @[emot_rule] def tailInvariant : Rule where

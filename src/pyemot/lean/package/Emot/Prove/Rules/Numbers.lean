@@ -1,0 +1,65 @@
+import Emot.Prove.Rules.Automation
+/- Rules for claims about numbers: induction from a bound or in steps, and what bounds say of products. -/
+namespace Emot.Prove
+open Lean Meta Guess
+set_option hygiene false
+
+/-- The two sides of a hypothesis `a ≤ b` on natural numbers, or of `a < b` as `a + 1 ≤ b`. -/
+def lowerBound? (p : Expr) : MetaM (Option (Expr × Expr)) := do
+  unless [``LE.le, ``LT.lt, ``GE.ge, ``GT.gt, ``Nat.le].any p.isAppOf do return none
+  return (← whnfD p).app2? ``Nat.le
+
+/-- Induction from a lower bound of a number that stands in an exponent or under a recursive function. -/
+@[emot_rule] def fromBound : Rule where
+  name := "from-bound"
+  cost := 10
+  priority := 165
+  allowed := outsideInduction
+  moves view := do
+    let growing := (subterms view.target).filterMap (fun e => if e.isAppOfArity ``HPow.hPow 6 then some e.appArg! else none) ++
+      (← recursiveCalls view.target)
+    view.hypotheses.filterMapM fun (name, p) => do
+      let some (low, n) ← lowerBound? p | return none
+      unless n.isFVar && !has low n && growing.any (has · n) do return none
+      return (Move.of (← `(tactic| induction $name:ident))).inducting
+
+/-- Multiply each bound of a factor by the other factor. `grind` takes a product of variables for an unknown. -/
+@[emot_rule] def boundProducts : Rule where
+  name := "products"
+  cost := 10
+  priority := 138
+  moves view := do
+    let products ← view.parts.filterM fun e => pure (e.isAppOfArity ``HMul.hMul 6 && e.appFn!.appArg!.hasFVar && e.appArg!.hasFVar) <&&>
+      return (← typeOf e) == natType
+    let factors := distinct (products.flatMap fun e => #[(e.appFn!.appArg!, e.appArg!), (e.appArg!, e.appFn!.appArg!)])
+    let facts ← view.hypotheses.flatMapM fun (name, p) => do
+      let some (low, high) ← lowerBound? p | return #[]
+      let others := (factors.filter fun (factor, _) => factor == high || factor == low).map (·.2)
+      others.mapM fun other => do stating (← `(Nat.mul_le_mul_right $(← quoted other) $name))
+    if facts.isEmpty then return #[]
+    return #[.closing ((firstFew (← limits).several (distinct facts)).push (← view.grind))]
+
+/-- Induction in the steps by which a predicate's rules, or a function's equations, go from a number to a larger one. -/
+@[emot_rule] def inSteps : Rule where
+  name := "in-steps"
+  stages := [.claim]
+  cost := 3
+  priority := 90
+  moves view := do
+    let rules ← (← scene).predicates.flatMapM fun name => return (← getConstInfoInduct name).ctors.toArray
+    let equations ← view.recursive.flatMapM fun name => return (← getEqnsFor? name).getD #[]
+    let patterns ← (rules ++ equations).flatMapM fun name => do
+      let conclusion := (← getConstInfo name).type.getForallBody
+      return (conclusion.eq?.elim conclusion (·.2.1)).getAppArgs
+    let rec offset : Expr → Nat
+      | .app (.const ``Nat.succ _) e => offset e + 1
+      | e => if e.isAppOfArity ``HAdd.hAdd 6 then e.appArg!.nat?.getD 0 else 0
+    let step := patterns.foldl (max · <| offset ·) 0
+    unless 1 < step && step ≤ (← limits).several do return #[]
+    (firstFew (← limits).couple ((← view.ofType natType).filter (has view.target))).mapM fun x => do
+      let n ← localName x
+      let cases := (Array.replicate step (← `(rcasesPat| _))).push (← `(rcasesPat| $n:ident))
+      let start := #[← `(tactic| induction $n:ident using Nat.strongRecOn), ← `(tactic| rename_i $n:ident $(← newName "ih"):ident)]
+      return (Move.inducting { tactics := start.push (← `(tactic| rcases $n:ident with $cases|*)) }).into .case
+
+end Emot.Prove
