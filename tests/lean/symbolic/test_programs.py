@@ -25,6 +25,7 @@ PROGRAMS = Path(__file__).parents[1] / "data/programs"
         ("decode", "| [1, value] =>"),
         ("padding", "16 - len % 16"),
         ("seats", ".ok ⟨free - wanted"),
+        ("shared_start", "shared rest rest1"),
         ("lookup", "if x < k then l.contains x else"),
         ("by_equations", "| n + 1, k => if k % 2 = 0 then"),
         ("by_examples", "| Switch.off, Switch.off => .off"),

@@ -195,7 +195,8 @@ def _unfinished(graph: Graph, cut_short: str) -> ProofResult:
     reason = (false or loose or left)[-1 if graph.task.code_holes else 0].reason
     if len(graph.units) > 1 or len(graph.goals) > sum(len(unit.goals) for unit in graph.units):
         count = f"{len(graph.goals) - len(left)} of {len(graph.goals)} goals are verified."
-        reason = " ".join([count, *(goal.reason for goal in (*false, *loose))])
+        reasons = [goal.reason for goal in (*false, *loose)]
+        reason = ("\n" if any("\n" in each for each in reasons) else " ").join([count, *reasons])
     if status == "timeout" and cut_short:
         reason = reason.replace(_WHY["timeout"], cut_short)
     code = [_code_alone(graph.view(unit), unit.best_code) for unit in graph.units if unit.best_code and not unit.kept]

@@ -48,13 +48,23 @@ def withResults (body : Body) (results calls : Array Expr) : MetaM Body := do
     return lines (lets.push (← body.write (outer ++ inlined)))
   return { body with write, uses := body.uses ++ used.flatMap fun (_, call) => (collectFVars {} call).fvarIds }
 
-/-- The job's call on a part of one input, with a gap for each proof that rests on that input. -/
-def callOn (job : Job) (subject part : Expr) (beside : Option Expr) : MetaM Expr :=
+/-- The job's call on `parts` in place of some inputs, with a gap for each proof that rests on those. -/
+def callOn (job : Job) (subjects parts : Array Expr) : MetaM Expr :=
   mkAppN job.call.getAppFn <$> job.parameters.mapM fun x => do
     let type ← inferType x
-    let changed (e : Expr) := do beside.elim (pure e) fun list => e.replaceFVar list <$> mkAppM ``List.tail #[list]
-    let new ← changed (type.replaceFVar subject part)
-    if x == subject then pure part else if new != type && (← isProp type) then gap new else changed x
+    if subjects.any (has type) && (← isProp type) then gap (type.replaceFVars subjects parts)
+    else pure (x.replaceFVars subjects parts)
+
+/-- A match on the `other` list, of which only the arm for a longer one has the recursion's `results`. -/
+def inStep (g : Grammar) (place : Place) (rows : Array Row) (other : Expr) (results : Array Expr)
+    (calls : Expr → MetaM (Array Expr)) (hard : Bool) : SearchM (Option Body) := do
+  let (type, value) := (← typeOf other, ← g.tester.program place.variables other)
+  let arms ← OptionT.run <| #[0, 1].mapM fun tag => OptionT.mk <| withNamedFields type tag fun fields => do
+    let own := rows.filterMap fun row => ((view (value row)).filter (·.1 == tag)).map (row ++ ·.2)
+    let values := place.values.filter fun e => !has e other && (tag == 1 || !results.any (has e))
+    (← g.solve (← { place with values }.inside other fields) own 0 hard).mapM fun body => do
+      (← fields.back?.elim (pure body) fun rest => do withResults body results (← calls rest)).arm type tag fields
+  arms.mapM (Body.matching other value ·)
 
 /-- The arm for one constructor. -/
 def arm (s : Scheme) (job : Job) (tag : Nat) (rows : Array Row) (hard : Bool) : SearchM (Option Body) := do
@@ -71,11 +81,14 @@ def arm (s : Scheme) (job : Job) (tag : Nat) (rows : Array Row) (hard : Bool) : 
       let values := distinct ((← results.flatMapM (withParts ·)) ++ place.values.filter isKept)
       let whole := { s.grammar with atoms := s.grammar.atoms.filter isKept }
       let grammar ← if hard then pure whole else whole.frugal
+      if let (some other, false) := (s.beside.map (p.inputs[·]!), parts.isEmpty) then
+        let calls (rest : Expr) := parts.mapM fun part => callOn job #[subject, other] #[part, rest]
+        return ← (← inStep grammar { place with values } rows other results calls hard).mapM (·.arm type tag fields)
       -- What is given of the input may tell which of its parts matters, so that one call is enough.
       let sparing ← if hard || results.size < 2 || !p.pre.any (has · subject) then pure none else
         grammar.learn rows (grammar.flat { place with values, dear := results } · #[limits.sizes[0]!] #[1, limits.branches])
       let some body ← sparing.elim (grammar.solve { place with values } rows 1 hard) (pure ∘ some) | return none
-      let calls ← parts.mapM (callOn job subject · (s.beside.map (p.inputs[·]!)))
+      let calls ← parts.mapM (callOn job #[subject] #[·])
       some <$> (← withResults body results calls).arm type tag fields
 
 def solve (s : Scheme) (job : Job) (rows : Array Row) (hard : Bool) : SearchM (Option Body) := do
@@ -139,7 +152,12 @@ def plansFor (job : Job) (isRecursive : Bool) : SearchM (Array String) := do
   let bounds ← words.mapM fun x => do
     return s!"have := {← nameOf x}.{if (← typeOf x).isAppOf ``BitVec then "isLt" else "toNat_lt"}"
   let bounded := if words.isEmpty then #[] else #[lines (bounds.push s!"{start} <;> simp_all{supplied known} <;> grind")]
-  return (distinct closers).map (s!"{start} <;> {·}") ++ bounded
+  -- A list that the spec speaks of for all its values goes down with the recursion.
+  let following := (conjuncts post).filterMap fun clause => do
+    let .forallE list type _ _ := clause | none
+    guard (isRecursive && (listOf? type).isSome)
+    return s!"{start} generalizing {list} <;> cases {list} <;> grind{supplied known}"
+  return following ++ (distinct closers).map (s!"{start} <;> {·}") ++ bounded
 
 /-- The plainest program for the examples. `complete` adds those that a recursion leads to. -/
 def fromExamples (job : Job) (g : Grammar) (rows : Array Row) (complete : Scheme → Array Row → Array Row) :
