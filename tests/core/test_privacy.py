@@ -98,11 +98,12 @@ def test_lean_code_stays_in_its_project(memory):
         (Scope((HOSTED,), "/a"), False, True),
         (Scope((HOSTED,), "/b"), True, True),
         (Scope((HOSTED,), "/b"), False, False),
+        (Scope((HOSTED,), ""), False, False),
         (Scope((HOSTED,), "/b", sees_result=True), True, False),
     ],
 )
 def test_another_projects_solution_is_reused_only_where_no_endpoint_will_read_it(memory, scope, ends_task, is_reused):
-    memory.apply(Lesson("lean", learned=[PROOF], scope=Scope((), "/a")))
+    memory.apply(Lesson("lean", learned=[PROOF], scope=Scope((), scope.project and "/a")))
     assert bool(memory.within(scope).for_reuse(ends_task=ends_task).lookup("lean", "shape")) == is_reused
 
 

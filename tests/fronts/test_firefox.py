@@ -62,7 +62,7 @@ def test_asking_proving_and_the_memory(firefox, key):
         assert page.shows(".schemas", "pens")
         if not key:
             page.find("nav [href='#prove']").click()
-            page.find("#task-editor .cm-content").send_keys("theorem grows (n : \\N) : n \\le n + 1 := by sorry")
-            assert page.shows("#task-editor", "(n : ℕ) : n ≤ n + 1")
+            page.find("#task-editor .cm-content").send_keys("theorem grows (n : Nat) : n \\leq n + 1 := by sorry")
+            assert page.shows("#task-editor", "(n : Nat) : n ≤ n + 1")
             page.find("#prove-view .start").click()
             assert page.shows("#prove-view .overall", "Lean accepts the whole file")

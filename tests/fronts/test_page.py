@@ -302,9 +302,14 @@ def test_errors_stand_at_their_lines_and_a_solution_is_found_by_name_after_a_res
     page.get_by_label("Lean task").fill("")
     press(page, "Use an example")
     page.get_by_text("Description and tests").click()
-    page.get_by_label("Tests, as").fill("\n#guard 1 = 1\n#guard larger 1 2 = 2")
+    page.get_by_label("Tests, as").fill("#guard smaller 1 2 = ")
+    assert "There is an error in the tests" in prove(page).inner_text() and marks(page, "tests") == {1: "error"}
+    page.get_by_label("Tests, as").fill("#guard smaller 1 2 = 2")
+    assert "The spec and a test contradict each other" in prove(page, seconds=3).inner_text()
+    page.get_by_label("Tests, as").press("Control+a")
+    page.keyboard.type("\n#guard 1 = 1\n#guard larger 1 2 = 2")
     page.get_by_text("Description and tests").click()
-    assert "The tests do not fit this task" in prove(page).inner_text()
+    assert "The tests use a name that this task does not have" in prove(page).inner_text()
     assert (marks(page, "task"), marks(page, "tests")) == ({}, {3: "error"})
     assert page.get_by_label("Tests, as").is_visible()
 

@@ -40,7 +40,9 @@ class _Job:
     def doing(self) -> str:
         if self.budget is None:
             return "Waiting for other calls to finish"
-        return _PREPARING if self.budget.is_paused or not self.steps else TITLES.get(self.steps[-1].name, "Working")
+        if self.budget.is_paused or not self.steps:
+            return _PREPARING
+        return f"Working. The last step: {TITLES.get(name := self.steps[-1].name, name)}"
 
 
 class Calls:

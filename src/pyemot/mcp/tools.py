@@ -169,7 +169,7 @@ class Tools:
                 limit.check()
                 name = Path(result.id).relative_to(top) if Path(result.id).is_relative_to(top) else result.id
                 results.append(replace(result, id=str(name)))
-            offences = [offence for result in results for offence in result.offences()]
+            offences = [offence for result in _without_echoes(results) for offence in result.offences()]
             more = len(offences) - _MOST_OFFENCES
             return {
                 "status": "verified" if all(result.verified for result in results) else "rejected",
@@ -270,6 +270,12 @@ def _checked(query: str, longest: int) -> str:
     if not 0 < len(query.strip()) <= longest:
         raise InputError(f"A query has from 1 to {longest:,} characters.")
     return query
+
+
+def _without_echoes(results: list[auditing.Audit]) -> list[auditing.Audit]:
+    """A file whose import fails repeats Lake's whole log, though that import's own errors are listed."""
+    has_errors = any(result.errors for result in results)
+    return [replace(each, reason=each.reason.partition("\n")[0]) for each in results] if has_errors else results
 
 
 def _audited(workspace: Workspace, path: str) -> Path:

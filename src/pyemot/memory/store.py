@@ -57,12 +57,12 @@ class Memory:
     def for_reuse(self, *, ends_task: bool) -> "Memory":
         """For `lookup` of Lean solutions that are only checked. One that passes becomes part of the user's file.
 
-        If an endpoint may go on to read that file, they come from the project alone.
+        If an endpoint may go on to read that file, they come from the same Lake project, unless it has seen them.
         """
         if not self.scope.endpoints or (ends_task and not self.scope.sees_result):
             return self.unshown
         view = self.within(self.scope)
-        view._any_endpoint = True
+        view._any_endpoint = bool(self.scope.project)
         return view
 
     @property

@@ -13,6 +13,7 @@ from pyemot.lean.tasks.task import Submission
 
 _SECONDS = 60.0
 _SHOWN = 3
+_NOTHING = "example : True := trivial"  # the place at the end of the file cannot stay empty
 _FAULTS = {"excluded": "Its precondition excludes the example", "rejected": "It rejects the example"}
 _DOUBTS = {
     "doubted": "A sampled quantifier suggests that it rejects the example",
@@ -28,7 +29,7 @@ def vet(wish: Wish, checker: Checker, host: Host, conditions: str = "") -> SpecR
     names = [f"spec_example_{number}" for number, _ in enumerate(wish.examples, 1)]
     claims = (lexer.rename(example, {"lcProof": "sorry"}) for example in wish.examples)
     examples = [f"def {name} : Prop :=\n  ({lexer.shift(claim, 3)})" for name, claim in zip(names, claims, strict=True)]
-    draft = checker.draft(Submission(lemmas="\n\n".join([spec, *examples])))
+    draft = checker.draft(Submission(lemmas="\n\n".join([spec, *examples]) or _NOTHING))
     if not draft.passed:
         return SpecResult(
             task.id, "timeout" if draft.stage == "timeout" else "invalid", spec, None, (explained(draft),)

@@ -10,6 +10,9 @@ const view = document.querySelector("#prove-view");
 const form = view.querySelector("form");
 const extras = form.querySelector(".extras");
 const editors = { task: editor(form.elements.task), tests: editor(form.elements.tests) };
+const UNKNOWN = /^unknown (identifier|constant)/i;
+const STRAY = "The tests use a name that this task does not have. Are they left from another one?";
+const FAULTY = "There is an error in the tests.";
 const ERROR = /\nLine (\d+)(?: \(`.*?`\))?: /;
 
 function showExtras() {
@@ -23,7 +26,8 @@ function showExtras() {
 function place(line, { task, tests }) {
   const inTests = line - task.split("\n").length;
   if (inTests <= 0 || !tests.trim()) return { field: "task", line: Math.min(line, task.split("\n").length) };
-  return { field: "tests", line: inTests + tests.match(/^\s*/)[0].split("\n").length - 1 };
+  const skipped = tests.match(/^\s*/)[0].split("\n").length - 1;
+  return { field: "tests", line: Math.min(inTests + skipped, tests.trimEnd().split("\n").length) };
 }
 
 function faultView(record, request) {
@@ -39,7 +43,7 @@ function faultView(record, request) {
   const isTestsOnly = blamesTests && errors.every((error) => error.field === "tests");
   return element(
     "div", "card",
-    verdict("invalid", isTestsOnly ? "The tests do not fit this task. Are they left from another one?" : reason),
+    verdict("invalid", isTestsOnly ? (errors.every(({ text }) => UNKNOWN.test(text)) ? STRAY : FAULTY) : reason),
     ...errors.map(({ field, line, text }) => element(
       "div", "fault",
       lineLink(editors[field], line, field === "tests" ? " of the tests" : ""), block("Lean says", text),
