@@ -53,6 +53,7 @@ def flags(model):
         ("36%", "36", "", "agreed", "undecided"),
         ("60.000", "60000", "", "agreed", "undecided"),
         ("2,5", "2.50", "$", "agreed", "undecided"),
+        ("07/04/2027", "2027-04-07", "", "agreed", "undecided"),
         ("5 biros", "5", "pens", "agreed", "undecided"),
         ("Feb 29, 2024", "2024-02-29", "", "agreed", "probably right"),
         ("x > -3", "x < -3", "", "agreed", "probably wrong"),

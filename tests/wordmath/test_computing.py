@@ -21,6 +21,9 @@ NUMBER = "Three times a number plus 6 is 24. What is the number?"
         ("print(f'{6:.2f}')", False),
         ("x = 24 / 4\nprint('Check:', 3 * x == 24)\nprint(x)", False),
         ("x = 24 / 4\nprint(x)\nprint('Check:', 3 * x == 24)", False),
+        ("answer = 24 / 4\nprint('Check:', 3 * answer == 24)\nunit = ''", False),
+        ("print((24 - 6) / 3)\nanswer = 6", False),
+        ("rest = 24 - 6\nprint('Rest:', rest)\nanswer = rest / 3", True),
         ("print((24 - 6) / 3)", True),
         ("def solve(total):\n    return (total - 6) / 3\nprint(solve(24))", True),
         ("for x in range(99):\n    if 3 * x + 6 == 24:\n        print(x)", True),
@@ -37,6 +40,9 @@ def test_a_number(endpoint, program, computes):
     ("question", "answer", "program", "computes"),
     [
         ("Is 91 prime?", "no", "n = 91 * 1\nprint('no')", False),
+        ("Is 91 prime?", "no", "words = ['yes', 'no']\nprint(words[1])", False),
+        ("Find the roots of x^2 - 5x + 6.", "2, 3", "print(sorted([2, 3]))", False),
+        ("Put 7 and 3 in order.", "3, 7", "print(sorted([7, 3]))", True),
         ("Is 91 prime?", "no", "print(all(91 % d for d in range(2, 91)))", True),
         (
             "What date is 9 days after 2 May 2025?",

@@ -7,6 +7,7 @@ from wordscript import CRATES, in_turn
 
 from pyemot import Engine, Settings
 from pyemot.memory.exchange import from_record
+from pyemot.wordmath import objections
 
 PAY = "Priya worked 46 hours. What is her pay?"
 INVOICE = "An invoice is dated 31 April 2027 and is due 30 days later. What is the due date?"
@@ -46,6 +47,23 @@ def test_an_objection_that_stands_ends_the_question_at_once(solve, model, questi
     solution = solve(question, [reasoning], [program], model)
     assert (solution.status, solution.answer, solution.model_calls) == ("unanswerable", "", 2)
     assert cause in solution.check
+
+
+@pytest.mark.parametrize(
+    ("reply", "objects"),
+    [
+        ("The missing number is 4.", False),
+        ("The answer is 3 apples are missing.", False),
+        ("The answer is No, he cannot solve it in time.", False),
+        ("The number of girls is unknown, so call it x.\nThe answer is 5.", False),
+        ("No real x fits.\nThe answer is no solution.", False),
+        ("The rate for the 46 hours is not given.", True),
+        ("There isn't enough information to work out her pay.", True),
+        ("It cannot be determined. If we assume $15, the answer is $690.", True),
+    ],
+)
+def test_what_is_an_objection(reply, objects):
+    assert bool(objections.in_reasoning(reply, PAY)) is objects
 
 
 def test_a_program_that_computes_cannot_show_that_the_facts_fit(solve):

@@ -58,6 +58,8 @@ def solve(endpoint):
         ("Factorise 2x^2 + 5x - 3.", "2x^2 + 5x - 3", SYMPY + "answer = factor(2*x**2 + 5*x - 3)", None),
         ("Factorise 2x^2 + 5x - 3.", "(2x - 1)(x + 3)", SYMPY + "answer = (2*x - 1) * (x + 3)", None),
         ("Differentiate x cos x.", r"$\cos x - x \sin x$", SYMPY + "answer = diff(x * cos(x))", "cos x - x sin x"),
+        ("Differentiate y = 2x^3.", "dy/dx = 6x²", SYMPY + "answer = diff(2 * x**3)", "6x^2"),
+        ("Integrate 6x^2.", "2x^3 + C", SYMPY + "answer = integrate(6 * x**2) + Symbol('C')", "2x^3 + C"),
         ("Integrate 6x^2.", "2x^3 + C", SYMPY + "answer = integrate(6 * x**2)", "2x^3 + C"),
         (
             "Find (1 + 2i) / (3 - i).",

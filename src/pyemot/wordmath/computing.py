@@ -3,7 +3,7 @@
 import ast
 import copy
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from fractions import Fraction
 from itertools import islice, pairwise
 
@@ -17,7 +17,19 @@ Rerun = Callable[[str], list[Fraction] | None]
 _SYMBOLS = {"symbols", "Symbol", "var"}
 # Calls that only dress a value up, as do those of _NUMBERS on one argument.
 _DRESS = _SYMBOLS | set("print str list tuple set dict Eq Matrix FiniteSet Interval date datetime time".split())  # noqa: SIM905
-_DRESS |= {"strftime", "isoformat", "join", "strip", "upper", "lower", "sympify", "parse_expr", "latex"}
+_DRESS |= {
+    "strftime",
+    "isoformat",
+    "join",
+    "strip",
+    "upper",
+    "lower",
+    "title",
+    "capitalize",
+    "sympify",
+    "parse_expr",
+    "latex",
+}
 _NUMBERS = {"int", "float", "bool", "Fraction", "Decimal", "Rational", "Integer", "S"}
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _SCALED = re.compile(r"\d ?(?:[kKM]|lakh|grand)\b")
@@ -36,25 +48,34 @@ def fault(program: str, result: list[Fraction], problem: Problem, told: Collecti
     given = sorted(literals & forms(problem, told), key=lambda value: (value not in problem.quantities, -value))
     if not given:
         return "The program uses none of the question's numbers."
+    # To repeat a changed number is no change. Nor is to move it, unless the task is to order the question's numbers.
+    in_order: Callable[[Iterable[Fraction]], list[Fraction]] = (
+        list if set(result) <= set(problem.quantities) else sorted
+    )
     for old, new in islice(_changes(given), _MOST_RERUNS):
         other = rerun(changed(tree, old, new, once=problem.quantities.count(old) > 1))
         if other is None and not literals.issuperset(map(abs, result)):
             return ""  # a search that now finds nothing
-        if other is not None and list(map(abs, other)) not in (
-            [abs(value) for value in result],
-            [new if abs(value) == old else abs(value) for value in result],  # it only repeats the number
-        ):
+        repeated = [new if abs(value) == old else abs(value) for value in result]
+        if other is not None and in_order(map(abs, other)) not in (in_order(map(abs, result)), in_order(repeated)):
             return ""
     return "The program's result stays the same when the question's numbers change, so it does not compute it."
+
+
+def hands_back(tree: ast.Module) -> bool:
+    """Whether the answer is the variable `answer`. A program that prints it, and states no unit or form, is read."""
+    outside = [node for each in tree.body if not isinstance(each, ast.FunctionDef) for node in ast.walk(each)]
+    printed = [name for node in ast.walk(tree) if _called(node) == "print" for name in ast.walk(node)]
+    prints_it = any(isinstance(name, ast.Name) and name.id == "answer" for name in printed)
+    return "answer" in (stored := _stored(outside)) and (not prints_it or bool(stored & {"unit", "form"}))
 
 
 def sources(tree: ast.Module) -> list[ast.AST]:
     """The nodes that the answer can depend on: by assignment, by a call or by the conditions on the way to those."""
     pieces = list(_pieces(tree.body, []))
-    answers = [piece for piece in pieces if "answer" in piece[0]]
     prints = [piece for piece in pieces if any(_called(node) == "print" for node in piece[1])]
-    roots = [*answers, *prints[-1:]] or pieces[-1:]
-    if prints and not prints[-1][2]:  # the last of several prints need not be the last to run
+    roots = [piece for piece in pieces if "answer" in piece[0]] if hands_back(tree) else prints[-1:] or pieces[-1:]
+    if prints and not (prints[-1][2] or hands_back(tree)):  # the last of several prints need not be the last to run
         roots += [piece for piece in prints if not piece[2]]
     live, waiting = list(roots), list(roots)
     while waiting:
@@ -159,7 +180,11 @@ def _does_work(tree: ast.Module, nodes: Collection[ast.AST]) -> bool:
                 names = {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
                 if "__name__" not in names and not (names and names <= unknowns):
                     return True
-            case ast.AugAssign() | ast.BoolOp() | ast.Subscript() | ast.For() | ast.While() | ast.comprehension():
+            case ast.AugAssign() | ast.BoolOp() | ast.For() | ast.While() | ast.comprehension():
+                return True
+            case ast.Subscript(slice=index, ctx=use) if isinstance(use, ast.Store) or not isinstance(
+                index, ast.Constant
+            ):
                 return True
             case ast.UnaryOp(ast.Not()) | ast.Assign([ast.Tuple()], ast.Tuple([ast.Name(), *_])):
                 return True
@@ -184,9 +209,3 @@ def changed(tree: ast.Module, old: Fraction, new: Fraction, *, once: bool = Fals
         else:
             node.value = new.numerator if new.denominator == 1 else float(new)
     return ast.unparse(copied)
-
-
-def fails_own_check(output: str) -> bool:
-    """Whether it printed `False` beside its answer, as in `Check: False`."""
-    lines = output.strip().splitlines()
-    return len(lines) > 1 and any(re.search(r"\bFalse\b", line) for line in lines) and "False" not in lines[-1]

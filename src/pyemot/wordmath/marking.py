@@ -80,7 +80,7 @@ def mark_by_key(expected: str, key: str, question: str, decimal_comma: bool = Fa
 def score(answer: str, unit: str, status: str, key: str, question: str, decimal_comma: bool = False) -> Marking:
     """Our own answer against a key, which is often a bare number and may say that there is no answer."""
     if status in UNANSWERED:
-        right = status == "unanswerable" and objections.says_no_answer(key)
+        right = status == "unanswerable" and objections.says_no_answer(key, question)
         return Marking("", "right" if right else "wrong", f"No answer was given, and the key is {key}.")
     marking = mark_by_key(with_unit(answer, unit), key, question, decimal_comma)
     if marking.mark != "right" and unit and re.fullmatch(r"[-\d., /]+", key):
@@ -120,8 +120,8 @@ def _otherwise(text: str) -> str:
 
 
 def _judge(given: str, right: str, problem: Problem, decimal_comma: bool) -> Judgement:
-    if objections.says_no_answer(right):
-        return ("right", "matches") if objections.says_no_answer(given) else ("wrong", "differs from")
+    if objections.says_no_answer(right, problem.question):
+        return ("right", "matches") if objections.says_no_answer(given, problem.question) else ("wrong", "differs from")
     reference, usual, other = (_read(text, problem) for text in (right, given, _otherwise(given)))
     if not (reference and usual):
         return "undecided", "could not be read, to compare it with"

@@ -15,7 +15,8 @@ _MISSING = (
 _NO_ANSWER = re.compile(
     r"^\W*cannot\b|\b(?:cannot|can ?not|can't|unable to|impossible to|not possible to) (?:be )?"
     r"(?:answer|determin|calculat|comput|work|solv|know|tell|say|found|find)|unanswerable|indetermin|undetermined"
-    r"|there is no answer|(?:not enough|insufficient) (?:info|data)",
+    r"|there is no answer|(?:n[o']t enough|insufficient) (?:info|data)"
+    r"|(?:cannot|can't) (?:give|provide) an? (?:\w+ )?(?:number|answer|figure)",
     re.IGNORECASE,
 )
 _FAULT = re.compile(f"{_AT_ODDS}|{_MISSING}", re.IGNORECASE)
@@ -23,26 +24,33 @@ _TWO_READINGS = re.compile(
     r"^\W*(?:either\b.* or |ambiguous)|\bif\b.*\b(?:or|and|but)\b.*\bif\b|\bdepending on\b", re.I
 )
 _MARKER = re.compile(r"^\W*cannot be answered\W*:\W*(.+)", re.IGNORECASE | re.MULTILINE)
+_SUPPOSES = re.compile(r"\b(?:assum|suppos|if it were|for example|hypothetical)", re.IGNORECASE)
 _LONGEST = 400  # characters
 
 
-def in_reasoning(reply: str) -> str:
-    """Why the reasoning says that there is no answer. An answer that it goes on to give takes that back."""
+def in_reasoning(reply: str, question: str) -> str:
+    """Why the reasoning says that there is no answer. One that it then gives on a supposition takes nothing back."""
     text, stated = own_part(reply), conclusion(reply)
-    if marked := list(_MARKER.finditer(text)):
-        return "" if conclusion(text[marked[-1].end() :]) and not says_no_answer(stated or "") else _tidy(marked[-1][1])
+    if marked := _MARKER.findall(text):
+        return _tidy(marked[-1])
     sentences = re.split(r"(?<=[.!?])\s+|\n+", text)
     reasons = [sentence for sentence in sentences if _FAULT.search(sentence) or _NO_ANSWER.search(sentence)]
-    if stated is not None:
-        objects = says_no_answer(stated) or bool(re.match(r"(?i)\W*(?:unknown|missing|not given)\b", stated))
+    if (said := _NO_ANSWER.search(text)) and _SUPPOSES.search(text, said.end()):
+        objects = True
+    elif stated is not None:
+        objects = says_no_answer(stated, question) or bool(re.match(r"(?i)\W*(?:unknown|missing|not given)\b", stated))
     else:
-        objects = bool(_NO_ANSWER.search(" ".join(sentences[-3:]))) or sentences[-1] in reasons
+        objects = bool(_NO_ANSWER.search(" ".join(sentences[-3:]))) or says_no_answer(sentences[-1], question)
     return _tidy(" ".join(reasons[-3:]) or stated or "") if objects else ""
 
 
-def says_no_answer(text: str) -> bool:
-    """A bare `impossible` or `no solution` is an answer."""
-    return bool(_NO_ANSWER.search(text) or (_FAULT.search(text) and len(text.split()) > 3 and "solution" not in text))
+def says_no_answer(text: str, question: str) -> bool:
+    """`impossible`, `no solution`, `No, he cannot solve it` and `3 apples are missing` are answers."""
+    if re.match(r"(?i)\W*(?:yes|no),", text):
+        return False
+    has_a_result = set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", question))
+    names_a_fault = re.search(_AT_ODDS if has_a_result else _FAULT.pattern, text, re.IGNORECASE)
+    return bool(_NO_ANSWER.search(text) or (names_a_fault and len(text.split()) > 3 and "solution" not in text))
 
 
 def is_about_a_gap(objection: str) -> bool:

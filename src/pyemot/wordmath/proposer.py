@@ -76,7 +76,7 @@ class Proposer:
         if reply.cut:
             return Candidate("reasoning", error=reply.why_cut)
         text = own_part(reply.text)
-        if objection := objections.in_reasoning(text):
+        if objection := objections.in_reasoning(text, self.problem.question):
             return Candidate("reasoning", text, objection=objection)
         if readings := objections.two_readings(text):
             return Candidate("reasoning", text, readings=readings)

@@ -118,8 +118,8 @@ more.addEventListener("click", () => browse(loaded));
 rule.addEventListener("submit", (event) => {
   event.preventDefault();
   change(async () => {
-    await add(rule.elements.description.value);
+    const { remark } = await add(rule.elements.description.value);
     rule.reset();
-    return "The rule was added. It is given to the model with every question that it bears on.";
+    return `The rule was added. ${remark || "It is given to the model with every question that it bears on."}`;
   });
 });

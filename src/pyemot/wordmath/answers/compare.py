@@ -215,7 +215,10 @@ def _of_moments(given: Moment, other: Moment) -> Likeness:
     if not shared or (mine.keys() ^ theirs.keys()) - {"year", "weekday"}:
         return Likeness.UNLIKE
     differing = {name for name in shared if mine[name] != theirs[name]}
-    swapped = differing == {"month", "day"} and (mine["day"], mine["month"]) == (theirs["month"], theirs["day"])
+    swapped = differing - {"weekday"} == {"month", "day"} and (mine["day"], mine["month"]) == (
+        theirs["month"],
+        theirs["day"],
+    )
     halves = differing == {"second"} and abs(mine["second"] - theirs["second"]) == 12 * 3600
     open_to_it = any(re.fullmatch(r"[1-9]\d?:\d\d|\d\d?[-/.]\d\d?[-/.]\d+", each.text) for each in (given, other))
     return Likeness.UNLIKE if (swapped or halves) and open_to_it else _if(not differing)

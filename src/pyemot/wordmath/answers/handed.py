@@ -10,7 +10,7 @@ from pyemot.wordmath.answers.reading import chosen, parts_of, read_value
 from pyemot.wordmath.answers.showing import Answer, fixed, magnitude, shown
 from pyemot.wordmath.answers.spelling import plain
 from pyemot.wordmath.answers.units import NO_UNIT, read_unit
-from pyemot.wordmath.answers.values import Number, Text, Value, from_algebra, rounded
+from pyemot.wordmath.answers.values import Formula, Number, Text, Value, from_algebra, rounded
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import words, write
 from pyemot.wordmath.sandbox.runner import Run
@@ -27,6 +27,8 @@ def handed_back(run: Run, problem: Problem) -> Answer | None:
 def _value(data: dict[str, Any], run: Run, problem: Problem) -> Value | None:
     if "parts" not in data:
         value = read_value(data["text"], problem) if "text" in data else from_algebra(data)
+        if isinstance(value, Formula) and "C" in value.variables and value.text.startswith("C + "):
+            value = read_value(f"{value.text[4:]} + C", problem)  # a constant of integration
         return _as_stated(value, run, "number" in data) if isinstance(value, Number) else value
     items = [item for part in data["parts"] if part and (item := _value(part, run, problem))]
     if len(items) < len(data["parts"]):

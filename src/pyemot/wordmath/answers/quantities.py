@@ -101,6 +101,8 @@ def _unit(rest: str, currency: Unit, problem: Problem) -> Unit | None:
     if re.match(r"(?:st|nd|rd|th)\b", rest):
         return read_unit(rest[2:])
     words = re.sub(r"\bthan\b\D*$|\w+ (?:squared|cubed)", "", rest)
+    if re.search(r"\bnot\b|n't\b", problem.goal):  # as in "2 girls were not able to go"
+        words = re.sub(r"(?<=\w) (?:not|\w+n't)\b", "", words)
     if re.search(rf"(?<!\^)\d|π|sqrt|^ (?:and|sin|cos|tan|ln|log)\b|{_ALTERS}", words):
         return None
     variable = re.match(r"([^\W\d])(?:\^\d)?$| ([xyzni])(?:\^\d)?$", rest, re.ASCII)

@@ -198,6 +198,8 @@ def _labelled(text: str, problem: Problem, depth: int) -> Value | None:
     if not before:
         return None
     label, value = before[0].strip(), _read(last.strip(), problem, depth + 1)
+    if re.fullmatch(r"d(?:\^\d)?[a-z]/d[a-z](?:\^\d)?|[a-zA-Z](?:'+|'*\([a-z]\)|_n|\^\(?-1\)?(?:\(x\))?)", label):
+        return value  # dy/dx, f'(x) and the like only name it
     algebraic = re.search(r"[^\W\d]", label) and (len(label) > 1 or not isinstance(value, Number))
     if len(sides) == 2 and algebraic and isinstance(equation := formulas.read(text), Formula):
         return equation
