@@ -91,7 +91,7 @@ def solve(endpoint):
         ("Share £40 as 3:5.", "£15 and £25", "answer = (40 * 3 / 8, 40 * 5 / 8)\nunit = '£'", "£15 and £25"),
         ("Share £40 as 3:5.", "£25 and £15", "answer = (40 * 3 / 8, 40 * 5 / 8)\nunit = '£'", None),
         (
-            "A & Co owes 5 and 9, B owes 8. Who owes most, and how much?",
+            "A & Co owes £5 and £9, B owes £8. Who owes most, and how much?",
             "A & Co, £14",
             "answer = max([('A & Co', 5 + 9), ('B', 8)], key=lambda p: p[1])",
             "A & Co, £14",

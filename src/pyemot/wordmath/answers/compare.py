@@ -137,7 +137,7 @@ def _of_numbers(given: Number, other: Number, problem: Problem) -> Likeness:
         return plainly
     asked_for = named.asked_units(unit, problem)
     rivals = asked_for[:1] or [*with_unit.also, *named.given_units(unit, problem)]
-    converted = [at(scale) for rival in rivals if (scale := convert(Fraction(1), rival, unit))]
+    converted = [at(scale) for rival in rivals if (scale := convert(Fraction(1), rival, unit)) and scale != 1]
     if asked_for and converted:
         return converted[0]
     if named.is_vouched(unit, problem) or with_unit.also:

@@ -39,6 +39,7 @@ def plain(text: str) -> str:
     text = re.sub(r"(?<=\d\s)(?:x|X)(?=\s\d)|(?<=\d)x(?=10\^)", "*", text).replace("+/-", "±").replace("**", "^")
     text = re.sub(r"(?<=\d)( ?(?:[ckm]?m|ft))([23])$", r"\1^\2", text.rstrip(". "))
     text = re.sub(r"\b([ap])\. ?m\b\.?", r"\1m", " ".join(text.split()), flags=re.IGNORECASE)
+    text = re.sub(r"((?:^|[,(\[=]) ?)- (?=\d)", r"\1-", re.sub(r"(?<=[(\[]) | (?=[,)\]])", "", text))
     text = re.sub(r"^(\$?)- (?=[$\d])", r"\1-", text.strip(" *_:"))
     return re.sub(r"(?<!\d)!+$", "", re.sub(r'\."$', "", text).rstrip("., ")).strip(" *_")
 
