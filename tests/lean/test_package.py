@@ -52,6 +52,7 @@ def test_no_name_in_the_package_is_a_keyword_of_a_later_lean():
 
 def test_machine_code_is_made_behind_the_run_that_asks_for_it(lean, tmp_path, monkeypatch):
     monkeypatch.setenv("EMOT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(build, "_NICENESS", 0)  # Or it would wait for the other tests.
     (tmp_path / "Small.lean").write_text("def answer (n : Nat) : Nat := n + 2")
     built = build.build(lean, ["Small"], Budget(), tmp_path)
     assert build.native_later(lean, ["Small"], tmp_path) is None

@@ -35,7 +35,7 @@ def rank : List Nat → List Nat
     [
         ("invariant", LOOP, "(a : Array Nat)", "Nat", "walk a 0 0", "∀ k, k < a.size → a[k]! ≤ r"),
         ("equations", ACCUMULATOR, "(l : List Nat)", "Nat", "onto l 0", "r = l.sum"),
-        ("conjecture", INSERTION, "(l : List Nat)", "List Nat", "rank l", "r.Pairwise (· ≥ ·) ∧ r.Perm l"),
+        ("generalise", INSERTION, "(l : List Nat)", "List Nat", "rank l", "r.Pairwise (· ≥ ·) ∧ r.Perm l"),
     ],
     ids=["loop", "accumulator", "insertion"],
 )

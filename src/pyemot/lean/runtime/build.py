@@ -27,6 +27,7 @@ PACKAGE = Path(__file__).parent.with_name("package")
 _LONGEST_PROBLEM = 4000
 _START_SECONDS = 60
 _NATIVE = "native.so"
+_NICENESS = 19
 _C_FLAGS = ("-fPIC", "-DNDEBUG", "-DLEAN_EXPORTING")
 
 
@@ -98,25 +99,43 @@ def native_later(toolchain: Toolchain, names: Sequence[str], root: Path = PACKAG
     compiler = _Compiler(toolchain, root)
     folder = compiler.linked_folder(names, _NATIVE)
     if not folder.is_dir():
+        try:
+            with compiler.background_lock():
+                pass
+        except Timeout:
+            return None
         quiet = subprocess.DEVNULL
-        argv = [sys.executable, "-P", "-m", __name__, str(toolchain.lean), str(root), *names]
+        argv = [sys.executable, "-P", "-m", __name__, str(_NICENESS), str(toolchain.lean), str(root), *names]
         process = subprocess.Popen(argv, stdin=quiet, stdout=quiet, stderr=quiet, cwd=root, start_new_session=True)
         threading.Thread(target=process.wait, daemon=True).start()
     return folder / _NATIVE if (folder / _NATIVE).is_file() else None
 
 
-def _make_native(lean: str, root: str, *names: str) -> None:
-    os.nice(19)
+def _make_native(niceness: str, lean: str, root: str, *names: str) -> None:
+    os.nice(int(niceness))
+    with suppress(OSError):  # Linux shares the cores between sessions first, so ours must yield, and hold the compiler.
+        Path("/proc/self/autogroup").write_text(niceness, encoding="ascii")
     compiler = _Compiler(toolchain_at(Path(lean)), Path(root))
-    with suppress(Timeout), FileLock(compiler.cache / "behind.lock", timeout=0):
+    compiler.run_c = _run_in_this_session
+    with suppress(Timeout), compiler.background_lock():
         compiler.link_shared(names)
+
+
+def _run_in_this_session(argv: Sequence[str | Path]) -> None:
+    if subprocess.run(argv, check=False).returncode:
+        raise UnavailableError(f"{argv[0]} failed.")
 
 
 class _Compiler:
     def __init__(self, toolchain: Toolchain, root: Path, flags: Sequence[str] = ()) -> None:
         self.toolchain, self.root, self.flags = toolchain, root, flags
         self.cache = paths.cache() / "modules" / "".join([toolchain.key, *flags])
+        self.run_c: Callable[[Sequence[str | Path]], object] = output_of
         self._cores = threading.Semaphore(os.cpu_count() or 1)
+
+    def background_lock(self) -> FileLock:
+        """Held by the one process that compiles behind the runs. To take it never waits."""
+        return FileLock(self.cache / "behind.lock", timeout=0)
 
     def closure(self, names: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(needed for name in names for needed in (*module(name, self.root).needs, name)))
@@ -153,13 +172,13 @@ class _Compiler:
             source = self.folder_of(name) / "module.c"
 
             def make(folder: Path) -> None:
-                output_of([leanc, "-c", level, *_C_FLAGS, source, "-o", folder / "module.o"])
+                self.run_c([leanc, "-c", level, *_C_FLAGS, source, "-o", folder / "module.o"])
 
             return _made(self.cache / f"{name}-{_digest([source.read_text('utf-8')])}{level}", make) / "module.o"
 
         def make(folder: Path) -> None:
             with suppress(UnavailableError, OutOfTime), ThreadPoolExecutor(os.cpu_count()) as threads:
-                output_of([leanc, *threads.map(object_of, modules), *flags, "-o", folder / "untried"])
+                self.run_c([leanc, *threads.map(object_of, modules), *flags, "-o", folder / "untried"])
                 if "-shared" not in flags:
                     output_of([folder / "untried"], budget=Budget(_START_SECONDS))
                 (folder / "untried").rename(folder / file)
