@@ -16,6 +16,7 @@ from pyemot.lean.solve import delivery
 from pyemot.lean.solve.prover import Prover
 from pyemot.lean.tasks.choosing import choose, find_chosen
 from pyemot.lean.tasks.formats import load_task
+from pyemot.lean.tasks.widening import widened
 from pyemot.trace import Trace
 
 EASY = "theorem easy (a b : Nat) : a ≤ a + b := by\n  sorry\n"
@@ -153,6 +154,24 @@ def test_code_must_meet_the_theorems_of_its_importers(prover, project):
     result = prove(prover, root / "Shop/Tax.lean")
     assert (result.status, result.edits) == ("unproved", ())
     assert "Shop.lean" in result.goals[0]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("between", "joined"),
+    [
+        ('infixl:65 " ⊔ " => cap', True),
+        ('theorem other : True := trivial\nprefix:max "↑↑" => cap 0', True),
+        ("export Shop (cap)", True),
+        ("instance : Max Nat := ⟨cap⟩", True),
+        ("def joined := cap\n  1 2\ntermination_by 0", True),
+        ("def apart := cap 1 2", False),
+    ],
+)
+def test_an_importer_need_not_name_the_code(between, joined, project):
+    files = {"Shop/A.lean": "def cap (a b : Nat) : Nat := sorry\n", "Shop/B.lean": f"import Shop.A\n{between}\n"}
+    root = project(files | {"Shop.lean": "import Shop.B\ntheorem t : joined = 3 := sorry\n"})
+    wider = widened(load_task(root / "Shop/A.lean"))
+    assert (wider is not None and root / "Shop.lean" in wider.files) == joined
 
 
 def test_a_change_that_breaks_an_importer_is_taken_back(prover, project, builds):

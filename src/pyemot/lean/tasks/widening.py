@@ -7,6 +7,7 @@ from pyemot.lean.tasks import formats, holes, imports, lexer, places, projects
 from pyemot.lean.tasks.task import Task
 
 _CLAIMS = lexer.THEOREMS | {"#guard", "#guard_msgs"}
+_CLAUSES = ("where", "termination_by", "decreasing_by", "deriving")
 
 
 @dataclass(frozen=True)
@@ -37,21 +38,33 @@ def widened(task: Task) -> Widened | None:
 
 
 def _speaking_of(declarations: set[str], texts: dict[Path, str]) -> set[Path]:
-    """The files with a claim or a proof that names one of the declarations, or something built on one."""
+    """The files with a claim that may rest on one of the declarations. Lean will say whether it does.
+
+    A plain declaration passes the code on under its own name. Any other command that mentions it, such as an instance
+    or a notation, may pass it on under no name at all, and then every later claim counts.
+    """
     names = {name.rpartition(".")[2] for name in declarations}
     found = set()
     for file, text in texts.items():
         for command in lexer.commands(text):
             words = lexer.words(text[command.start : command.end])
-            # An instance is used without being named.
             if "" in names or names & words:
                 if command.keyword in _CLAIMS or words & {"by", "sorry", "rfl"}:
                     found.add(file)
-                if command.keyword == "instance":
+                if not _is_plain(text, command):
                     names.add("")
-                elif command.name and command.keyword not in lexer.THEOREMS:
+                elif command.keyword not in _CLAIMS:
                     names.add(command.name.rpartition(".")[2])
     return found
+
+
+def _is_plain(text: str, command: lexer.Command) -> bool:
+    """A command that our lexer does not know shows as a word at the margin of the one before it."""
+    margin = lexer.column(text, command.start)
+    later = places.tokens_between(text, command.keyword_at, command.end)[1:]
+    outdented = (token for token in later if lexer.starts_line(text, token.start) and token.kind == "word")
+    is_one = all(lexer.column(text, token.start) > margin or token.text in _CLAUSES for token in outdented)
+    return is_one and command.keyword in _CLAIMS | {"def", "abbrev", "structure", "inductive"}
 
 
 def _sealed(text: str) -> str:
