@@ -24,12 +24,28 @@ private partial def isSmall : Val → Bool
 private def asksForData (p : Expr) : Bool :=
   (p.find? fun e => (e.app2? ``Exists).any fun (type, _) => !isNumber type).isSome
 
+/-- Inputs that meet the precondition. Some have only the spec's own characters, which random text seldom does. -/
+private def inputsFor (tester : Tester) (p : Problem) (wanted : Nat) : MetaM (Option Table) := do
+  let hints ← literalsOf (conjoin (p.pre.push p.post))
+  let some table ← tester.table p.inputs p.pre wanted hints | return none
+  let letters := distinct (hints.flatMap fun | .text s => s.toList.toArray | _ => #[])
+  if letters.isEmpty || table.variables != p.inputs then return table
+  let (admits, shapes) := (← table.program (conjoin p.pre), ← p.inputs.mapM fun x => do tester.shapeOf (← inferType x))
+  let (all, letter) := ((← tester.shapes.get).all, fun (code : Nat) => letters[code % letters.size]!)
+  let respelt (shape : Nat) (whole : Val) := (partsOf all shape whole).foldl (init := whole) fun whole (id, part, path) =>
+    match all[id]!.form, part with
+    | .text, .text s => whole.replace path (.text (s.map (letter ·.toNat)))
+    | .char, _ => whole.replace path (.ofChar (letter (part.number.toOption.getD 0)))
+    | _, _ => whole
+  let more := (← tester.rows p.inputs #[] wanted).map (shapes.zipWith respelt)
+  return some { table with rows := distinct (table.rows ++ more.filter (admits · |>.isTrue)) }
+
 /-- `earlier` may lend its inputs. A failure that rests on a sample counts only where the sample should be enough. -/
 def Trial.new (tester : Tester) (p : Problem) (earlier : Option Trial := none) : SearchM Trial := do
   let tester := { tester with options.domain := 2 * reach + 1, options.fuel := 4 * tester.options.fuel }
-  let (wanted, hints) := ((← Guess.options).trials, ← literalsOf (conjoin (p.pre.push p.post)))
+  let wanted := (← Guess.options).trials
   let lent := earlier.filter fun t => t.problem.inputs == p.inputs && t.problem.pre == p.pre
-  let some table ← lent.elim (tester.table p.inputs p.pre wanted hints) (pure ·.table) | return ⟨p, none, #[]⟩
+  let some table ← lent.elim (inputsFor tester p wanted) (pure ·.table) | return ⟨p, none, #[]⟩
   let machine ← tester.machine
   let clauses ← (conjuncts p.post).filterMapM fun clause => attempt do
     let (code, isSampled) := (← tester.translate (table.variables.push p.result) clause, asksForData clause)
