@@ -61,4 +61,4 @@ def test_machine_code_is_made_behind_the_run_that_asks_for_it(lean, tmp_path, mo
         budget.check()
         time.sleep(0.2)
     loading = [f"--load-dynlib={build.native_later(lean, ['Small'], tmp_path)}", "--stdin"]
-    assert lean.run(loading, Budget(60), [built.folder], "import Small\n#eval answer 40") == (0, "42\n")
+    assert lean.run(loading, Budget(60), [built.folder], "import Small\n#eval answer 40") == (0, "42")

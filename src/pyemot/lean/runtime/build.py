@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 from pyemot import paths
 from pyemot.budget import Budget
 from pyemot.errors import OutOfTime, UnavailableError
-from pyemot.lean.runtime.process import output_of
+from pyemot.lean.runtime.process import environment_of, output_of
 from pyemot.lean.runtime.toolchain import Toolchain, toolchain_at
 from pyemot.lean.tasks import imports
 
@@ -122,7 +122,7 @@ def _make_native(niceness: str, lean: str, root: str, *names: str) -> None:
 
 
 def _run_in_this_session(argv: Sequence[str | Path]) -> None:
-    if subprocess.run(argv, check=False).returncode:
+    if subprocess.run(argv, env=environment_of(argv[0]), check=False).returncode:
         raise UnavailableError(f"{argv[0]} failed.")
 
 

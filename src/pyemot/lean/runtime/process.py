@@ -186,6 +186,11 @@ class Process:
         self.close()
 
 
+def environment_of(program: str | Path) -> dict[str, str]:
+    """Ours, with the programs that stand beside this one first on the PATH."""
+    return os.environ | {"PATH": os.pathsep.join([str(Path(program).parent), os.environ.get("PATH", "")])}
+
+
 def outcome_of(
     argv: Sequence[str | Path],
     cwd: Path | None = None,
@@ -195,8 +200,7 @@ def outcome_of(
     progress: bool = False,
 ) -> tuple[int, str, str]:
     """Run one of a toolchain's programs, with the others at hand. Returns its exit code, its output and its errors."""
-    env = os.environ | {"PATH": os.pathsep.join([str(Path(argv[0]).parent), os.environ.get("PATH", "")])}
-    with Process(argv, env, cwd, progress=progress) as process:
+    with Process(argv, environment_of(argv[0]), cwd, progress=progress) as process:
         process.send("", last=True)
         code, output = process.finish(budget or Budget(), seconds)
     return code, output, process.stderr()
