@@ -61,7 +61,7 @@ def distil(question: str) -> Problem:
     if not question:
         raise InputError("The question is empty.")
     if re.fullmatch(r"[\s.,!?]*(?:[A-Za-z]{2,}\b[\s.,!?]*){0,2}", question):
-        raise InputError("This is too short to be a word problem: it has at most two words, and no number or sign.")
+        raise InputError("This does not look like a word problem: it has at most two words, and no number or sign.")
     stem, options = _options(question)
     english, sentences = _is_english(question), _SENTENCE_END.split(stem.strip())
     asking = next((at for at, sentence in enumerate(sentences) if sentence.endswith(("?", "？"))), -1)
