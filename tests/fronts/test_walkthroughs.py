@@ -7,6 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from scripted import prompt_of
+from wordscript import fenced, question_of, wants_program
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -30,3 +33,17 @@ def test_from_holes_to_a_green_ci(tmp_path):
     shutil.copytree(ROOT / "examples/pantry", tmp_path / "examples/pantry", ignore=shutil.ignore_patterns(".lake"))
     follow("walkthrough-lean.md", tmp_path)
     assert not any("sorry" in file.read_text("utf-8") for file in tmp_path.glob("my-pantry/Pantry/*.lean"))
+
+
+def test_from_a_wrong_answer_to_a_right_one(tmp_path, endpoint):
+    def guessing(body):
+        pallets, cases = re.findall(r"\d+", question_of(body))[:2]
+        size, sign = 48 if "48 cases" in prompt_of(body) else 40, "-" if "broken" in question_of(body) else "+"
+        if wants_program(body):
+            return fenced(f"pallets = {pallets}\ncases = {cases}\nprint(pallets * {size} {sign} cases)")
+        answers.append(int(pallets) * size + int(sign + cases))
+        return f"{pallets} * {size} {sign} {cases} = {answers[-1]}.\nThe answer is {answers[-1]}."
+
+    answers = []
+    follow("walkthrough-memory.md", tmp_path, EMOT_MODEL="m", EMOT_BASE_URL=endpoint(guessing).url)
+    assert (answers[0], answers[-1]) == (130, 233)
