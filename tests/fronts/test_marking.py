@@ -129,6 +129,7 @@ def test_a_batch_and_marking_it_later_from_results_without_units(run, model, tmp
         (12, '0" kg"', "12 kg"),
         (10 / 3, "0.00", "3.33"),
         (1250, "#,##0", 1250),
+        (1500000, '#,##0,"k"', "1500 k"),
         (0.1, "General", 0.1),
     ],
 )
@@ -139,6 +140,23 @@ def test_a_cell_is_read_as_it_is_shown(tmp_path, value, pattern, text):
     book.active["B2"].number_format = pattern
     book.save(tmp_path / "book.xlsx")
     assert [row.cells["pupil"] for row in Source(tmp_path / "book.xlsx").rows()] == [text]
+
+
+def test_digits_that_a_format_hides_decide_no_mark(run, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["question", "pupil", "key"])
+    rows = [
+        (2.5, "General", 2.5, "0"),
+        (0.134, "0%", 0.126, "0%"),
+        (10 / 3, "0.00", 10 / 3, "0.00"),
+        (9, "0", 2.5, "0"),
+    ]
+    for number, (pupil, own, key, keys) in enumerate(rows, 2):
+        book.active.append([PENS, pupil, key])
+        book.active[f"B{number}"].number_format, book.active[f"C{number}"].number_format = own, keys
+    book.save(tmp_path / "book.xlsx")
+    lines = run("solve", "--file", tmp_path / "book.xlsx", "--expect", "pupil", "--key", "key", "--json").stdout
+    assert [json.loads(line)["mark"] for line in lines.splitlines()] == ["undecided", "undecided", "right", "wrong"]
 
 
 def test_where_a_comma_may_be_the_decimal_mark_neither_reading_is_assumed(run, model, tmp_path):

@@ -99,7 +99,7 @@ def test_a_correction_retracts_the_stored_program_and_an_earlier_correction(endp
         (PALLETS, "A pallet is four layers of twelve cases.", True),
         *((PALLETS, step, False) for step in ("It is 3 * 48 = 144.", "It should be 144.", "3 pallets are 12 dozen.")),
         *((CUTS, count, False) for count in ("7 pieces need only 6 cuts.", "There are six cuts.", "The log needs 6.")),
-        (CUTS, "He makes a total of 6 cuts.", False),
+        *((CUTS, count, False) for count in ("He makes a total of 6 cuts.", "The last cut frees 1 piece.")),
     ],
 )
 def test_a_correction_holds_and_only_a_standing_fact_becomes_a_house_rule(endpoint, question, because, is_rule):

@@ -11,6 +11,12 @@ _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|[_*].|\[[^\]]*\]|(
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
+class Rounded(str):
+    """What a cell shows, where that hides some digits. `stored` has them all, in the same style."""
+
+    stored = ""
+
+
 def shown(value: object, pattern: str) -> object:
     """A number stays one where its format adds nothing to it and hides none of it."""
     match value:
@@ -50,8 +56,18 @@ def _number(value: float, pattern: str) -> object:
     places = len(found[1]) if (found := re.search(r"\.([0#?]+)", digits)) else 0
     if "e" in digits.lower():
         return f"{value:.{places}e}"
-    number = _WIDE.quantize(Decimal(repr(value)) * (100 if "%" in digits else 1), Decimal(10) ** -places)
-    marks = "".join(mark for literal in _LITERAL.findall(pattern) for mark in literal).strip()
-    if "%" in digits or not marks:
-        return f"{number}%" if "%" in digits else value if number == Decimal(repr(value)) else str(number)
-    return f"{'-' * (value < 0)}{marks}{abs(number)}" if marks in "$€£¥₹" else f"{number} {marks}"
+    thousands = len(digits) - len(digits.rstrip(","))
+    exact = Decimal(f"{value:.15g}") * (100 if "%" in digits else 1) / 1000**thousands
+    number = _WIDE.quantize(exact, Decimal(10) ** -places)
+    marks = "%" if "%" in digits else "".join(mark for literal in _LITERAL.findall(pattern) for mark in literal).strip()
+    if number == exact:
+        return _marked(number, marks) if marks or thousands else value
+    text = Rounded(_marked(number, marks))
+    text.stored = _marked(exact.normalize(), marks)
+    return text
+
+
+def _marked(number: Decimal, marks: str) -> str:
+    if marks in ("", "%"):
+        return f"{number:f}{marks}"
+    return f"{'-' * (number < 0)}{marks}{abs(number):f}" if marks in "$€£¥₹" else f"{number:f} {marks}"

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from pyemot.batch.cells import Rounded
 from pyemot.batch.table import Row, plain
 from pyemot.budget import Budget
 from pyemot.engine import Engine
@@ -65,6 +66,10 @@ class Columns:
         record |= {"unit": result.get("unit", ""), "assumptions": result.get("assumptions", [])}
         return record | self._marking(row, record) if self.marks else record
 
+    def _readings(self, row: Row, name: str | None, text: str) -> list[str]:
+        cell = None if name is None else row.cells.get(name)
+        return [text, cell.stored] if isinstance(cell, Rounded) else [text]
+
     def _marking(self, row: Row, record: Record) -> dict[str, str]:
         """A row with nothing to mark gets no mark."""
         expected, key = self.given(row)
@@ -72,9 +77,15 @@ class Columns:
             return dict.fromkeys(MARKING_FIELDS, "")
         ours = Solution("", row.question, record["answer"], None, record["status"], "", unit=record["unit"])
         try:
-            ours = marked(
-                ours, expected and given_answer(expected), key and given_answer(key, "key"), row.decimal_comma
+            ours, *others = (
+                marked(ours, one and given_answer(one), other and given_answer(other, "key"), row.decimal_comma)
+                for one in self._readings(row, self._expect, expected)
+                for other in self._readings(row, self._key, key)
             )
+            if any(other.mark not in (ours.mark, "undecided") for other in others):
+                ours = replace(
+                    ours, mark="undecided", remark="A cell's format hides digits that would change the mark."
+                )
         except InputError as error:
             ours = replace(ours, expected=expected, mark="undecided", remark=str(error))
         return {name: getattr(ours, name) for name in MARKING_FIELDS}

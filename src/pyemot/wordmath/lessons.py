@@ -24,6 +24,7 @@ from pyemot.wordmath.teaching import LONGEST_SOLUTION
 CORRECTION = "correction"  # the kind of schema that holds the user's answer to one question
 _ABOUT_THIS_ONE = re.compile(r"\d ?[-+*x×/] ?\d[\d.,]* ?=|^it\b|\b(this|these|here|s?he|his|her|they)\b", re.I)
 _ABOUT_ANY = re.compile(r"\b(an?|each|every|per|all|always|our|we|one)\b", re.IGNORECASE)
+_OFF_BY_ONE = re.compile(r"\b(than|add|plus|subtract|minus|extra)\b|[-+−] ?1\b", re.IGNORECASE)
 _LOOK_ALIKES = 8
 
 
@@ -64,7 +65,7 @@ def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Co
         remark = f"The reason states a fact with a number of its own, so it is kept as a house rule. {change.remark}"
     else:
         reasoning, program = _worked_out(replace(proposer, rules=[*told, *reason]), right, because)
-        general = "" if _numbers(because) - {0, 1} else because  # its numbers would be wrong for another question
+        general = "" if _counts(because) else because  # its numbers would be wrong for another question
         learned = [lesson_schema(problem, reasoning, program, general)] * bool(reasoning or program or general)
         under, remark = rules.used(told, program or reasoning, problem), _remark(reasoning or program, general)
     learned.append(Schema("math", problem.question, CORRECTION, solution=f"The answer is {answer}.", key=_key(problem)))
@@ -114,6 +115,12 @@ def _corrections(problem: Problem, memory: Memory) -> list[Schema]:
 
 def _numbers(text: str) -> set[Fraction]:
     return {numeral.value for numeral in numerals(text)} | {Fraction(CARDINALS.get(word, 0)) for word in words(text)}
+
+
+def _counts(because: str) -> bool:
+    """Whether a reason has a number, other than the 1 by which one quantity is always off from another."""
+    has_one = "one" in words(because) or any(numerals(because))
+    return bool(_numbers(because) - {0, 1}) or (has_one and not _OFF_BY_ONE.search(because))
 
 
 def _is_standing_fact(because: str, problem: Problem, right: Answer) -> bool:

@@ -127,7 +127,7 @@ def _judge(given: str, right: str, problem: Problem, decimal_comma: bool) -> Jud
         return "undecided", "could not be read, to compare it with"
     judgement, second = (_of_values(each.meaning, reference.meaning, problem) for each in (usual, other or usual))
     if (judgement[0] == "right") != (second[0] == "right") and (decimal_comma or judgement[0] != "right"):
-        return "undecided", f"is {usual} or {other}, and only one of those matches"
+        return "undecided", "has a comma or a point that can be read in two ways, of which only one matches"
     return judgement
 
 
