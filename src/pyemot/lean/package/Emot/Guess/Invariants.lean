@@ -197,7 +197,13 @@ def infer (loop : Loop) (variables hypotheses : Array Expr) : SearchM (Array (Ar
   -- A variant of a clause that rules out no state may well be vacuous. The clause itself stands in any case.
   let echoes := guesses.echoes.filterMap fun ways => ways.findSome? fun way =>
     kept.find? fun i => holding[i]?.any (·.statement == way) && (ways[0]? == some way || evidence.excludes[i]! != 0)
-  let choices := distinct (evidence.choices plain echoes ++ evidence.choices all echoes)
+  -- An inner loop starts from what the outer invariant allows, which tests rarely reach. What needs none of it is safest.
+  let inner := loop.offset == 1 && loop.initial.any fun start => start.isFVar && hypotheses.any (has · start)
+  let simplified ← Simp.mkContext {} #[← getSimpTheorems] (← getSimpCongrTheorems)
+  let evident ← (if inner then plain else #[]).filterM fun i => holding[i]?.toArray.anyM fun guess =>
+    return (← rewriteWith simplified (guess.statement.replaceFVars loop.state loop.initial)).isTrue
+  let safest := if evident.isEmpty then #[] else firstFew 1 (evidence.choices evident #[])
+  let choices := distinct (safest ++ evidence.choices plain echoes ++ evidence.choices all echoes)
   debug m!"{table.rows.size} runs, choices {choices} of: {holding.map (·.statement)}"
   distinct <$> (choices.filter (·.size ≤ limits.clauses)).mapM fun chosen => do
     let clauses := settled ++ (← (chosen.filterMap (holding[·]?)).mapM (withoutRepeats <$> logicView ·.statement))
