@@ -52,3 +52,5 @@ def withdraw (balance amount : Nat) : Except String Nat := do
 
 example (balance amount left : Nat) (h : withdraw balance amount = .ok left) : left + amount = balance := by
   search_proves "equations"
+
+example (n : Nat) : n * (n + 3) / 2 * 2 = n * n + 3 * n := by search_proves "shape"

@@ -39,6 +39,27 @@ def lowerBound? (p : Expr) : MetaM (Option (Expr × Expr)) := do
     if facts.isEmpty then return #[]
     return #[.closing ((firstFew (← limits).several (distinct facts)).push (← view.grind))]
 
+/-- Where tests say that a product leaves no remainder by the numeral that divides it, prove that by induction. -/
+@[emot_rule] def exactQuotients : Rule where
+  name := "exact-quotients"
+  priority := 212
+  limit := 1
+  moves view := do
+    let isProduct (e : Expr) := e.isAppOfArity ``HMul.hMul 6 && e.appFn!.appArg!.hasFVar && e.appArg!.hasFVar
+    let mut facts := #[]
+    for e in view.parts.filter fun e => e.isAppOfArity ``HDiv.hDiv 6 && e.appArg!.nat?.isSome do
+      let dividend := e.appFn!.appArg!
+      let some n := (← view.ofType natType).find? (has dividend) | continue
+      unless (dividend.find? isProduct).isSome do continue
+      let claim ← mkEq (← mkAppM ``HMod.hMod #[dividend, e.appArg!]) (← mkNumeral (← typeOf e) 0)
+      unless ← passes claim do continue
+      let k ← newName "k"
+      facts := facts.push (← `(tactic| have : $(← quoted claim) := by
+        generalize $(← localName n) = $k
+        induction $k:ident <;> grind))
+    if facts.isEmpty then return #[]
+    return #[.closing (facts.push (← view.grind))]
+
 /-- Induction in the steps by which a predicate's rules, or a function's equations, go from a number to a larger one. -/
 @[emot_rule] def inSteps : Rule where
   name := "in-steps"
