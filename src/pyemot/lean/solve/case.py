@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pyemot.errors import InputError
 from pyemot.lean.runtime.outline import Outline
 from pyemot.lean.runtime.verdict import Checker, Verdict
-from pyemot.lean.solve import reporting
+from pyemot.lean.solve import notation, reporting
 from pyemot.lean.solve.graph import Graph, with_kinds
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.tasks import formats, imports, tidy
@@ -23,6 +23,7 @@ class Case:
     graph: Graph
     outline: Outline
     added_lines: int
+    undeclared: tuple[str, ...] = ()
 
     def read(self, solution: Mapping[str, object], *, needs_proof: bool, view: Task | None = None) -> Submission:
         """A proof that stands for a term in a definition may also be given as code."""
@@ -40,7 +41,7 @@ class Case:
 
     def noted(self, result: ProofResult) -> ProofResult:
         typos = (str(replace(name, line=name.line - self.added_lines)) for name in self.outline.auto_bound)
-        return replace(result, notes=(*result.notes, *typos))
+        return replace(result, notes=(*result.notes, *self.undeclared, *typos))
 
 
 def opened(given: Task, checker: Checker, *, hide_tests: bool) -> Case | ProofResult:
@@ -54,7 +55,8 @@ def opened(given: Task, checker: Checker, *, hide_tests: bool) -> Case | ProofRe
     if blank.stage in ("memory", "timeout"):
         return ProofResult(task.id, "timeout", reason=blank.reason)
     if not blank.passed:
-        reason = f"The task is at fault. {reporting.explain(blank, added)}{_advice(task, checker, blank)}"
+        cause = "".join(f"{sentence}\n" for sentence in notation.undeclared(checker))
+        reason = f"The task is at fault. {cause}{reporting.explain(blank, added)}{_advice(task, checker, blank)}"
         return ProofResult(task.id, "invalid", reason=reason)
     checker.task = with_kinds(task, blank.outline)
     graph = Graph(checker.task, blank.outline, hide_tests=hide_tests)
@@ -63,7 +65,7 @@ def opened(given: Task, checker: Checker, *, hide_tests: bool) -> Case | ProofRe
     if not graph.units:
         goals = tuple(map(reporting.goal_record, graph.goals))
         return ProofResult(task.id, "invalid", reason="No theorem says what the code must do.", goals=goals)
-    return Case(task, checker, graph, blank.outline, added)
+    return Case(task, checker, graph, blank.outline, added, notation.undeclared(checker))
 
 
 def _without_idle(given: Task, checker: Checker, idle: tuple[int, ...], hide_tests: bool) -> Case | ProofResult:
@@ -78,7 +80,7 @@ def _without_idle(given: Task, checker: Checker, idle: tuple[int, ...], hide_tes
         return ProofResult(task.id, "unproved", reason=verdict.explain())
     result = reporting.verified(checker.task, Submission(), "given", verdict)
     why = "Lean never comes to the `sorry`, so there was nothing to fill." if idle else "No proof fails."
-    return replace(result, notes=(why, *result.notes))
+    return replace(result, notes=(why, *result.notes, *notation.undeclared(checker)))
 
 
 def _advice(task: Task, checker: Checker, blank: Verdict) -> str:
