@@ -15,6 +15,7 @@ from wordscript import CRATES, multiplier
 
 from pyemot import Engine
 from pyemot.__main__ import main
+from pyemot.mcp.brief import brief
 from pyemot.mcp.calls import Call, Calls
 from pyemot.service.lanes import Lane
 
@@ -48,6 +49,7 @@ def test_word_problems_errors_and_cancelling(endpoint, home):
     async def scenario(client, call):
         tools = (await client.list_tools()).tools
         assert {tool.name for tool in tools} == {"solve", "prove", "check", "audit", "spec", "search_lemmas", "recall"}
+        assert sum(len(tool.model_dump_json(by_alias=True, exclude_none=True)) for tool in tools) < 8000
         assert "`verified`" in client.instructions
         assert "word problem" in await call("solve", question="Hello there.")
         assert "not a name or a path" in await call("prove", task="task.lean")
@@ -138,6 +140,14 @@ def test_only_the_clients_roots_can_be_reached(endpoint, tmp_path, monkeypatch, 
         assert "not a file of the project" in await call("audit", path="..")
 
     in_session(endpoint(["unused"]), scenario, tmp_path / "open here", mode=mode)
+
+
+def test_a_partial_result_has_a_whole_diff_and_says_what_to_do_next():
+    left = {"name": "t", "line": 2, "status": "timeout", "open_goals": ["⊢ False"]}
+    record = {"status": "timeout", "file": None, "partial_file": "A.lean", "partial_text": "new", "goals": [left]}
+    short = brief(record, "old", "A.lean")
+    assert short["diff"] == "--- A.lean\n+++ A.lean\n@@ -1 +1 @@\n-old\n+new"
+    assert "file" not in short and "sketch" in short["next"]
 
 
 def test_the_skill_file(capsys):

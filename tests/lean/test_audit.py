@@ -71,7 +71,7 @@ def test_offenders_are_listed_by_line(tmp_path, monkeypatch, capsys):
     ("text", "offence"),
     [
         ("set_option debug.skipKernelTC true\ntheorem t : False := by decide +kernel", "kernel does not accept"),
-        ("theorem t : (1 = 1 := rfl", "F.lean:1: error: unexpected token ':='"),
+        ("theorem t : (1 = 1 := rfl", "F.lean:1: t: error: unexpected token ':='"),
         ("def f := 1\n#guard f = 2", "F.lean:2: error:"),
         ("#exit\ntheorem t : False := sorry", "ends it early"),
     ],
@@ -108,3 +108,19 @@ def test_a_project_is_audited_with_its_imports_and_options(tmp_path, capsys):
 def test_bad_input_exits_with_2(arguments, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["check", *arguments]) == 2
+
+
+def test_a_failing_proof_is_named_and_hides_no_hole(tmp_path):
+    broken = "namespace P\ntheorem gap : 1 = 1 := sorry\ntheorem fails : 1 = 2 := by\n  omega\n-- sorry\n"
+    files = {"P/Base.lean": broken, "P.lean": "import P.Base\ndef top : Nat := sorry\n"}
+    write(tmp_path, files | {"lakefile.toml": 'name = "p"\n[[lean_lib]]\nname = "P"\n'})
+    base, top = pyemot.audit(tmp_path)
+    assert [line.split(": ")[:3] for line in base.offences()[-2:]] == [
+        [f"{base.id}:4", "P.fails", "error"],
+        [f"{base.id}:2", "P.gap", "unproved"],
+    ]
+    assert base.record()["errors"][0]["name"] == "P.fails"
+    assert top.offences() == [
+        f"{top.id}: Its imports do not build. Mend P/Base.lean first.",
+        f"{top.id}:2: top: unproved: It has a `sorry`.",
+    ]

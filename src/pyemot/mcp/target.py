@@ -59,7 +59,7 @@ class Target:
     def deliver(self, engine: Engine, task: Task, result: ProofResult, extra: Record | None = None) -> Record:
         result = delivery.in_place(task, result, engine.config.project) if self.in_place else result
         record = operations.proof_record(result) | (extra or {})
-        record = record if self.full else brief(record, task.source, is_text=not self.path)
+        record = record if self.full else brief(record, task.source, self.path)
         if self.path and result.status == "invalid" and not (self.repair or result.goals):
             record["next"] = "If the error is in a theorem's proof, call `prove` with `repair: true`."
         return record | ({"written": bool(result.file or result.partial_file)} if self.in_place else {})

@@ -8,7 +8,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import Annotated
 
-from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
@@ -23,6 +22,7 @@ from pyemot.lean.solve import audit as auditing
 from pyemot.lean.tasks import projects
 from pyemot.mcp import remembering, skill
 from pyemot.mcp.calls import Call, Calls
+from pyemot.mcp.listing import Server
 from pyemot.mcp.target import Target
 from pyemot.mcp.workspace import Engines, Roots, Workspace
 from pyemot.memory import Domain
@@ -32,14 +32,14 @@ from pyemot.service.lanes import Lanes
 from pyemot.trace import Listener
 
 Limit = Annotated[int, Field(ge=1, le=50)]
-Text = Annotated[str, Field(description="A Lean file's text, with `sorry` as holes. Give this or `path`.")]
-File = Annotated[str, Field(description="A .lean file inside the project, absolute or from its root.")]
-Name = Annotated[str, Field(description="Work on this declaration alone.")]
-Line = Annotated[int | None, Field(description="Work on the declaration at this line alone.")]
-InPlace = Annotated[bool, Field(description="Write what is verified into the file at `path`.")]
-Full = Annotated[bool, Field(description="Give the whole record, with the whole file as `text`.")]
-Seconds = Annotated[shapes.Seconds | None, Field(description="Seconds of work. If given, the call waits for it all.")]
-Wait = Annotated[shapes.Seconds | None, Field(description="Reply `running` after so many seconds, and work on.")]
+Text = Annotated[str, Field(description="A Lean file's text, in place of `path`.")]
+File = Annotated[str, Field(description="A .lean file of the project.")]
+Name = Annotated[str, Field(description="Only this declaration.")]
+Line = Annotated[int | None, Field(description="Only the declaration at this line.")]
+InPlace = Annotated[bool, Field(description="Write what is verified to `path`.")]
+Full = Annotated[bool, Field(description="Give the whole record and file.")]
+Seconds = Annotated[shapes.Seconds | None, Field(description="Seconds of work, all waited for.")]
+Wait = Annotated[shapes.Seconds | None, Field(description="Seconds until a reply of `running`.")]
 PATIENCE = 50.0  # seconds; many clients give up on a call after a minute
 _LEAN_SECONDS = 40.0
 _MOST_OFFENCES = 40
@@ -49,7 +49,7 @@ def serve(engine: Engine) -> None:
     """Until standard input closes."""
     with closing(Engines(engine)) as engines:
         tools, version = Tools(engines), metadata.version("pyemot")
-        server = MCPServer("pyemot", instructions=skill.instructions(), version=version, log_level="WARNING")
+        server = Server("pyemot", instructions=skill.instructions(), version=version, log_level="WARNING")
         for tool in (tools.prove, tools.check, tools.audit, tools.spec, tools.solve):
             server.add_tool(tool, annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
         for lookup in (tools.search_lemmas, tools.recall):
@@ -78,7 +78,7 @@ class Tools:
         code: shapes.Code = None,
         proof: shapes.Proof = None,
         helpers: shapes.Helpers = "",
-        lemmas: shapes.Lemmas = "",
+        lemmas: Annotated[str, Field(description="Lemmas to go before the theorem. They may hold `sorry`.")] = "",
         description: str = "",
         tests: shapes.Tests = "",
         proof_only: shapes.ProofOnly = False,
@@ -92,9 +92,9 @@ class Tools:
         """Refute or prove the `sorry` holes of a Lean 4 file, by testing and search. Only `verified` means proved.
 
         `goals` has each declaration's own status, with a counterexample, what was left to prove, or the goals that it
-        `needs`. `diff` is what was verified. Give `code` or `proof` to have your own draft finished: the proof may be
-        missing, fail or hold `sorry`. If goals stay open, `reason` lists them with matching lemmas, and `draft` is your
-        draft as mended.
+        `needs`. `diff` is what was verified. Give `code`, `proof` or `lemmas` to have your own draft finished: proofs
+        may be missing, fail or hold `sorry`. Only then does `reason` list the steps left with matching lemmas, and
+        `draft` is yours as mended.
         """
         workspace = Workspace.of(self._engines, ctx, roots)
         target = Target(task, path, name, line, in_place, tests, proof_only, allow, full, description, repair)
@@ -169,7 +169,7 @@ class Tools:
                 limit.check()
                 name = Path(result.id).relative_to(top) if Path(result.id).is_relative_to(top) else result.id
                 results.append(replace(result, id=str(name)))
-            offences = [offence for result in _without_echoes(results) for offence in result.offences()]
+            offences = [offence for result in results for offence in result.offences()]
             more = len(offences) - _MOST_OFFENCES
             return {
                 "status": "verified" if all(result.verified for result in results) else "rejected",
@@ -270,12 +270,6 @@ def _checked(query: str, longest: int) -> str:
     if not 0 < len(query.strip()) <= longest:
         raise InputError(f"A query has from 1 to {longest:,} characters.")
     return query
-
-
-def _without_echoes(results: list[auditing.Audit]) -> list[auditing.Audit]:
-    """A file whose import fails repeats Lake's whole log, though that import's own errors are listed."""
-    has_errors = any(result.errors for result in results)
-    return [replace(each, reason=each.reason.partition("\n")[0]) for each in results] if has_errors else results
 
 
 def _audited(workspace: Workspace, path: str) -> Path:

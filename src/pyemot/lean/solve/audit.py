@@ -1,7 +1,8 @@
 """Audits finished Lean files: no `sorry`, only the standard axioms, and every declaration replayed by the kernel."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
@@ -14,8 +15,10 @@ from pyemot.lean.runtime import lake, messages, projects
 from pyemot.lean.runtime.outline import AutoBound, other_code_runs
 from pyemot.lean.runtime.process import ProcessLimit
 from pyemot.lean.runtime.toolchain import Toolchain
+from pyemot.lean.runtime.verdict import Message, placed
 from pyemot.lean.runtime.worker import Worker
-from pyemot.lean.tasks import imports
+from pyemot.lean.solve.broken import blamed
+from pyemot.lean.tasks import choosing, holes, imports, lexer, places
 from pyemot.lean.tasks.formats import checked_axioms, read, unreadable_to_lean
 from pyemot.lean.tasks.projects import sources
 
@@ -38,15 +41,23 @@ class AuditedGoal:
 
 
 @dataclass(frozen=True)
+class AuditedError:
+    """One of Lean's errors. `name` is its declaration's, and empty if it is in none."""
+
+    line: int
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Audit:
-    """One file. `reason` and `errors` are for a fault of the whole file, which then has no `goals`."""
+    """One file. `reason` and `errors` are for a fault of the whole file, whose `goals` are then only its holes."""
 
     id: str
     status: Literal["verified", "rejected", "timeout"]
     goals: tuple[AuditedGoal, ...] = ()
     reason: str = ""
-    errors: tuple[tuple[int, str], ...] = ()
-    """Lean's errors, each with its line."""
+    errors: tuple[AuditedError, ...] = ()
     notes: tuple[str, ...] = ()
     allowed: tuple[str, ...] = ()
     lean_version: str = ""
@@ -60,7 +71,7 @@ class Audit:
         """One entry for each, as `file:line: name: what is wrong`."""
         return [
             *([f"{self.id}: {self.reason}"] if self.reason else []),
-            *(f"{self.id}:{line}: error: {text}" for line, text in self.errors),
+            *(": ".join(filter(None, [f"{self.id}:{e.line}", e.name, "error", e.text])) for e in self.errors),
             *(
                 f"{self.id}:{goal.line}: {goal.name}: {goal.status}: {goal.reason}"
                 for goal in self.goals
@@ -70,7 +81,7 @@ class Audit:
 
     def record(self) -> dict[str, Any]:
         goals = [{name: value for name, value in asdict(goal).items() if value} for goal in self.goals]
-        errors = [{"line": line, "text": text} for line, text in self.errors]
+        errors = [asdict(error) for error in self.errors]
         fields = {name: value for name, value in (asdict(self) | {"errors": errors}).items() if value}
         return fields | {"goals": goals, "seconds": self.seconds}
 
@@ -91,6 +102,7 @@ def audit_each(
     """In the files' order, while later ones are audited on other cores."""
     allowed = checked_axioms(allow)
     texts = {file: read(file) for file in _lean_files(paths)}
+    audited = {file.resolve() for file in texts}
     budgets: list[Budget] = []
 
     def one(file: Path) -> Audit:
@@ -101,7 +113,7 @@ def audit_each(
         except OutOfTime as error:
             result = Audit(str(file), "timeout", reason=str(error))
         except (ProcessLimit, lake.Unbuilt) as error:
-            result = Audit(str(file), "rejected", reason=str(error))
+            result = Audit(str(file), "rejected", _holes(texts[file]), _briefly(str(error), toolchain, audited))
         return replace(result, allowed=allowed, lean_version=toolchain.version, seconds=round(budget.elapsed(), 3))
 
     threads = ThreadPoolExecutor(os.cpu_count())
@@ -130,15 +142,15 @@ def _lean_files(paths: Sequence[Path]) -> list[Path]:
 def _audit_file(file: Path, text: str, allowed: Sequence[str], toolchain: Toolchain, budget: Budget) -> Audit:
     name = str(file)
     if problem := unreadable_to_lean(file):
-        return Audit(name, "rejected", reason=problem)
+        return Audit(name, "rejected", _holes(text), problem)
     setup = lake.set_up(toolchain, file, text, budget)
     try:
         # The file may run programs of its own, so its process serves no other.
         with closing(Worker(toolchain, setup, imports.header(text), budget)) as worker:
             reply = worker.ask(messages.AUDIT, messages.Audit(text=text, allowed=list(allowed)), budget)
     except messages.Refusal as refusal:
-        errors = tuple((note["line"], note["text"]) for note in refusal.notes if note["severity"] == "error")
-        return Audit(name, "rejected", reason=refusal.reason, errors=errors)
+        errors = tuple(_error(text, each) for each in placed(refusal.notes, text) if each.severity == "error")
+        return Audit(name, "rejected", _holes(text), refusal.reason, errors)
     goals = tuple(map(_goal, reply["declarations"]))
     notes = (*(str(AutoBound(**found)) for found in reply["autoBound"]), *map(other_code_runs, reply["replaced"]))
     if any(goal.status != "verified" for goal in goals):
@@ -146,6 +158,26 @@ def _audit_file(file: Path, text: str, allowed: Sequence[str], toolchain: Toolch
     if setup.module and (build := lake.build(toolchain, [file], budget)).failed:
         return Audit(name, "rejected", reason=f"`lake build` refuses it.\n{build.log}")
     return Audit(name, "verified", goals, notes=notes)
+
+
+def _error(text: str, error: Message) -> AuditedError:
+    command = blamed(text, error)
+    declares = command.keyword in lexer.DECLARATIONS
+    return AuditedError(error.line, choosing.full_name(text, command.keyword_at) if declares else "", error.text)
+
+
+def _holes(text: str) -> tuple[AuditedGoal, ...]:
+    """The declarations with a hole, as far as the text shows, for a file that Lean gives no account of."""
+    starts = dict.fromkeys(places.owner(text, position).keyword_at for position in holes.positions(text))
+    return tuple(AuditedGoal(choosing.full_name(text, at), places.line_of(text, at), "unproved", _GAP) for at in starts)
+
+
+def _briefly(reason: str, toolchain: Toolchain, audited: Collection[Path]) -> str:
+    """Lake's log is left out if the files at fault are audited too, since their errors are listed there."""
+    failing = list(dict.fromkeys(re.findall(r"(?m)^(?:error: )?(?:\./)*(.+?\.lean):\d+:\d+:", reason)))
+    if failing and toolchain.project and all((toolchain.project / name).resolve() in audited for name in failing):
+        return f"{reason.splitlines()[0]} Mend {', '.join(failing)} first."
+    return reason
 
 
 def _goal(found: messages.Audited) -> AuditedGoal:

@@ -18,13 +18,17 @@ def with_broken(task: Task, errors: Sequence[Message]) -> Task:
     source = task.source
     failing: dict[Command, list[Message]] = {}
     for error in errors:
-        # A proof that stops short is reported at the command that follows it.
-        is_short = error.text.startswith("unexpected") and places.owner(source, error.start).keyword_at >= error.start
-        failing.setdefault(places.owner(source, error.start - is_short), []).append(error)
+        failing.setdefault(blamed(source, error), []).append(error)
     broken = [hole for command, own in failing.items() for hole in _holes_for(source, command, own)]
     kept = [gap for gap in task.gaps if not any(hole.start <= gap.start < hole.end for hole in broken)]
     gaps = sorted([*kept, *broken], key=lambda hole: hole.start)
     return replace(task, holes=holes.with_places(source, gaps) if gaps else ())
+
+
+def blamed(source: str, error: Message) -> Command:
+    """A proof that stops short is reported at the command that follows it."""
+    is_short = error.text.startswith("unexpected") and places.owner(source, error.start).keyword_at >= error.start
+    return places.owner(source, error.start - is_short)
 
 
 def _holes_for(source: str, command: Command, errors: list[Message]) -> list[Hole]:

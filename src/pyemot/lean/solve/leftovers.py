@@ -53,9 +53,9 @@ def _result(found: audit.Audit) -> ProofResult | None:
     file = Path(found.id)
     source = formats.read(file)
     faults = {goal.line: (goal.name, goal.reason) for goal in found.goals if goal.has_gap}
-    for line, text in found.errors:
-        name, at = choosing.declaration_at(source, line)
-        faults.setdefault(at, (name, f"It fails on line {line}: {text}"))
+    for error in found.errors:
+        name, at = choosing.declaration_at(source, error.line)
+        faults.setdefault(at, (name, f"It fails on line {error.line}: {error.text}"))
     if not faults and not found.reason:
         return None
     goals = tuple(

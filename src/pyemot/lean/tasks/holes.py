@@ -25,6 +25,11 @@ def has_holes(source: str) -> bool:
     return bool(_hole_tokens(source))
 
 
+def positions(source: str) -> list[int]:
+    """Where the holes are, even in a text that is no task."""
+    return [token.start for token in _hole_tokens(source)]
+
+
 def find_holes(source: str) -> tuple[Hole, ...]:
     """The holes in file order, with one place for helpers and one for lemmas."""
     found = _hole_tokens(source)

@@ -28,7 +28,7 @@ OPENERS = frozenset({"(", "[", "{", "⟨", "@[", "⦃"})
 CLOSERS = frozenset({")", "]", "}", "⟩", "⦄"})
 THEOREMS = frozenset({"theorem", "lemma", "example"})
 DEFINITIONS = frozenset({"def", "abbrev", "instance", "opaque"})
-_NAMED = THEOREMS | DEFINITIONS | {"inductive", "structure", "class", "axiom"}
+DECLARATIONS = THEOREMS | DEFINITIONS | {"inductive", "structure", "class", "axiom"}
 _MODIFIERS = frozenset(
     {"private", "protected", "public", "noncomputable", "partial", "unsafe", "nonrec", "local", "scoped"}
 )
@@ -157,7 +157,7 @@ def _commands_from(text: str, position: int) -> tuple[Command, ...]:
     stream = [token for token in scan(text, position) if token.kind != "comment" or token.text.startswith("/--")]
     heads: list[tuple[str, str, int, int]] = []
     for index, token in enumerate(stream):
-        if token.text not in _NAMED and token.text not in _OTHERS and token.text not in _PREFIXES:
+        if token.text not in DECLARATIONS and token.text not in _OTHERS and token.text not in _PREFIXES:
             continue
         first = _lead(stream, index)
         start, following = stream[first].start, stream[index + 1 : index + 2]
