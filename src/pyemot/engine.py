@@ -154,7 +154,7 @@ class Engine:
         if not (isinstance(question, str) and isinstance(because, str)):
             raise InputError("The question and the reason are text.")
         with self._task(budget, on_step) as (limit, trace):
-            correction = self._solver.correct(question, given_answer(answer), because, limit, trace)
+            correction = self._solver.correct(question, given_answer(answer, "right answer"), because, limit, trace)
         return replace(correction, trace=str(trace.path))
 
     def prove(
@@ -313,9 +313,10 @@ class Engine:
     def _remember(self, lesson: Lesson | None, trace: Trace) -> None:
         if lesson and self._memory:
             self.learn(lesson)
-            learned = ", ".join(schema.id for schema in lesson.learned) or "nothing"
-            outcome = "a checked success" if lesson.success else "no checked success"
-            trace.add("remember", f"The memory was updated after {outcome}. Added or merged: {learned}.")
+            learned = ", ".join(schema.id for schema in lesson.learned)
+            told = f"This was kept in the memory: {learned}." if learned else "Nothing new was kept in the memory."
+            helped = " What was recalled counts as having helped." if lesson.success and lesson.recalled else ""
+            trace.add("remember", told + helped)
 
     @contextmanager
     def _task(self, budget: float | Budget | None, on_step: Listener | None) -> Iterator[tuple[Budget, Trace]]:

@@ -111,6 +111,8 @@ TITLE = f"### Task:\nGenerate a concise, 3-5 word title.\n<chat_history>\nUSER: 
 def test_a_front_ends_own_prompt_reaches_the_model_as_it_is_and_its_reply_comes_back_bare(chat, model):
     assert chat(TITLE).choices[0].message.content == "Paris is the capital."
     assert model.requests[-1]["messages"] == [{"role": "user", "content": TITLE}]
+    translator = {"role": "system", "content": "Translate the user's text into French."}
+    assert "Status" not in chat(CRATES, translator).choices[0].message.content
 
 
 @pytest.mark.parametrize(
@@ -190,6 +192,12 @@ def test_agreement_on_the_earlier_question_is_no_check(chat, number, cause):
         ([CRATES, "Thanks!", "How many are in 50 crates if 3 bolts are lost?"], 0),
         (["Hello!", "Tom has 5 pears and he eats 2. How many are left?"], 1),
         ([CRATES, "Why is it 60000?"], 0),
+        ([CRATES, "Now say that in Spanish, in 2 sentences."], 0),
+        ([CRATES, "Now explain that to a 7 year old."], 0),
+        ([CRATES, "OK, now rewrite that in 2 sentences for 3 pupils."], 0),
+        ([CRATES, "And again in 20 words?"], 0),
+        ([CRATES, "Now say that there are 50."], 2),
+        (["A car goes 90 km at 60 km/h. How long does it take?", "Now say that in minutes."], 2),
         ([CRATES, "And who won the cup in 2018?"], 0),
         ([CRATES, "What is the population of France?", "And if it grows by 5%?"], 0),
         (["Make up a problem.", "And if there are 50?"], 0),
@@ -227,9 +235,11 @@ def test_the_memory_is_changed_over_http(server):
         assert server.call("/v1/memory", bad)[0] == 400
     path = f"/v1/memory/{added['id']}"
     assert server.call(path, method="DELETE", Origin="https://elsewhere.example")[0] == 403
+    assert [server.call(f"{path}/{action}", {})[1]["archived"] for action in ("forget", "restore")] == [True, False]
     assert server.call(path, method="DELETE")[1]["erased"] == [added["id"]]
     assert server.call(path, method="DELETE")[0] == 404
 
     asked = "A tray holds 5 buns. How many are on 4 trays?"
-    assert server.call("/v1/correct", {"question": asked, "answer": 19})[1]["learned"]
+    assert "The right answer is empty" in str(server.call("/v1/correct", {"question": asked, "answer": ""}))
+    assert "is now 19" in server.call("/v1/correct", {"question": asked, "answer": 19})[1]["remark"]
     assert server.call("/v1/solve", {"question": asked})[1]["value"] == 19

@@ -142,9 +142,15 @@ def test_a_wrong_answer_is_corrected_and_a_marked_one_does_not_carry_over(page, 
     page.get_by_text("Correct it").click()
     page.get_by_label("The right answer").fill("24")
     press(page, "Teach it")
-    expect(result.get_by_role("status")).to_contain_text("Press Solve")
+    expect(result.get_by_role("status")).to_contain_text("is now 24")
+    assert (result.locator(".answer").inner_text(), result.locator(".badge").count()) == ("24", 1)
+    expect(result.locator(".badge")).to_have_text("corrected")
     press(page, "Solve")
+    expect(result).to_contain_text("To take it back, press Archive")
     expect(result.locator(".answer")).to_contain_text("24")
+    assert "emot memory" not in page.inner_text("#ask-view")
+    press(page, "Archive")
+    expect(result).to_contain_text("Archived")
 
     page.set_viewport_size(PHONE)
     assert page.locator("#ask-view .steps .line span").first.bounding_box()["width"] > 0.8 * PHONE["width"]
@@ -172,6 +178,26 @@ def test_a_rule_is_added_changed_and_erased(page, server):
     press(page, "Erase for good")
     expect(entry).to_have_count(0)
     assert (rules(), "Out of reach" in page.inner_text("#memory-view .said")) == ([], True)
+
+
+def test_a_replaced_rule_is_restored_by_a_button(page, server):
+    def active():
+        found = server.call("/v1/memory?query=hogshead")[1]["schemas"]
+        return [each["description"] for each in found if not each["archived"]]
+
+    old, new = "A hogshead is 54 gallons.", "A hogshead is 63 gallons."
+    server.call("/v1/memory", {"description": old})
+    page.get_by_role("link", name="Memory").click()
+    page.get_by_label("A house rule").fill(new)
+    press(page, "Add the rule")
+    said = page.locator("#memory-view .said")
+    said.get_by_role("button", name="Restore").click()
+    expect(said).to_contain_text("That is done")
+    assert active() == [old]
+    page.get_by_role("search").get_by_role("searchbox").fill("hogshead 63")
+    page.locator(".schemas li.archived", has_text=new).get_by_role("button", name="Restore").click()
+    expect(said).to_contain_text("in use again")
+    assert active() == [new]
 
 
 def test_twin_solutions_are_two_and_searchs_notes_are_not_shown_raw(page, memory):

@@ -77,6 +77,13 @@ def test_what_was_learnt_under_a_rule_goes_with_it(engine_giving):
         assert not any("48" in prompt_of(body) for body in engine_giving.server.requests[-2:])
 
 
+def test_also_when_the_rule_is_erased(engine_giving):
+    with engine_giving("3 * 48") as engine:
+        rule, correction = engine.correct(PALLETS, 144, because=OLD).learned
+        assert rules.erase(engine.memory, [rule]).retracted == (correction,)
+        assert engine.memory.get(correction).archived
+
+
 def test_so_does_an_example_that_a_new_rule_contradicts(engine_giving):
     with engine_giving("3 * 10") as engine:
         assert engine.solve(PALLETS).status == "agreed"

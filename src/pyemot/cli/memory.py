@@ -138,7 +138,8 @@ def _restore(memory: "Memory", args: argparse.Namespace) -> None:
 
 
 def _erase(memory: "Memory", args: argparse.Namespace) -> None:
-    from pyemot.memory.erasing import erase, erase_all
+    from pyemot.memory.erasing import erase_all
+    from pyemot.wordmath.rules import erase
 
     _check_choice(args)
     done = erase_all(memory) if args.all else erase(memory, args.ids)
@@ -149,6 +150,8 @@ def _erase(memory: "Memory", args: argparse.Namespace) -> None:
     options.print_text(f"Erased: schemas {len(done.erased):,}{which}, drafts {done.drafts:,}, traces {done.traces:,}.")
     if starters := [schema_id for schema_id in args.ids if schema_id not in done.erased]:
         options.print_text(f"Archived, since they come with pyemot: {', '.join(starters)}.")
+    if done.retracted:
+        options.print_text(f"Archived, since they were learnt under an erased rule: {', '.join(done.retracted)}.")
     options.print_text("\n  - ".join(["Out of reach, and so not erased:", *done.unreached]))
 
 

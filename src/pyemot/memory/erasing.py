@@ -23,6 +23,8 @@ class Erasure:
     drafts: int
     traces: int
     unreached: tuple[str, ...]
+    retracted: tuple[str, ...] = ()
+    """The ids of what was archived, since it was learnt under an erased rule."""
 
 
 def erase(memory: Memory, ids: Sequence[str]) -> Erasure:

@@ -3,7 +3,6 @@
 import json
 import time
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -16,7 +15,7 @@ from starlette.exceptions import HTTPException
 from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.jsonl import Record
-from pyemot.memory import Domain, erasing
+from pyemot.memory import Domain
 from pyemot.server import chat, responses
 from pyemot.server.chunks import Chunks
 from pyemot.server.feeds import Events, LiveEvents
@@ -122,10 +121,20 @@ def create_app(engine: Engine, lanes: Lanes) -> FastAPI:
         """Add a house rule, or a procedure of your own. It is pinned, and any model may be shown it."""
         return Pending(lanes.memory, lambda *_: operations.add(engine.memory, body))
 
+    @app.post("/v1/memory/{id:path}/forget", response_model=shapes.SchemaRecord)
+    async def forget(id: str) -> Response:
+        """Archive a schema, and what was learnt under it if it is a house rule."""
+        return Pending(lanes.memory, lambda *_: operations.forget(engine.memory, id))
+
+    @app.post("/v1/memory/{id:path}/restore", response_model=shapes.SchemaRecord)
+    async def restore(id: str) -> Response:
+        """Bring an archived schema back. A house rule replaces the one that replaced it."""
+        return Pending(lanes.memory, lambda *_: operations.restore(engine.memory, id))
+
     @app.delete("/v1/memory/{id:path}", response_model=shapes.ErasureRecord)
     async def erase(id: str) -> Response:
         """Erase a schema for good, with the drafts and traces that quote it. An unknown id gives 404."""
-        return Pending(lanes.memory, lambda *_: asdict(erasing.erase(engine.memory, [id])))
+        return Pending(lanes.memory, lambda *_: operations.erase(engine.memory, id))
 
     app.add_route(
         "/page/titles.json", _static(json.dumps(TITLES).encode(), "application/json"), include_in_schema=False

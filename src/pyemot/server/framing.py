@@ -36,17 +36,18 @@ def is_for_a_program(messages: Sequence[Message]) -> bool:
     """A front end's own prompt, as for a chat's title. A program reads the reply, so nothing may be added to it."""
     last = messages[-1].content
     speakers = {speaker.lower() in ("user", "human") for speaker in _SPEAKER.findall(last)}
-    return len(speakers) == 2 or bool(_HISTORY.search(last)) or any(map(_NAMES_IT.search, _instructions(messages)))
+    if len(speakers) == 2 or _HISTORY.search(last) or any(map(_REWORKS_IT.search, _openings(messages))):
+        return True
+    return any(map(_NAMES_IT.search, [*_openings(messages), *_sentences(last)]))
 
 
 def is_about_the_text(messages: Sequence[Message]) -> bool:
-    return is_for_a_program(messages) or any(map(_REWORKS_IT.search, _instructions(messages)))
+    return is_for_a_program(messages) or any(map(_REWORKS_IT.search, _sentences(messages[-1].content)))
 
 
-def _instructions(messages: Sequence[Message]) -> list[str]:
-    """The last message's sentences, and the first two of a system prompt, which may say anything further on."""
-    openings = [each for message in messages if message.role == "system" for each in _sentences(message.content)[:2]]
-    return [*openings, *_sentences(messages[-1].content)]
+def _openings(messages: Sequence[Message]) -> list[str]:
+    """The first two sentences of a system prompt, which may say anything further on."""
+    return [each for message in messages if message.role == "system" for each in _sentences(message.content)[:2]]
 
 
 def _sentences(text: str) -> list[str]:

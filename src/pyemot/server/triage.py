@@ -16,8 +16,15 @@ _FOLLOWS_ON = re.compile(
     r"|(that|this|the|your|last) (answer|result|problem|question)|(of|to|by|from) (that|it|those)\W*($|and|then))\b"
 )
 _ASKS_FOR_TEXT = re.compile(
-    r"^\W*((please|can you|could you) )*(write|rewrite|draft|compose|generate|create|translate|summari[sz]e|explain"
-    r"|describe|compare|list|name|suggest|recommend|review|fix|why|tell me (about|a)|give me \w+ \w+s)\b"
+    r"^\W*((and|but|so|now|then|also|ok|okay|thanks|just|please|(can|could|would) you)\W+)*"
+    r"(write|rewrite|draft|compose|generate|create|translate|summari[sz]e|explain|describe|compare|list|name|suggest"
+    r"|recommend|review|fix|why|tell me (about|a)|give me \w+ \w+s"
+    r"|(say|put|repeat|tell) (that|it|this) (again|in|into|to|for|like|more))\b"
+)
+# The numbers in these are about the reply, and not about the problem.
+_SHAPES_THE_REPLY = re.compile(
+    r"\b(in|under|at most) \S+ (\w+ )?(words?|sentences?|lines?|paragraphs?|bullets?|bullet points?)\b"
+    r"|\b(to|like) an? \S+[ -]years?[ -]old\b"
 )
 _CALCULATES = re.compile(
     r"\bhow (many|much|long|far|old)\b|\d\s*[+*/×÷^=]\s*\d|\b(sum|product|total|difference)\b"
@@ -60,12 +67,13 @@ def thread(messages: Sequence[str]) -> list[str]:
 
 
 def _follows_up(message: str, *, leans: bool) -> bool:
-    text = message.lower()
+    text = _SHAPES_THE_REPLY.sub("", message.lower())
     if is_word_problem(message, has_history=False):
         return True
     numbers = [numeral for numeral in numerals(text) if not _YEAR.fullmatch(numeral.text)] or spelled(text)
     calculates = numbers or _CALCULATES.search(text) or _IN_A_UNIT.search(text)
-    return bool(calculates and (leans or _FOLLOWS_ON.search(text)) and not _ASKS_FOR_TEXT.match(text))
+    wants_text = _ASKS_FOR_TEXT.match(text) and not (_IN_A_UNIT.search(text) and "why" not in words(text))
+    return bool(calculates and (leans or _FOLLOWS_ON.search(text)) and not wants_text)
 
 
 def _topics(text: str) -> set[str]:

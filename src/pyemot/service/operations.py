@@ -81,6 +81,18 @@ def add(memory: Memory, request: SchemaRequest) -> Record:
     return _shown(memory.get(entry.schema.id)) | asdict(change)
 
 
+def forget(memory: Memory, schema_id: str) -> Record:
+    return asdict(rules.forget(memory, schema_id)) | _shown(memory.get(schema_id))
+
+
+def restore(memory: Memory, schema_id: str) -> Record:
+    return asdict(rules.restore(memory, schema_id)) | _shown(memory.get(schema_id))
+
+
+def erase(memory: Memory, schema_id: str) -> Record:
+    return asdict(rules.erase(memory, [schema_id]))
+
+
 def _shown(entry: Entry) -> Record:
     return to_record(entry) | {"shown_to": describe(entry.audience)}
 

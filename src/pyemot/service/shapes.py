@@ -173,6 +173,7 @@ class ErasureRecord(BaseModel):
     drafts: int
     traces: int
     unreached: list[str] = Field(description="Where copies may remain.")
+    retracted: list[str] = Field(description="The ids of what is archived, since it was learnt under an erased rule.")
 
 
 class MemoryPage(BaseModel):

@@ -73,7 +73,8 @@ def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Co
     learned = [replace(schema, data=data, origin="user", pinned=True, id="") for schema in learned]
     memory.put(map(Entry, learned))
     ids = tuple(schema.id for schema in (*reason * is_fact, *learned))
-    return Correction(ids, (*retracted, *change.replaced, *change.retracted), remark.strip())
+    remark = f"The answer to this question is now {answer.rstrip('.')}. {remark}".strip()
+    return Correction(ids, (*retracted, *change.replaced, *change.retracted), remark)
 
 
 def corrected(problem: Problem, memory: Memory, recalled: Sequence[Schema] = ()) -> Outcome | None:

@@ -68,7 +68,8 @@ def _learnt(attempts: Attempts, outcome: Outcome) -> list[Schema]:
 def _credit(schemas: Sequence[Schema]) -> str:
     """What the user taught is taken on trust, so an answer that may rest on it says so."""
     corrections = ", ".join(schema.id for schema in schemas if schema.kind == LESSON and schema.origin == "user")
-    return f" A correction of yours was recalled ({corrections})." if corrections else ""
+    shown = f" The model was shown a correction of yours ({corrections}), but nothing checks that it followed it."
+    return shown if corrections else ""
 
 
 def _trace_distillation(proposer: Proposer) -> None:

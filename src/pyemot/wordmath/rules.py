@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from pyemot.errors import InputError
-from pyemot.memory import Entry, Memory, Schema
+from pyemot.memory import Entry, Memory, Schema, erasing
 from pyemot.wordmath import computing
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.facts import Fact, fact, terms
@@ -132,10 +132,17 @@ def restore(memory: Memory, schema_id: str) -> Change:
 
 def forget(memory: Memory, schema_id: str) -> Change:
     memory.forget(schema_id)
-    is_rule = memory.get(schema_id).schema.is_note
-    return _retracting(
-        memory, [s for s in _active(memory.unshown) if not stands(s, memory)] if is_rule else [], Change()
-    )
+    return _retract_unfounded(memory) if memory.get(schema_id).schema.is_note else Change()
+
+
+def erase(memory: Memory, ids: Sequence[str]) -> erasing.Erasure:
+    has_rule = any(memory.get(schema_id).schema.is_note for schema_id in ids)
+    done = erasing.erase(memory, ids)
+    return replace(done, retracted=_retract_unfounded(memory).retracted) if has_rule else done
+
+
+def _retract_unfounded(memory: Memory) -> Change:
+    return _retracting(memory, [each for each in _active(memory.unshown) if not stands(each, memory)], Change())
 
 
 def _settle(memory: Memory, rule: Schema) -> Change:

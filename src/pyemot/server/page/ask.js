@@ -1,5 +1,6 @@
 // The view for word problems.
 
+import { withButtons } from "./advice.js";
 import { correction } from "./correct.js";
 import { block, cost, element, verdict } from "./elements.js";
 import { fill, keep, offerExample } from "./forms.js";
@@ -19,14 +20,21 @@ function withUnit({ answer, unit }) {
 }
 
 function answerView(record) {
-  return element(
-    "div", "card",
+  const head = element(
+    "div", "",
     element("p", "answer", withUnit(record) || "No answer"),
-    verdict(record.status, record.check),
+    verdict(record.status, ...withButtons(record.check)),
     record.status in CAVEATS && element("p", "hint", CAVEATS[record.status]),
     record.mark && element("div", "mark", verdict(record.mark, `You gave ${record.expected}. ${record.remark}`)),
     block("Assumed, though nobody said so", record.assumptions?.join("\n"), MATHS),
-    record.status !== "verified" && correction(record.question),
+  );
+  const taught = (answer) => head.replaceChildren(
+    element("p", "answer", answer),
+    verdict("corrected", "This is your own answer, taken on trust. The working below is from before you gave it."),
+  );
+  return element(
+    "div", "card", head,
+    record.status !== "verified" && correction(record.question, taught),
     block("Reasoning", record.reasoning, MATHS), block("Program", record.program), cost(record),
   );
 }

@@ -1,5 +1,6 @@
 // The form under an answer, by which a wrong one is corrected.
 
+import { withButtons } from "./advice.js";
 import { explained, follow } from "./api.js";
 import { element, folded } from "./elements.js";
 
@@ -8,7 +9,8 @@ function labelled(text, properties) {
   return element("label", "field", text, field);
 }
 
-export function correction(question) {
+/** `taught` is given the right answer, once the memory holds it. */
+export function correction(question, taught) {
   const teach = element("button", "", "Teach it");
   const said = Object.assign(element("p", "said"), { role: "status" });
   const form = element(
@@ -24,8 +26,9 @@ export function correction(question) {
     teach.ariaDisabled = true;
     said.textContent = "Working it through again…";
     try {
-      const { remark } = await follow("v1/correct", { question, ...Object.fromEntries(new FormData(form)) }, {});
-      said.textContent = `${remark} Press Solve to ask again.`;
+      const fields = Object.fromEntries(new FormData(form));
+      said.replaceChildren(...withButtons((await follow("v1/correct", { question, ...fields }, {})).remark));
+      taught(fields.answer);
     } catch (error) {
       said.textContent = explained(error);
     }

@@ -53,9 +53,9 @@ function leanFaces(schema) {
 }
 
 function facts(schema) {
-  const { uses, successes, archived, pinned, id } = schema;
+  const { uses, successes, archived, pinned } = schema;
   const use = uses ? `Recalled for ${counted(uses, "task")}, and ${successes} of them had a checked result.` : "";
-  const fate = archived ? `It is out of use until you run: emot memory restore ${id}`
+  const fate = archived ? "It is out of use until you restore it."
     : pinned ? "It stays until you erase it." : "It fades out of use unless it helps.";
   const readers = isForSearch(schema) ? "" : `It may be shown to ${schema.shown_to}.`;
   return element("p", "hint", [use, readers, fate].filter(Boolean).join(" "));

@@ -1,5 +1,6 @@
 // The view of the memory: searching it, and adding, changing and erasing.
 
+import { act, withButtons } from "./advice.js";
 import { explained, get, send } from "./api.js";
 import { button, counted, element } from "./elements.js";
 import { facesOf, isRule } from "./entries.js";
@@ -21,7 +22,7 @@ function isWanted(text) {
 /** `work` gives the sentence to show. */
 async function change(work) {
   try {
-    said.textContent = await work();
+    said.replaceChildren(...withButtons(await work(), (remark) => change(() => `That is done. ${remark}`)));
     await browse();
   } catch (error) {
     said.textContent = explained(error);
@@ -48,9 +49,10 @@ function ruleEditor(schema, cancel) {
 
 function eraser(schema, cancel) {
   const confirmed = () => change(async () => {
-    const { erased, traces, unreached } = await erase(schema);
+    const { erased, traces, unreached, retracted } = await erase(schema);
     const gone = `${counted(erased.length, "entry", "entries")} and ${counted(traces, "trace")}`;
-    return `Erased ${gone}. Out of reach: ${unreached.join("; ")}.`;
+    const archived = retracted.length ? " What was learnt under the rule is archived." : "";
+    return `Erased ${gone}.${archived} Out of reach: ${unreached.join("; ")}.`;
   });
   const question = element("span", "", "Erase it, with the traces that quote it?");
   const choices = [button("danger", "Erase for good", confirmed), button("quiet", "Cancel", cancel)];
@@ -64,10 +66,15 @@ function actionsOn(schema) {
     place.querySelector("input, .quiet").focus();
   }
   function offer() {
-    const editing = isRule(schema) && button("quiet", "Change", () => open(ruleEditor));
-    place.replaceChildren(element("div", "row", editing, button("quiet", "Erase", () => open(eraser))));
+    const restore = () => change(async () => `It is in use again. ${(await act("restore", schema.id)).remark}`);
+    place.replaceChildren(element(
+      "div", "row",
+      schema.archived && button("quiet", "Restore", restore),
+      isRule(schema) && button("quiet", "Change", () => open(ruleEditor)),
+      schema.origin !== "starter" && button("quiet", "Erase", () => open(eraser)),
+    ));
   }
-  if (schema.origin !== "starter") offer();
+  if (schema.origin !== "starter" || schema.archived) offer();
   return place;
 }
 

@@ -1,5 +1,6 @@
 // The work in plain words: the steps that are done, and what is going on now.
 
+import { withoutAdvice } from "./advice.js";
 import { block, element } from "./elements.js";
 import { withMaths } from "./maths.js";
 
@@ -18,12 +19,13 @@ const PATIENCE = 15; // reports of loading, which come once a second
 export function stepView(step) {
   const time = element("time", "", `${step.seconds.toFixed(1)} s`);
   const title = element("b", "", TITLES[step.name] ?? step.name);
-  const gist = step.details.reply?.replace(/```\w*/g, "") ?? step.summary;
+  const summary = withoutAdvice(step.summary);
+  const gist = step.details.reply?.replace(/```\w*/g, "") ?? summary;
   const show = (text) => (step.name === "reason" ? withMaths(text) : [text]);
   const head = element("summary", "line", time, title, element("span", "", ...show(gist)));
   const texts = { ...(step.details.reply && { call: step.summary }), ...step.details };
   const blocks = Object.entries(texts).map(([label, text]) => block(label.replaceAll("_", " "), text, { show }));
-  if (!blocks.length) blocks.push(block("summary", step.summary));
+  if (!blocks.length) blocks.push(block("summary", summary));
   return element("li", "", element("details", "", head, ...blocks));
 }
 
