@@ -82,7 +82,8 @@ def _row(action):
     text = _VARIABLE.sub("", (action.help or "") % vars(action))
     if action.nargs != 0 and action.default not in (None, "", [], ()) and "default" not in text:
         text = "; ".join(filter(None, [text, f"default: {action.default}"]))
-    text = re.sub(r"(?<![`\w-])(--[a-z][\w-]*|<\w+>)", r"`\1`", _sentence(text).replace("|", "\\|"))
+    text = _sentence(text).replace("|", "\\|")
+    text = re.sub(r"`[^`]*`|(?<![\w-])(--[a-z][\w-]*|<\w+>)", lambda found: f"`{found[0].strip('`')}`", text)
     return f"| `{written}` | {text} |"
 
 

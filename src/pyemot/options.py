@@ -56,25 +56,25 @@ def add_scheduler_option(parser: "argparse._ActionsContainer") -> None:
 
 def add_proving_options(parser: argparse.ArgumentParser) -> None:
     """The flags that `prove` shares with the Lean benchmarks."""
-    add_task_options(parser)
+    add_task_options(parser, "for each file; default: 60 for every 4 holes, or 300 with --model")
     parser.add_argument("--no-model", action="store_true", help="use memory and symbolic search alone")
     add_model_options(parser)
     for role in ("planner", "verifier"):
         summary = f"the {role}'s model; default: --model [EMOT_{role.upper()}_MODEL]"
         parser.add_argument(f"--{role}-model", metavar="MODEL", help=summary)
     parser.add_argument(
-        "--docs", type=Path, action="append", default=[], metavar="PATH", help="notes for the agents, split on <EOC>"
+        "--docs",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="notes for the agents; <EOC> ends a passage",
     )
 
 
-def add_task_options(parser: argparse.ArgumentParser) -> None:
+def add_task_options(parser: argparse.ArgumentParser, budget_help: str) -> None:
     parser.add_argument("--proof-only", action="store_true", help="keep the task's code, and write only the proof")
-    parser.add_argument(
-        "--budget",
-        type=seconds,
-        metavar="SECONDS",
-        help="for each file; default: 60 for every 4 holes, or 300 with --model",
-    )
+    parser.add_argument("--budget", type=seconds, metavar="SECONDS", help=budget_help)
     add_project_option(parser)
 
 

@@ -29,7 +29,7 @@ def register(subparsers: options.Subparsers) -> None:
     bench = subparsers.add_parser("bench", help="measure the engine against its baselines")
     suites = bench.add_subparsers(dest="suite", metavar="SUITE", required=True)
     for name, summary in _WORD_SUITES.items():
-        _add_word_options(suites.add_parser(name, help=summary))
+        _add_word_options(suites.add_parser(name, help=summary), has_languages=name == "mgsm")
     suites.choices["math500"].add_argument("--levels", type=_names, default=(), metavar="1,2", help="default: all five")
     _add_file_options(suites.choices["file"])
     bench.parse_known_args = partial(_with_file, bench.parse_known_args)  # type: ignore[method-assign]
@@ -54,7 +54,7 @@ def _add_file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", metavar="NAME", help="a text file's encoding")
 
 
-def _add_word_options(parser: argparse.ArgumentParser) -> None:
+def _add_word_options(parser: argparse.ArgumentParser, *, has_languages: bool) -> None:
     parser.add_argument("--data", type=Path, metavar="DIR", help="the suite's files; downloaded if left out")
     parser.add_argument("--out", type=Path, metavar="DIR", help="the run's folder; default: one under EMOT_HOME")
     parser.add_argument("--limit", type=options.positive_int, metavar="N", help="problems in the sample")
@@ -62,7 +62,8 @@ def _add_word_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--methods", type=_names, metavar="A,B", help="methods or ablations, by name")
     parser.add_argument("--ablations", action="store_true", help="run all five ablations too")
     parser.add_argument("--learn", type=Path, metavar="FILE", help="also run eMoT after it has learnt these examples")
-    parser.add_argument("--languages", type=_names, metavar="A,B", help="for mgsm; default: all")
+    languages = "by their codes, such as en,de; default: all" if has_languages else argparse.SUPPRESS
+    parser.add_argument("--languages", type=_names, metavar="A,B", help=languages)
     parser.add_argument("--seed", type=int, default=0, help="chooses the sample and the sampled replies")
     parser.add_argument("--seeds", type=options.positive_int, default=1, metavar="N", help="repeat under N seeds")
     parser.add_argument("--jobs", type=options.positive_int, default=1, metavar="N", help="problems at once")

@@ -17,7 +17,7 @@ def register(subparsers: options.Subparsers) -> None:
         "paths", nargs="+", type=Path, metavar="PATH", help="a .lean file or a Lake project; with --solution, one task"
     )
     check.add_argument("--solution", type=Path, metavar="F.json", help='{"code": ..., "proof": ...}')
-    options.add_task_options(check)
+    options.add_task_options(check, "for each file; default: 600 for an audit, and 60 with --solution")
     add_allow_option(check)
     add_output_options(check)
     check.set_defaults(run=run_check)
