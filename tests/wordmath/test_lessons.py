@@ -1,6 +1,7 @@
 """House rules, corrections, and what refinement teaches."""
 
 import json
+from pathlib import Path
 
 import pytest
 from scripted import prompt_of
@@ -75,7 +76,8 @@ def test_a_correction_carries_over_to_other_words_but_is_never_called_agreed(end
         assert "28" in "".join(engine.memory.get(name).schema.solution for name in correction.retracted)
         solution = engine.solve(OTHER_CUTS)
     assert (solution.value, solution.status, solution.schemas) == (24, "refined", (lesson.id,))
-    assert lesson.id in solution.check
+    assert f"({lesson.id}), but nothing checks that it followed it" in solution.check
+    assert "Nothing new was kept in the memory." in Path(solution.trace).read_text("utf-8")
 
 
 def test_a_correction_retracts_the_stored_program_and_an_earlier_correction(endpoint):
