@@ -47,6 +47,8 @@ def twinsOf (view : View) (library : Premise.Library) : SearchM (Array Fact) := 
     let similar : Array (Fact × Float) := (← twinsOf view library).map (·, 1.0) ++ (← library.neighbours topics limits.several)
     let proofs ← similar.filterMapM fun (fact, likeness) => do
       let some proof := (← Premise.proofOf fact.name).filter fun _ => likeness > 0.25 | return none
+      -- A proof that is open, or that is itself a call of the search, teaches nothing.
+      if (proof.raw.find? (·.getKind.getRoot == `Emot)).isSome || (← isOpen fact.name) then return none
       some <$> tacticsOf ⟨← (← Premise.Analogy.of fact topics).carry library proof⟩
     (distinct proofs).zipIdx.flatMapM fun (tactics, rank) => do
       let whole : Move := { tactics, closes := true, unhurried := true, heartbeats := (·.light), cost := rank / 2 }
