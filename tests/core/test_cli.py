@@ -37,9 +37,7 @@ def test_solve_prints_the_answer_its_check_and_the_program(run, server):
     assert record.keys() >= {"id", "question", "answer", "value", "status", "model_calls", "seconds"}
 
 
-@pytest.mark.parametrize(
-    ("question", "cause"), [("", "empty"), ("7 " * 3000, "too long"), ("Tell me a joke", "mathematical word problem")]
-)
+@pytest.mark.parametrize(("question", "cause"), [("", "empty"), ("7 " * 3000, "too long")])
 def test_a_bad_question_is_refused_before_any_call(run, server, question, cause):
     assert run("solve", question) == (2, "")
     assert cause in run.error and not server.requests

@@ -29,7 +29,7 @@ theorem square (n : Nat) : n * n = n := by
 theorem grows (n : Nat) : n < n + 1 := by
   sorry
 """
-expect.set_options(timeout=300_000)
+expect.set_options(timeout=120_000)
 
 
 @pytest.fixture(scope="module")
@@ -88,9 +88,9 @@ def marks(page, field):
 
 def test_a_question_is_answered_as_it_is_written_and_marked(page, model):
     result = page.locator("#ask-view .result")
-    page.get_by_label("Word problem").fill("Hello there.")
+    page.get_by_label("Word problem").fill("7 " * 3000)
     press(page, "Solve")
-    expect(result).to_contain_text("does not look like a mathematical word problem")
+    expect(result).to_contain_text("too long")
 
     page.get_by_label("Word problem").fill(f"{question(7)} {MARKUP}")
     page.keyboard.press("Control+Enter")

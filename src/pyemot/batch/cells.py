@@ -7,14 +7,10 @@ from fractions import Fraction
 
 from openpyxl.utils.escape import unescape
 
+from pyemot.batch.table import Rounded
+
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|[_*].|\[[^\]]*\]|([$€£¥₹])')
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
-
-
-class Rounded(str):
-    """What a cell shows, where that hides some digits. `stored` has them all, in the same style."""
-
-    stored = ""
 
 
 def shown(value: object, pattern: str) -> object:

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from pyemot.batch.cells import Rounded
-from pyemot.batch.table import Row, plain
+from pyemot.batch.table import Rounded, Row, plain
 from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.errors import EmotError, InputError, PromptError, UnavailableError

@@ -16,6 +16,12 @@ _MOST_CHOICES = 30
 _ASKS = ("?", "？")
 
 
+class Rounded(str):
+    """What a cell shows, where that hides some digits. `stored` has them all, in the same style."""
+
+    stored = ""
+
+
 @dataclass(frozen=True)
 class Row:
     """`cells` are the row's other columns. With a `fault`, the row could not be read and has no usable question.

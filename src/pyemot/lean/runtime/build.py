@@ -112,6 +112,8 @@ def native_later(toolchain: Toolchain, names: Sequence[str], root: Path = PACKAG
 
 
 def _make_native(niceness: str, lean: str, root: str, *names: str) -> None:
+    if os.fork():  # It is then no child of the run that started it.
+        return
     os.nice(int(niceness))
     with suppress(OSError):  # Linux shares the cores between sessions first, so ours must yield, and hold the compiler.
         Path("/proc/self/autogroup").write_text(niceness, encoding="ascii")
