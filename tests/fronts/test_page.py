@@ -215,7 +215,8 @@ def test_twin_solutions_are_two_and_searchs_notes_are_not_shown_raw(page, memory
 
 def test_latex_is_shown_as_mathematics(page):
     reasoning = r"Half is \(\frac{1}{2}\), so $x^2$ costs $5 and $6. \[\boxed{3}\] \(\nonsense\) \(\text{<img>}\)"
-    record = {"answer": "3", "unit": "", "status": "agreed", "reasoning": reasoning, "seconds": 1, "model_calls": 2}
+    record = {"answer": "3", "unit": "", "status": "agreed", "check": "They agree.", "reasoning": reasoning}
+    record |= {"seconds": 1, "model_calls": 2}
     page.route("**/v1/solve", lambda route: route.fulfill(body=f"event: result\ndata: {json.dumps(record)}\n\n"))
     page.get_by_label("Word problem").fill(question(7))
     press(page, "Solve")
