@@ -9,6 +9,7 @@ import re
 import pytest
 
 from pyemot.budget import Budget
+from pyemot.lean.runtime.messages import JUDGE, Refusal
 
 CFG = "structure Cfg where\n  a : Nat\n  b : Nat := 0\n"
 FEE = "def fee (_ : Nat) : Nat := 0\n"
@@ -22,7 +23,7 @@ def source(marked, *, blank):
         start, kind = len(text), {"⟪": "code", "⟦": "helpers"}.get(part[:1])
         text += (part if not kind else part[1:-1] if not blank else "sorry" if kind == "code" else "").encode()
         spans += [{"kind": kind, "start": start, "stop": len(text)}] if kind else []
-    return {"text": text.decode(), "spans": spans}
+    return {"text": text.decode(), "spans": spans, "settled": []}
 
 
 @pytest.fixture
@@ -30,7 +31,11 @@ def check(lean_workers):
     def ask(marked):
         files = {"blank": source(marked, blank=True), "finished": source(marked, blank=False), "trusted": True}
         with lean_workers.warm("", Budget(120)) as worker:
-            return worker.ask("judge", Budget(120), mode={"draft": False, "partly": False}, **files)
+            try:
+                mode = {"draft": False, "partly": False, "allowed": []}
+                return {"stage": "ok"} | worker.ask(JUDGE, files | {"mode": mode}, Budget(120))
+            except Refusal as refusal:
+                return vars(refusal)
 
     return ask
 
