@@ -43,7 +43,13 @@ def examples (g : Grammar) : SearchM (Array Row) := do
   let characters ← (Array.range p.inputs.size).filterM fun i => return (← typeOf p.inputs[i]!).isConstOf ``Char
   let spelled := if rows.isEmpty then #[] else characters.flatMap fun i =>
     (Array.range 128).map fun k => rows[k % rows.size]!.set! i (.ofChar (.ofNat k))
-  return distinct (rows ++ spelled.filter (admits · |>.isTrue))
+  -- Random numbers stay near the spec's literals, and a program that fits only those would pass.
+  let numbers ← (Array.range p.inputs.size).filterM fun i => return (← typeOf p.inputs[i]!) == natType
+  let isModest (n : Nat) := g.tester.options.size < n && n * limits.many ≤ g.tester.options.depth
+  let literals := distinct (((subterms p.post).filterMap (·.nat?)).filter isModest)
+  let beyond := if rows.isEmpty then #[] else numbers.flatMap fun i => literals.flatMap fun n =>
+    (Array.range limits.many).map fun k => rows[k % rows.size]!.set! i (.num (2 * n + k * (n + 1) : Nat))
+  return distinct (rows ++ (spelled ++ beyond).filter (admits · |>.isTrue))
 
 def bank (g : Grammar) (place : Place) (rows : Array Row) : SearchM Guess.Bank := do
   let limits ← Guess.options
