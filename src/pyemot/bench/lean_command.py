@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from pyemot import options
+from pyemot.jsonl import Record
 
 _SUITES = {
     "lab": "the Berkeley lab's Lean tasks",
@@ -84,12 +85,7 @@ def _reprove(args: argparse.Namespace) -> int:
     run = lean.begin(sampling, config, args.out)
     records = reprove.measure(run, theorems, sampling, config)
     summary = reprove.summarise(records) | {"suite": args.suite, "run": str(run.folder)}
-    if args.json:
-        for record in (*records, summary):
-            options.print_json(record)
-    else:
-        options.print_text(reprove.describe(summary))
-    return 0
+    return _show(args, records, summary, reprove.describe(summary))
 
 
 def _run(args: argparse.Namespace) -> int:
@@ -110,9 +106,13 @@ def _run(args: argparse.Namespace) -> int:
     run = lean.begin(conditions, config, args.out)
     records = lean.measure(run, paths, conditions, config, args.jobs, args.scheduler)
     summary = lean_summary.summarise(records) | {"suite": args.suite, "run": str(run.folder)}
+    return _show(args, records, summary, lean_summary.describe(summary))
+
+
+def _show(args: argparse.Namespace, records: list[Record], summary: Record, text: str) -> int:
     if args.json:
         for record in (*records, summary):
             options.print_json(record)
     else:
-        options.print_text(lean_summary.describe(summary))
+        options.print_text(text)
     return 0
