@@ -105,6 +105,14 @@ def test_the_word_benchmark_gives_what_it_gives_in_threads(tmp_path, endpoint, s
     assert sum(right for _, _, right, *_ in on_cluster) == 6
 
 
+def is_the_sandbox(process):
+    """One that word problems started stays warm for as long as its Python process lives."""
+    try:
+        return any("sandbox" in part for part in process.cmdline())
+    except psutil.Error:
+        return False
+
+
 def test_prove_and_the_lean_benchmark_leave_no_lean_running(tmp_path, running, scheduler, run, home):
     (tmp_path / "tasks").mkdir()
     for number in (1, 2):
@@ -122,7 +130,7 @@ def test_prove_and_the_lean_benchmark_leave_no_lean_running(tmp_path, running, s
     assert "theorem grows" in Path(first["file"]).read_text()
     assert Path(first["trace"]).is_relative_to(tmp_path / "run")
     alive = [psutil.Process(process.pid) for process in running[1] if process.poll() is None]
-    until(lambda: not any(worker.children() for worker in alive), seconds=60)
+    until(lambda: all(is_the_sandbox(child) for worker in alive for child in worker.children()), seconds=60)
 
 
 def test_a_worker_uses_no_endpoint_but_the_coordinators(tmp_path, endpoint, scheduler, run, monkeypatch):
