@@ -54,9 +54,6 @@ def _branches(proof: str) -> list[str]:
     for opening in _BRANCH.finditer(proof):
         margin = lexer.column(proof, opening.start())
         if lexer.starts_line(proof, opening.start()):
-            ending = re.compile(rf"\n {{0,{margin}}}\S|\Z").search(proof, opening.start())
-            assert ending
-            found.append(
-                textwrap.dedent(" " * lexer.column(proof, opening.end()) + proof[opening.end() : ending.start()])
-            )
+            steps = proof[opening.end() : isolation.block_end(proof, opening.start(), margin)]
+            found.append(textwrap.dedent(" " * lexer.column(proof, opening.end()) + steps))
     return [branch.strip() for branch in found if branch.strip() and "sorry" not in lexer.words(branch)]

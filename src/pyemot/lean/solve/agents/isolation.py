@@ -67,9 +67,14 @@ def without_unreadable(task: Task, draft: Verdict) -> Submission | None:
     start = re.compile(r"(?:.*(?:=>|:= by|·))? *").match(text, line, error.start)
     assert start
     margin = len(text[line : start.end()]) - len(text[line : start.end()].lstrip())
-    end = re.compile(rf"\s*\n {{0,{margin}}}\S|\s*\Z").search(text, error.start)
-    assert end
-    return _apply(task, draft, (start.end(), end.start(), _ALL))
+    return _apply(task, draft, (start.end(), block_end(text, error.start, margin), _ALL))
+
+
+def block_end(text: str, start: int, margin: int) -> int:
+    """Where the text ends that goes on from `start` over the lines indented by more than `margin`."""
+    found = re.compile(rf"\s*\n {{0,{margin}}}\S|\s*\Z").search(text, start)
+    assert found
+    return found.start()
 
 
 def _renamed(checker: Checker, draft: Verdict, error: Message, near: Near) -> Verdict | None:
@@ -93,9 +98,9 @@ def _swapped(checker: Checker, draft: Verdict) -> Verdict | None:
     failing: dict[int, list[tuple[int, int]]] = {}
     for opening in _BRANCH.finditer(text, min(span.start for span in draft.layout.spans if span.start < span.end)):
         margin = len(opening[1])
-        ending = re.compile(rf"\s*\n {{0,{margin}}}\S|\s*\Z").search(text, opening.end())
-        if ending and any(opening.start() <= error.start <= ending.start() for error in draft.errors):
-            failing.setdefault(margin, []).append((opening.end(), ending.start()))
+        end = block_end(text, opening.end(), margin)
+        if any(opening.start() <= error.start <= end for error in draft.errors):
+            failing.setdefault(margin, []).append((opening.end(), end))
     pairs = (pair for branches in failing.values() for pair in combinations(branches, 2))
     for (a, b), (c, d) in islice(pairs, _MOST_SWAPS):
         changed = _apply(checker.task, draft, (a, d, text[c:d] + text[b:c] + text[a:b]))
