@@ -151,9 +151,10 @@ class _Compiler:
     def gather(self, names: Iterable[str], folder: Path) -> None:
         """Lean looks for all of a package's modules in one folder."""
         for name in names:
-            olean = folder / _path(name, ".olean")
-            olean.parent.mkdir(parents=True, exist_ok=True)
-            olean.symlink_to(os.path.relpath(self.folder_of(name) / "olean", olean.parent))
+            for made in self.folder_of(name).glob("olean*"):  # A `module` has its proofs and its code in further files.
+                link = folder / _path(name, ".ir" if made.suffix == ".ir" else f".{made.name}")
+                link.parent.mkdir(parents=True, exist_ok=True)
+                link.symlink_to(os.path.relpath(made, link.parent))
 
     def compile_all(self, names: Sequence[str]) -> dict[str, str]:
         if missing := [name for name in names if not self.folder_of(name).is_dir()]:

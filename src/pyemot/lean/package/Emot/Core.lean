@@ -1,2 +1,3 @@
-import Emot.Core.Source
+module
+public meta import Emot.Core.Source
 /- All that a rule or a family needs of the core. -/

@@ -1,4 +1,5 @@
-import Emot.Editor.Suggest
-import Emot.Library.Lemmas
-import Emot.Prove.Rules
+module
+public import Emot.Editor.Suggest
+public import Emot.Library.Lemmas
+public import Emot.Prove.Rules
 /- `import Emot.Tactic` gives `emot?`, with every rule. -/

@@ -1,5 +1,7 @@
-import Lean
+module
+public meta import Lean
 /- The one structure of options. Heartbeats are counted in thousands, as in Lean's `maxHeartbeats`. -/
+public meta section
 namespace Emot
 open Lean
 

@@ -1,7 +1,9 @@
-import Emot.Core.Config
-import Emot.Core.Registry
-import Emot.Core.Terms
+module
+public meta import Emot.Core.Config
+public meta import Emot.Core.Registry
+public meta import Emot.Core.Terms
 /- The monad of all search: options, a budget, and the rewrite sets. -/
+public meta section
 namespace Emot
 open Lean Meta Elab
 

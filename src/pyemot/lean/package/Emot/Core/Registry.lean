@@ -1,5 +1,7 @@
-import Lean
+module
+public meta import Lean
 /- Attributes that collect declarations: the library's lemmas, the rewrite sets, and a way to make more. -/
+public meta section
 namespace Emot
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Core.Monad
+module
+public meta import Emot.Core.Monad
 /- Between terms and source text, and the exchange of requests and reports with Python. -/
+public meta section
 namespace Emot
 open Lean Meta Elab
 

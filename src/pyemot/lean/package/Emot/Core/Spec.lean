@@ -1,5 +1,7 @@
-import Emot.Core.Source
+module
+public meta import Emot.Core.Source
 /- A theorem about a function, read as a problem: inputs, what they satisfy, and what the result must. -/
+public meta section
 namespace Emot
 open Lean Meta Elab
 

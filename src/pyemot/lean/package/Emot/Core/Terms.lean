@@ -1,5 +1,7 @@
-import Lean
+module
+public meta import Lean
 /- Reading terms: what synthesis and proof search share. -/
+public meta section
 namespace Emot
 open Lean Meta Elab
 

@@ -1,5 +1,7 @@
-import Emot.Prove.Search
+module
+public meta import Emot.Prove.Search
 /- A proof with its lemmas inside it, as `have`s, for a suggestion that replaces one tactic. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Elab
 

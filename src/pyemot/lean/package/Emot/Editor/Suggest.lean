@@ -1,6 +1,8 @@
-import Emot.Editor.Inline
-import Emot.Test.Refute
+module
+public meta import Emot.Editor.Inline
+public meta import Emot.Test.Refute
 /- The `emot?` tactic, with whatever rules are imported. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Elab Tactic
 

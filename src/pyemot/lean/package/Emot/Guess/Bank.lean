@@ -1,11 +1,13 @@
-import Emot.Core.Terms
-import Emot.Test.Tester
+module
+public meta import Emot.Core.Terms
+public meta import Emot.Test.Tester
 /-
 Terms in order of size, of which no two give the same values on some rows. Laws and programs are both found here.
 
 Values are numbered, and each call of a symbol on numbered values is run once. A term is run on the first row when it
 is made, and on the others only while it agrees with the term that it is compared with.
 -/
+public meta section
 namespace Emot.Guess
 open Lean Meta Testing
 

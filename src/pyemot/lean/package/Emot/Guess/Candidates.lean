@@ -1,7 +1,9 @@
-import Emot.Guess.Loop
-import Emot.Guess.Settings
-import Emot.Guess.States
+module
+public meta import Emot.Guess.Loop
+public meta import Emot.Guess.Settings
+public meta import Emot.Guess.States
 /- Candidates for an invariant: above all the goal's own clauses, said of the part that is done so far. -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Guess.Scene
+module
+public meta import Emot.Guess.Scene
 /- Guesses in one standard form, so that the same lemma is never guessed twice. -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

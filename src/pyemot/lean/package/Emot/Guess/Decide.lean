@@ -1,5 +1,7 @@
-import Emot.Core.Terms
+module
+public meta import Emot.Core.Terms
 /- Making propositions computable, by finding the bounds that their quantifiers imply. -/
+public meta section
 namespace Emot
 open Lean Meta
 

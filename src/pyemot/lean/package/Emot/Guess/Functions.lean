@@ -1,5 +1,7 @@
-import Emot.Core.Terms
+module
+public meta import Emot.Core.Terms
 /- What the defining equations say about how a function recurses. -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

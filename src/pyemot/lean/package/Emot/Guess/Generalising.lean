@@ -1,8 +1,10 @@
-import Emot.Guess.Clauses
+module
+public meta import Emot.Guess.Clauses
 /-
 Lemmas made from a stuck goal: use its equations from right to left, put variables for its subterms, and drop the
 hypotheses that it does not need. A test allows each of these steps.
 -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

@@ -1,11 +1,13 @@
-import Emot.Guess.Candidates
-import Emot.Test.Tester
+module
+public meta import Emot.Guess.Candidates
+public meta import Emot.Test.Tester
 /-
 Invariants, inferred by running the loop.
 
 A guess must hold in every state that the loop reaches. Of those, enough are chosen to rule out each nearby state
 from which the goal would fail, or from which a step would break the ones chosen so far.
 -/
+public meta section
 namespace Emot.Guess
 open Lean Meta Testing
 

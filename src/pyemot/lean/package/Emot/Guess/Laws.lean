@@ -1,9 +1,11 @@
-import Emot.Guess.Clauses
-import Emot.Guess.Signature
+module
+public meta import Emot.Guess.Clauses
+public meta import Emot.Guess.Signature
 /-
 Theory exploration that follows the goal. Each small pattern in a stuck goal, such as `rev (append xs ys)`, is looked
 up among the enumerated terms, and a simpler term with the same values makes a law.
 -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

@@ -1,6 +1,8 @@
-import Emot.Guess.Scene
-import Emot.Guess.Solve
+module
+public meta import Emot.Guess.Scene
+public meta import Emot.Guess.Solve
 /- Lemmas that are read off a goal: closed forms, what a function does with a list, and bounds between measures. -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Core.Terms
+module
+public meta import Emot.Core.Terms
 /- A loop as the inference of invariants sees it, whether it was written with `for`, a fold or tail recursion. -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

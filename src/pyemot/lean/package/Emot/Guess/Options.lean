@@ -1,4 +1,6 @@
+module
 /- The limits of guessing lemmas, invariants and programs. Heartbeats are counted in thousands. -/
+public meta section
 namespace Emot.Guess
 
 structure GuessOptions where

@@ -1,11 +1,13 @@
-import Emot.Guess.Generalising
-import Emot.Guess.Invariants
+module
+public meta import Emot.Guess.Generalising
+public meta import Emot.Guess.Invariants
 /-
 Invariants of a state machine that are strong enough for induction.
 
 As for a loop, a guess must hold in every state that runs reach. Enough of those are kept to rule out each nearby state
 in which the goal fails, or from which a step breaks the ones kept so far.
 -/
+public meta section
 namespace Emot.Guess
 open Lean Meta Testing
 

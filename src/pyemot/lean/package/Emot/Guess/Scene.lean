@@ -1,7 +1,9 @@
-import Emot.Guess.Bank
-import Emot.Guess.Settings
-import Emot.Guess.Trees
+module
+public meta import Emot.Guess.Bank
+public meta import Emot.Guess.Settings
+public meta import Emot.Guess.Trees
 /- What guesses about one goal rest on: its functions, and what tests have shown so far. -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Guess.Scene
+module
+public meta import Emot.Guess.Scene
 /- The functions, constructors and constants from which the terms of a theory are built. -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

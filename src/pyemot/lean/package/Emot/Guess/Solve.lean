@@ -1,6 +1,8 @@
-import Emot.Core.Spec
-import Emot.Guess.Decide
+module
+public meta import Emot.Core.Spec
+public meta import Emot.Guess.Decide
 /- Reading values off a spec: solving its equations for the result, under the conditions they hold in. -/
+public meta section
 namespace Emot
 open Lean Meta
 

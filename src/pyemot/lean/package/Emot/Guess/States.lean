@@ -1,5 +1,7 @@
-import Emot.Guess.Solve
+module
+public meta import Emot.Guess.Solve
 /- What may be true of a state, said of its fields: the stuff of invariants. -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

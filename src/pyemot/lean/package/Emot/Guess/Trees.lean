@@ -1,5 +1,7 @@
-import Emot.Guess.Functions
+module
+public meta import Emot.Guess.Functions
 /- Terms as first-order trees, and the order in which a law rewrites them. -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Guess.Solve
+module
+public meta import Emot.Guess.Solve
 /- Terms that may prove a claim of existence. -/
+public meta section
 namespace Emot.Guess
 open Lean Meta
 

@@ -1,6 +1,8 @@
-import Emot.Library.Roles
-import Emot.Library.Tentative
+module
+public import Emot.Library.Roles
+public import Emot.Library.Tentative
 /- What is known of the greatest, least or best element. -/
+public section
 namespace Emot.Library
 set_option linter.deprecated false
 

@@ -1,6 +1,8 @@
-import Emot.Library.Roles
-import Emot.Library.Tentative
+module
+public import Emot.Library.Roles
+public import Emot.Library.Tentative
 /- Roundabout ways of saying what Lean's library has a word for. -/
+public section
 namespace Emot.Library
 
 tentatively

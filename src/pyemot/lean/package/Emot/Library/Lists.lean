@@ -1,6 +1,8 @@
-import Emot.Library.Roles
-import Emot.Library.Tentative
+module
+public import Emot.Library.Roles
+public import Emot.Library.Tentative
 /- What is known of lists that are sorted, filtered, mapped or tabulated. -/
+public section
 namespace Emot.Library
 set_option linter.deprecated false
 

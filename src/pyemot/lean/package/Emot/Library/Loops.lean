@@ -1,5 +1,7 @@
-import Emot.Library.Tentative
+module
+public import Emot.Library.Tentative
 /- What is true after a loop, from an invariant. A `break` or a `return` must reach the goal on its own. -/
+public section
 namespace Emot.Library
 
 tentatively

@@ -1,6 +1,8 @@
-import Emot.Library.Roles
-import Emot.Library.Tentative
+module
+public import Emot.Library.Roles
+public import Emot.Library.Tentative
 /- Facts of arithmetic that `omega` and `grind` do not find. -/
+public section
 namespace Emot.Library
 set_option linter.deprecated false
 

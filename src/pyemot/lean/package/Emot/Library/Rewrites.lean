@@ -1,6 +1,8 @@
-import Emot.Library.Roles
-import Emot.Library.Tentative
+module
+public import Emot.Library.Roles
+public import Emot.Library.Tentative
 /- Rewrites between ways of saying one thing, above all by member and by position. -/
+public section
 namespace Emot.Library
 set_option linter.deprecated false
 

@@ -1,5 +1,7 @@
-import Emot.Core.Registry
+module
+public meta import Emot.Core.Registry
 /- Attributes that say which move uses a lemma. They go on the library's lemmas and on Lean's own. -/
+public meta section
 namespace Emot
 open Lean
 

@@ -1,6 +1,8 @@
-import Emot.Library.Roles
-import Emot.Library.Tentative
+module
+public import Emot.Library.Roles
+public import Emot.Library.Tentative
 /- Lean's own lemmas in our rewrite sets and in their roles. -/
+public section
 namespace Emot.Library
 set_option linter.deprecated false
 

@@ -1,5 +1,7 @@
-import Emot.Core.Registry
+module
+public meta import Emot.Core.Registry
 /- Lets the lemma library compile on a Lean that lacks what some of its lemmas need. -/
+public meta section
 namespace Emot
 open Lean Elab Command
 

@@ -1,5 +1,7 @@
-import Emot.Core
+module
+public meta import Emot.Core
 /- What the user's project already knows: its theorems, and the invariants that its structures carry. -/
+public meta section
 namespace Emot
 open Lean Meta
 

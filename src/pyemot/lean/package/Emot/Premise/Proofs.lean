@@ -1,5 +1,7 @@
-import Emot.Premise.Select
+module
+public meta import Emot.Premise.Select
 /- The proofs that the project's authors wrote, and how their names carry over to another statement. -/
+public meta section
 namespace Emot.Premise
 open Lean Meta
 

@@ -1,9 +1,12 @@
-import Emot.Premise.Project
+module
+public meta import Emot.Premise.Project
+public meta import Lean.LibrarySuggestions.SymbolFrequency
 /-
 Which theorems bear on a goal, of all that are in scope. Lean keeps, in each compiled module, its theorems by their
 rarest constants. Those that the goal's constants call up are ranked beside the project's own, by the weight of what
 they share with the goal and by whether proofs of similar theorems used them.
 -/
+public meta section
 namespace Emot.Premise
 open Lean Meta LibrarySuggestions
 

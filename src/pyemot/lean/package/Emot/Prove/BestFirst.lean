@@ -1,9 +1,11 @@
-import Emot.Prove.Lemmas
+module
+public meta import Emot.Prove.Lemmas
 /-
 The search. It grows one tree: a goal has choices, of which one must lead to a proof, and a move leaves goals, which are
 proved from left to right. Each turn goes down to the cheapest choice in the whole tree, the earliest among equals, and
 does one piece of work there.
 -/
+public meta section
 namespace Emot.Prove
 open Lean Meta
 

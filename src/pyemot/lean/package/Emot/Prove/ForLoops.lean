@@ -1,6 +1,8 @@
-import Emot.Guess.Loop
-import Emot.Prove.Syntax
+module
+public meta import Emot.Guess.Loop
+public meta import Emot.Prove.Syntax
 /- Reading a `for` loop or a fold: its state, its start and its step. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Guess
 set_option hygiene false
@@ -83,22 +85,22 @@ def authorsNames (definitions : Array Name) (stateType : Expr) : MetaM (Array (N
   return bodies.flatMap (lets ·.bindingBody!)
 
 /-- One step of a loop over a list. -/
-def stepOver {α β} (xs : List α) (f : α → β → ForInStep β) (seen : List α) (s : β) : Option (List α × β) :=
+@[expose] def stepOver {α β} (xs : List α) (f : α → β → ForInStep β) (seen : List α) (s : β) : Option (List α × β) :=
   match xs.drop seen.length with
   | [] => none
   | x :: _ => match f x s with | .yield t => some (seen ++ [x], t) | .done _ => none
 
 /-- One step of a loop over a range. -/
-def stepUpTo {β} (stop : Nat) (f : Nat → β → ForInStep β) (i : Nat) (s : β) : Option (Nat × β) :=
+@[expose] def stepUpTo {β} (stop : Nat) (f : Nat → β → ForInStep β) (i : Nat) (s : β) : Option (Nat × β) :=
   if i < stop then match f i s with | .yield t => some (i + 1, t) | .done _ => none else none
 
 /-- The rest of a loop. -/
-def finishOver {α β} (f : α → β → ForInStep β) (s : β) : List α → β
+@[expose] def finishOver {α β} (f : α → β → ForInStep β) (s : β) : List α → β
   | [] => s
   | x :: xs => match f x s with | .yield t => finishOver f t xs | .done t => t
 
 /-- All the prefixes of a list. -/
-def prefixes {α} (xs : List α) : List (List α) := (List.range (xs.length + 1)).map xs.take
+@[expose] def prefixes {α} (xs : List α) : List (List α) := (List.range (xs.length + 1)).map xs.take
 
 /-- That each test of the element alone came out one way for all that is `seen`, as when nothing has left early. -/
 def uniformTests (body s : Expr) (type : Expr) (seen : Expr → MetaM (Array Expr)) : MetaM (Array Expr) :=

@@ -1,6 +1,8 @@
-import Emot.Guess.Clauses
-import Emot.Prove.Rule
+module
+public meta import Emot.Guess.Clauses
+public meta import Emot.Prove.Rule
 /- A lemma that search finds: its goal, its name in the style of Lean's library, its source, and what it is good for. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Guess
 set_option hygiene false

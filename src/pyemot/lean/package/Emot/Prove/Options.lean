@@ -1,4 +1,6 @@
+module
 /- The limits of proof search. Heartbeats are counted in thousands, and an ordinary choice costs 10. -/
+public meta section
 namespace Emot.Prove
 
 structure Options where

@@ -1,6 +1,8 @@
-import Emot.Guess.Scene
-import Emot.Prove.Script
+module
+public meta import Emot.Guess.Scene
+public meta import Emot.Prove.Script
 /- What a rule is: it looks at a goal, and offers moves or asks for lemmas. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Elab
 

@@ -1,5 +1,7 @@
-import Emot.Prove.Step
+module
+public meta import Emot.Prove.Step
 /- A proof as a tree of steps, and its text. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Elab Parser.Tactic
 

@@ -1,6 +1,8 @@
-import Emot.Prove.BestFirst
-import Emot.Prove.Shorten
+module
+public meta import Emot.Prove.BestFirst
+public meta import Emot.Prove.Shorten
 /- From a goal to a proof that has been checked as it will be printed, with whatever rules are imported. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Elab
 

@@ -1,5 +1,7 @@
-import Emot.Prove.Script
+module
+public meta import Emot.Prove.Script
 /- A script follows the path of the search. This makes it what a person would commit. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic
 set_option hygiene false

@@ -1,5 +1,7 @@
-import Emot.Core.Terms
+module
+public meta import Emot.Core.Terms
 /- Hashes of the project's definitions and types that no renaming changes. -/
+public meta section
 namespace Emot
 open Lean Meta
 

@@ -1,7 +1,9 @@
-import Emot.Guess.Functions
-import Emot.Premise.Project
-import Emot.Prove.Syntax
+module
+public meta import Emot.Guess.Functions
+public meta import Emot.Premise.Project
+public meta import Emot.Prove.Syntax
 /- Running tactics on a goal. Everything in the goals that they leave gets a name, so that later tactics can use it. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Elab
 

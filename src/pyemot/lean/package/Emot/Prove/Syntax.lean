@@ -1,6 +1,8 @@
-import Emot.Core.Source
-import Emot.Prove.Options
+module
+public meta import Emot.Core.Source
+public meta import Emot.Prove.Options
 /- Making tactics, and taking them apart. Quotations here and in the rules are not hygienic: they become the user's text. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Elab Parser.Tactic
 set_option hygiene false

@@ -1,6 +1,8 @@
-import Emot.Core.Source
-import Emot.Test.Tester
+module
+public meta import Emot.Core.Source
+public meta import Emot.Test.Tester
 /- Finds a measure that every recursive call of a definition makes smaller, for its `termination_by`. -/
+public meta section
 namespace Emot.Termination
 open Lean Meta Elab
 

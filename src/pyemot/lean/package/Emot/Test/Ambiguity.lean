@@ -1,5 +1,7 @@
-import Emot.Test.Tester
+module
+public meta import Emot.Test.Tester
 /- What a specification leaves open, and what it leaves no room for. -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

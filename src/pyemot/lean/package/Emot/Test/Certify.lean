@@ -1,10 +1,12 @@
-import Emot.Core.Source
-import Emot.Test.Hunt
+module
+public meta import Emot.Core.Source
+public meta import Emot.Test.Hunt
 /-
 Proofs of statements about particular values, such as "this theorem fails on that input".
 
 The tester says which side of a disjunction, which rule and which witness to take; Lean checks each step.
 -/
+public meta section
 namespace Emot.Testing
 open Lean Meta Elab
 

@@ -1,5 +1,7 @@
-import Emot.Test.System
+module
+public meta import Emot.Test.System
 /- A statement made ready to run: its variables, what they must satisfy, and what is claimed of them. -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

@@ -1,6 +1,8 @@
-import Emot.Core
-import Emot.Test.Claim
+module
+public meta import Emot.Core
+public meta import Emot.Test.Claim
 /- Theorems about a function, read as a precondition and a postcondition, and its examples as inputs and outputs. -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

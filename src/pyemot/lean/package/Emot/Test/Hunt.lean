@@ -1,5 +1,7 @@
-import Emot.Test.Tester
+module
+public meta import Emot.Test.Tester
 /- The long search for a counterexample, in rounds of growing length and size. -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

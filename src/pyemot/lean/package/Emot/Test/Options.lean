@@ -1,4 +1,6 @@
+module
 /- The limits of testing. -/
+public meta section
 namespace Emot.Testing
 
 structure TestOptions where

@@ -1,5 +1,6 @@
-import Emot.Test.Claim
-import Emot.Test.Data.Random
+module
+public meta import Emot.Test.Claim
+public meta import Emot.Test.Data.Random
 /-
 Trying a claim on rows of values, which come in three ways.
 
@@ -7,6 +8,7 @@ Random rows find what is common. Narrowing chooses only those parts of a row tha
 it covers all small cases and gets past sparse hypotheses. Mutation spreads out from rows that met the hypotheses.
 For a claim about reachable states, a random row takes a random run, and narrowing goes through all runs, shortest first.
 -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 
@@ -165,7 +167,7 @@ private def explore (system : System) : ProbeM Bool := do
   if (← get).queue.isEmpty then
     let least := claim.shapes.map (all[·]!.least.get!)
     let shapes := (system.parameters.map (claim.shapes[·]!)).toList
-    let settings := (Array.range options.size).flatMap (costing.tuples all options.size shapes)
+    let settings := (Array.range options.size).flatMap (tuplesCosting all options.size shapes)
     for values in settings.extract 0 options.size do
       follow ((system.parameters.toList.zip values).foldl (fun row (i, v) => row.set! i v) least) []
   let some (row, past) := (← get).queue[(← get).visited]? | return false

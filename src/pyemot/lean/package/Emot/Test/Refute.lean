@@ -1,5 +1,7 @@
-import Emot.Test.Certify
+module
+public meta import Emot.Test.Certify
 /- Refuting a statement: a small counterexample in its own variables, and a proof of its negation. -/
+public meta section
 namespace Emot.Testing
 open Lean Meta Elab
 

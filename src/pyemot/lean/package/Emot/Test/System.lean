@@ -1,10 +1,12 @@
-import Emot.Test.Eval.Logic
+module
+public meta import Emot.Test.Eval.Logic
 /-
 An inductive predicate of reachable states, run forwards.
 
 Asking whether a given state can be reached need not end, and few random ones can. So its rules are read as ways to
 begin a run and to go on with one.
 -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

@@ -1,6 +1,8 @@
-import Emot.Test.Data.Quote
-import Emot.Test.Probe
+module
+public meta import Emot.Test.Data.Quote
+public meta import Emot.Test.Probe
 /- Testing statements, and tables of the values of terms. This is what provers and synthesis use. -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

@@ -1,8 +1,10 @@
-import Emot.Core.Source
-import Emot.Test.Ambiguity
-import Emot.Test.Contract
-import Emot.Test.Hunt
+module
+public meta import Emot.Core.Source
+public meta import Emot.Test.Ambiguity
+public meta import Emot.Test.Contract
+public meta import Emot.Test.Hunt
 /- Tests a specification against examples, against changes to their outputs, and for inputs that it cannot meet. -/
+public meta section
 namespace Emot.Testing
 open Lean Meta Elab
 

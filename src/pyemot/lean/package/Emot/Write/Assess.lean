@@ -1,5 +1,7 @@
-import Emot.Write.Weakness
+module
+public meta import Emot.Write.Weakness
 /- The `#emot_assess` command: what a proof does not say of finished code, namely its cost and what else would do. -/
+public meta section
 namespace Emot
 open Lean Meta Elab
 

@@ -1,6 +1,8 @@
-import Emot.Core.Source
-import Emot.Test.Tester
+module
+public meta import Emot.Core.Source
+public meta import Emot.Test.Tester
 /- How a program's work grows with its inputs, by counting the evaluator's steps, which no load on the machine moves. -/
+public meta section
 namespace Emot
 open Lean Meta Testing
 

@@ -1,9 +1,11 @@
-import Emot.Test.Tester
-import Emot.Write.Pieces
+module
+public meta import Emot.Test.Tester
+public meta import Emot.Write.Pieces
 /-
 What a family is. It proposes programs of one pattern, filled with pieces of the spec. It may
 propose many wrong ones: tests discard those, and a proof has the last word.
 -/
+public meta section
 namespace Emot
 open Lean Meta
 

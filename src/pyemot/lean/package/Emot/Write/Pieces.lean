@@ -1,6 +1,8 @@
-import Emot.Guess.Settings
-import Emot.Guess.Solve
+module
+public meta import Emot.Guess.Settings
+public meta import Emot.Guess.Solve
 /- The parts of a spec that a program can be built from: its values, predicates and functions. -/
+public meta section
 namespace Emot
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Core.Source
+module
+public meta import Emot.Core.Source
 /- Printing programs as a person writes them: `xs.map f`, `i.val`, `n + 1`. -/
+public meta section
 namespace Emot
 open Lean Meta PrettyPrinter.Delaborator SubExpr
 

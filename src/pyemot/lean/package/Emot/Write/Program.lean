@@ -1,5 +1,7 @@
-import Emot.Core.Source
+module
+public meta import Emot.Core.Source
 /- A program that was found, as source for its place in the file. -/
+public meta section
 namespace Emot
 open Lean Meta Elab
 

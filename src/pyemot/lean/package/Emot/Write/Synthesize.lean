@@ -1,8 +1,10 @@
-import Emot.Write.Program
-import Emot.Write.Trial
-import Emot.Write.Unwritten
-import Emot.Write.Writer
+module
+public meta import Emot.Write.Program
+public meta import Emot.Write.Trial
+public meta import Emot.Write.Unwritten
+public meta import Emot.Write.Writer
 /- The `#emot_synthesize` command: programs for a function from the theorems about it, by whatever is imported. -/
+public meta section
 namespace Emot
 open Lean Meta Elab
 

@@ -1,7 +1,9 @@
-import Emot.Core.Spec
-import Emot.Guess.Settings
-import Emot.Test.Tester
+module
+public meta import Emot.Core.Spec
+public meta import Emot.Guess.Settings
+public meta import Emot.Test.Tester
 /- Choosing among programs by running them against a spec. -/
+public meta section
 namespace Emot
 open Lean Meta Testing
 

@@ -1,5 +1,7 @@
-import Emot.Core.Terms
+module
+public meta import Emot.Core.Terms
 /- What stands in a function's hole while its program is sought. -/
+public meta section
 namespace Emot
 open Lean Meta Elab
 

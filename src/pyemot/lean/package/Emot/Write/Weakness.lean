@@ -1,11 +1,13 @@
-import Emot.Core.Spec
-import Emot.Write.Cost
+module
+public meta import Emot.Core.Spec
+public meta import Emot.Write.Cost
 /-
 Looking for another function that meets the same theorems.
 
 A rival is the function with some of its results changed. The evaluator runs it in the function's place, so theorems
 that relate several calls are judged like any other.
 -/
+public meta section
 namespace Emot
 open Lean Meta Testing
 

@@ -1,8 +1,10 @@
-import Emot.Test.Tester
-import Emot.Core
-import Emot.Write.Family
-import Emot.Write.Printing
+module
+public meta import Emot.Test.Tester
+public meta import Emot.Core
+public meta import Emot.Write.Family
+public meta import Emot.Write.Printing
 /- What a writer is. Where a family proposes one expression, it writes source: recursion, helpers and lemmas. -/
+public meta section
 namespace Emot
 open Lean Meta
 

@@ -1,6 +1,8 @@
-import Emot.Premise.Proofs
-import Emot.Prove.Rules.Premises
+module
+public meta import Emot.Premise.Proofs
+public meta import Emot.Prove.Rules.Premises
 /- Rules that follow the project's own proofs of similar theorems, as far as their steps work. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic
 set_option hygiene false

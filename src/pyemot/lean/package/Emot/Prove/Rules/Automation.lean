@@ -1,7 +1,9 @@
-import Emot.Guess.Candidates
-import Emot.Library.Roles
-import Emot.Prove.Rule
+module
+public meta import Emot.Guess.Candidates
+public meta import Emot.Library.Roles
+public meta import Emot.Prove.Rule
 /- Rules that hand a goal to Lean's automation. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

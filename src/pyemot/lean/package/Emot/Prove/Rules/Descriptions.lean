@@ -1,5 +1,7 @@
-import Emot.Prove.Rules.Automation
+module
+public meta import Emot.Prove.Rules.Automation
 /- Rules that replace a term by what the library knows of it, and that show why a list is not empty. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

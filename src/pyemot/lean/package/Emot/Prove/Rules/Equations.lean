@@ -1,9 +1,11 @@
-import Emot.Guess.Generalising
-import Emot.Guess.Laws
-import Emot.Prove.Rules.Automation
-import Emot.Prove.Rules.Rewriting
-import Emot.Prove.Rules.Splits
+module
+public meta import Emot.Guess.Generalising
+public meta import Emot.Guess.Laws
+public meta import Emot.Prove.Rules.Automation
+public meta import Emot.Prove.Rules.Rewriting
+public meta import Emot.Prove.Rules.Splits
 /- Rules for claims about recursive functions: what comes before an induction, and what a stuck case may need. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

@@ -1,6 +1,8 @@
-import Emot.Guess.Lemmas
-import Emot.Prove.Rules.Automation
+module
+public meta import Emot.Guess.Lemmas
+public meta import Emot.Prove.Rules.Automation
 /- Facts that are read off a goal: guessed, tested, and proved by induction where they are needed. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

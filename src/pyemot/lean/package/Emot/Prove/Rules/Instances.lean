@@ -1,6 +1,8 @@
-import Emot.Guess.Witnesses
-import Emot.Prove.Rules.Automation
+module
+public meta import Emot.Guess.Witnesses
+public meta import Emot.Prove.Rules.Automation
 /- Rules that choose a term: a witness for the target, or an instance of a hypothesis or of a library's lemma. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

@@ -1,8 +1,10 @@
-import Emot.Guess.Invariants
-import Emot.Library.Loops
-import Emot.Prove.ForLoops
-import Emot.Prove.Rule
+module
+public meta import Emot.Guess.Invariants
+public import Emot.Library.Loops
+public meta import Emot.Prove.ForLoops
+public meta import Emot.Prove.Rule
 /- Rules for `for` loops and folds: one loop at a time, each by an invariant, an inner one inside the step. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

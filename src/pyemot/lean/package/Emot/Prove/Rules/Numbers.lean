@@ -1,5 +1,7 @@
-import Emot.Prove.Rules.Automation
+module
+public meta import Emot.Prove.Rules.Automation
 /- Rules for claims about numbers: induction from a bound or in steps, and what bounds say of products. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Guess
 set_option hygiene false

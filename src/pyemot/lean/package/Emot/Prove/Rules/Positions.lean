@@ -1,6 +1,8 @@
-import Emot.Prove.Rules.Automation
-import Emot.Prove.Rules.Unfolding
+module
+public meta import Emot.Prove.Rules.Automation
+public meta import Emot.Prove.Rules.Unfolding
 /- Rules that speak of positions in place of members, and that follow a loop's step along a sequence. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

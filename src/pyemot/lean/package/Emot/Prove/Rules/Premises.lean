@@ -1,8 +1,10 @@
-import Emot.Premise.Select
-import Emot.Prove.Rules.Instances
-import Emot.Prove.Rules.Logic
-import Emot.Prove.Rules.Stated
+module
+public meta import Emot.Premise.Select
+public meta import Emot.Prove.Rules.Instances
+public meta import Emot.Prove.Rules.Logic
+public meta import Emot.Prove.Rules.Stated
 /- Rules that use the chosen premises: backwards, forwards, as rewrites, and as hints for automation. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

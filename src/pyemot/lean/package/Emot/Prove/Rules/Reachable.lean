@@ -1,6 +1,8 @@
-import Emot.Guess.Reachable
-import Emot.Prove.Rules.Equations
+module
+public meta import Emot.Guess.Reachable
+public meta import Emot.Prove.Rules.Equations
 /- Claims about the reachable states of a machine, which induction proves only once they are made stronger. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Guess
 

@@ -1,6 +1,8 @@
-import Emot.Prove.Lemmas
-import Emot.Prove.Signature
+module
+public meta import Emot.Prove.Lemmas
+public meta import Emot.Prove.Signature
 /- Proofs from elsewhere: a writer's plans, scripts for goals of one shape, and lemmas about the same definitions. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

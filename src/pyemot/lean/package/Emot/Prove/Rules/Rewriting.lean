@@ -1,5 +1,7 @@
-import Emot.Prove.Rule
+module
+public meta import Emot.Prove.Rule
 /- Rewriting with the defining equations and the known lemmas. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

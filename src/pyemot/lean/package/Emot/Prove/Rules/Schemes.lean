@@ -1,6 +1,8 @@
-import Emot.Guess.Clauses
-import Emot.Prove.Rule
+module
+public meta import Emot.Guess.Clauses
+public meta import Emot.Prove.Rule
 /- Induction schemes, chosen from the recursion of the calls in a goal: structural, functional, or on a derivation. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

@@ -1,5 +1,7 @@
-import Emot.Prove.Rules.Logic
+module
+public meta import Emot.Prove.Rules.Logic
 /- The case splits that a rewritten goal shows, and those that let a call take a step. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

@@ -1,7 +1,9 @@
-import Emot.Prove.Rules.Automation
-import Emot.Prove.Rules.Schemes
-import Emot.Prove.Rules.Unfolding
+module
+public meta import Emot.Prove.Rules.Automation
+public meta import Emot.Prove.Rules.Schemes
+public meta import Emot.Prove.Rules.Unfolding
 /- The ways to begin: the one line that a person would try first, or one of the stages. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

@@ -1,7 +1,9 @@
-import Emot.Guess.Invariants
-import Emot.Prove.Rules.Facts
-import Emot.Prove.Rules.Logic
+module
+public meta import Emot.Guess.Invariants
+public meta import Emot.Prove.Rules.Facts
+public meta import Emot.Prove.Rules.Logic
 /- Reading tail recursion as a loop, and generalising a goal to every state with an invariant. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

@@ -1,5 +1,7 @@
-import Emot.Prove.Rule
+module
+public meta import Emot.Prove.Rule
 /- Rules that put a goal in plainer words. -/
+public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false

@@ -1,5 +1,7 @@
-import Emot.Test.Eval.Translate
+module
+public meta import Emot.Test.Eval.Translate
 /- Values as Lean source. -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Test.Data.Small
+module
+public meta import Emot.Test.Data.Small
 /- Random values of any shape, and changes to them. Seeded, so that a search repeats exactly. -/
+public meta section
 namespace Emot.Testing
 
 /-- What the values of one row have in common. -/

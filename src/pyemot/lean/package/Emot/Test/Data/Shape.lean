@@ -1,10 +1,12 @@
-import Emot.Test.Eval.Value
-import Lean
+module
+public meta import Emot.Test.Eval.Value
+public meta import Lean
 /-
 What the values of a type look like, read from its constructors.
 
 A shape leaves out indices and proofs, so it may admit too much: `Logic.valid` tests what it leaves out.
 -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

@@ -1,10 +1,13 @@
-import Emot.Test.Data.Shape
+module
+public meta import Emot.Test.Data.Shape
 /- The values of a shape in order of size, and the values that are smaller than a given one. -/
+public meta section
 namespace Emot.Testing
 
 /-- Characters, in the order in which tests bring them in. -/
 def letters : Array Char := #['a', 'b', 'A', '1', ' ', 'z', 'e', 'B', ',', '0', 'Z', '.']
 
+mutual
 /-- Up to `most` values of a shape that cost exactly `cost`. Constructors with fields cost 1, as do steps from 0. -/
 partial def costing (all : Array Shape) (most id cost : Nat) : Array Val :=
   if all[id]!.least.isNone then #[] else
@@ -17,22 +20,24 @@ partial def costing (all : Array Shape) (most id cost : Nat) : Array Val :=
   | .opaque => #[]
   | .built list ofList _ => (costing all most list cost).map ofList
   | .function domain range =>
-    let patched := if cost == 0 then #[] else (tuples [domain, range, range] (cost - 1)).filterMap fun
+    let patched := if cost == 0 then #[] else (tuplesCosting all most [domain, range, range] (cost - 1)).filterMap fun
       | [key, result, other] => if result == other then none else some (.table #[key] #[result] other)
       | _ => none
     (costing all most range cost).map (.table #[] #[]) ++ patched
   | .data constructors => (Array.range constructors.size).flatMap fun tag =>
     let fields := constructors[tag]!
     let own := if fields.isEmpty || constructors.size == 1 && !all[id]!.inside.contains id then 0 else 1
-    if cost < own then #[] else (tuples fields.toList (cost - own)).map (.con tag ·.toArray)
-where tuples : List Nat → Nat → Array (List Val)
+    if cost < own then #[] else (tuplesCosting all most fields.toList (cost - own)).map (.con tag ·.toArray)
+
+partial def tuplesCosting (all : Array Shape) (most : Nat) : List Nat → Nat → Array (List Val)
   | [], cost => if cost == 0 then #[[]] else #[]
   | [id], cost => (costing all most id cost).map ([·])
   | id :: ids, cost => (Array.range (cost + 1)).foldl (init := #[]) fun found first =>
     if found.size ≥ most then found else
     let heads := costing all most id first
     if heads.isEmpty then found else
-    (found ++ (tuples ids (cost - first)).flatMap fun rest => heads.map (· :: rest)).extract 0 most
+    (found ++ (tuplesCosting all most ids (cost - first)).flatMap fun rest => heads.map (· :: rest)).extract 0 most
+end
 
 /-- Every value of a shape, if it has at most `most`. -/
 partial def everyValue? (all : Array Shape) (most id : Nat) : Option (Array Val) := do

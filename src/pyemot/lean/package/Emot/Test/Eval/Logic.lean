@@ -1,5 +1,7 @@
-import Emot.Test.Eval.Solve
+module
+public meta import Emot.Test.Eval.Solve
 /- From propositions to code that gives a Boolean. No `Decidable` instance is needed, though one is used. -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

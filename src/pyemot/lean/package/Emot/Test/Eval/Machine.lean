@@ -1,5 +1,7 @@
-import Emot.Test.Eval.Value
+module
+public meta import Emot.Test.Eval.Value
 /- Running code with fuel, so that no function, however slow or deep, holds up the search. -/
+public meta section
 namespace Emot.Testing
 
 inductive Routine where

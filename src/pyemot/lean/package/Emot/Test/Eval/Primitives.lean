@@ -1,5 +1,7 @@
-import Emot.Test.Eval.Value
+module
+public meta import Emot.Test.Eval.Value
 /- What is not run by its definition: arithmetic, and the inside of numbers and strings, and access to arrays. -/
+public meta section
 namespace Emot.Testing
 open Lean (Name)
 

@@ -1,11 +1,13 @@
-import Emot.Core.Terms
-import Emot.Test.Data.Small
-import Emot.Test.Eval.Translate
+module
+public meta import Emot.Core.Terms
+public meta import Emot.Test.Data.Small
+public meta import Emot.Test.Eval.Translate
 /-
 Finding the values of variables that satisfy some facts. It runs quantifiers and inductive predicates alike.
 
 Equations, memberships, bounds and relations give values exactly; only a variable that none of them gives is sampled.
 -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

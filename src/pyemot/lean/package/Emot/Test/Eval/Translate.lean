@@ -1,12 +1,14 @@
-import Emot.Test.Data.Shape
-import Emot.Test.Eval.Machine
-import Emot.Test.Eval.Primitives
-import Emot.Test.Options
+module
+public meta import Emot.Test.Data.Shape
+public meta import Emot.Test.Eval.Machine
+public meta import Emot.Test.Eval.Primitives
+public meta import Emot.Test.Options
 /-
 From Lean's terms to the machine's code.
 
 A function is translated from its definition when it is first called, once for each choice of its types and instances.
 -/
+public meta section
 namespace Emot.Testing
 open Lean Meta
 

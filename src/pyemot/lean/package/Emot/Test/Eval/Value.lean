@@ -1,4 +1,6 @@
+module
 /- Values of any type as trees, and the code that computes them. -/
+public meta section
 namespace Emot.Testing
 
 mutual

@@ -1,5 +1,7 @@
-import Emot.Write.Examples.Grammar
+module
+public meta import Emot.Write.Examples.Grammar
 /- A function's body as a tree of tests and matches: how it runs, and how a person would write it. -/
+public meta section
 namespace Emot.Examples
 open Lean Meta Elab Testing
 

@@ -1,5 +1,7 @@
-import Emot.Write.Examples.Body
+module
+public meta import Emot.Write.Examples.Body
 /- Finding a body that is right on examples: one term, a chain of tests, or a match whose arms are smaller problems. -/
+public meta section
 namespace Emot.Examples
 open Lean Meta Elab Testing
 

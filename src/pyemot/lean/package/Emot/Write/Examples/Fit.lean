@@ -1,10 +1,12 @@
-import Emot.Guess.Bank
+module
+public meta import Emot.Guess.Bank
 /-
 Finding a term that meets a spec on examples.
 
 Constructors are chosen from the outside in, and their fields are filled from a bank. The spec is run on unfinished
 values too, so a wrong field is seen before the others are chosen.
 -/
+public meta section
 namespace Emot.Examples
 open Lean Testing
 

@@ -1,6 +1,8 @@
-import Emot.Write.Examples.Fit
-import Emot.Write.Writer
+module
+public meta import Emot.Write.Examples.Fit
+public meta import Emot.Write.Writer
 /- What programs for a problem are made of: the spec's own values and operations, and the usual ones of its types. -/
+public meta section
 namespace Emot.Examples
 open Lean Meta Testing
 

@@ -1,5 +1,7 @@
-import Emot.Write.Families.Searches
+module
+public meta import Emot.Write.Families.Searches
 /- The family of greatest and least things. -/
+public meta section
 namespace Emot
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Write.Examples.Cases
+module
+public meta import Emot.Write.Examples.Cases
 /- Small terms over the spec's values, for what no other family covers. -/
+public meta section
 namespace Emot
 open Lean Meta Examples
 

@@ -1,5 +1,7 @@
-import Emot.Write.Family
+module
+public meta import Emot.Write.Family
 /- Families that solve the spec for its result, perhaps by cases. -/
+public meta section
 namespace Emot
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Write.Family
+module
+public meta import Emot.Write.Family
 /- Families that rearrange a list or keep a part of it. -/
+public meta section
 namespace Emot
 open Lean Meta
 

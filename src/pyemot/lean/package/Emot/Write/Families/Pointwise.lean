@@ -1,5 +1,7 @@
-import Emot.Write.Families.Equations
+module
+public meta import Emot.Write.Families.Equations
 /- The family of sequences that are described position by position. -/
+public meta section
 namespace Emot
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Write.Family
+module
+public meta import Emot.Write.Family
 /- Families that search a list or a range for the first or last thing with a property. -/
+public meta section
 namespace Emot
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Write.Family
+module
+public meta import Emot.Write.Family
 /- The family of pairs and structures, which poses the parts as problems of their own. -/
+public meta section
 namespace Emot
 open Lean Meta
 

@@ -1,5 +1,7 @@
-import Emot.Write.Family
+module
+public meta import Emot.Write.Family
 /- Families for specs that give the result by way of another value, which is then the problem. -/
+public meta section
 namespace Emot
 open Lean Meta
 

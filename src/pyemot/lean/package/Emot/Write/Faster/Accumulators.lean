@@ -1,5 +1,7 @@
-import Emot.Write.Faster.Rewriting
+module
+public meta import Emot.Write.Faster.Rewriting
 /- A recursion that appends to its own results, as one that builds its list from the end. -/
+public meta section
 namespace Emot.Faster
 open Lean Meta
 

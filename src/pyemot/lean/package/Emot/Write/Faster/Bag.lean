@@ -1,4 +1,6 @@
+module
 /- A multiset for files that import no hash table. -/
+public meta section
 namespace Emot.Faster
 
 def bagTemplate : String :=

@@ -1,5 +1,7 @@
-import Emot.Write.Faster.Rewriting
+module
+public meta import Emot.Write.Faster.Rewriting
 /- A search through the numbers for where a monotone condition turns, by halving. -/
+public meta section
 namespace Emot.Faster
 open Lean Meta
 

@@ -1,6 +1,8 @@
-import Emot.Write.Examples.Cases
-import Emot.Write.Faster.Rewriting
+module
+public meta import Emot.Write.Examples.Cases
+public meta import Emot.Write.Faster.Rewriting
 /- Many passes over a list as one, whose state grows until examples show a step for each of its parts. -/
+public meta section
 namespace Emot.Faster
 open Lean Meta Testing Examples
 

@@ -1,5 +1,7 @@
-import Emot.Write.Faster.Rewriting
+module
+public meta import Emot.Write.Faster.Rewriting
 /- A formula in place of a loop: a polynomial through its first values, or a power by repeated squaring. -/
+public meta section
 namespace Emot.Faster
 open Lean Meta Testing
 

@@ -1,7 +1,9 @@
-import Emot.Write.Cost
-import Emot.Write.Program
-import Emot.Write.Writer
+module
+public meta import Emot.Write.Cost
+public meta import Emot.Write.Program
+public meta import Emot.Write.Writer
 /- What the improvers share: trying out source, and the theorem that the new program equals the old. -/
+public meta section
 namespace Emot.Faster
 open Lean Meta Elab
 

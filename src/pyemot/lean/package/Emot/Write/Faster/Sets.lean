@@ -1,6 +1,8 @@
-import Emot.Write.Faster.Bag
-import Emot.Write.Faster.Rewriting
+module
+public meta import Emot.Write.Faster.Bag
+public meta import Emot.Write.Faster.Rewriting
 /- A look-up by hash in place of a search through a list, or a count of it. -/
+public meta section
 namespace Emot.Faster
 open Lean Meta
 

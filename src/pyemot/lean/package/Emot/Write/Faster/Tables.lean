@@ -1,5 +1,7 @@
-import Emot.Write.Faster.Rewriting
+module
+public meta import Emot.Write.Faster.Rewriting
 /- A recursion whose calls repeat, computed from the bottom up. -/
+public meta section
 namespace Emot.Faster
 open Lean Meta
 

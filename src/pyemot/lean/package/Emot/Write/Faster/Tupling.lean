@@ -1,6 +1,8 @@
-import Emot.Write.Examples.Body
-import Emot.Write.Faster.Rewriting
+module
+public meta import Emot.Write.Examples.Body
+public meta import Emot.Write.Faster.Rewriting
 /- A recursion that runs other recursions on the parts of its argument, as one that returns all their results. -/
+public meta section
 namespace Emot.Faster
 open Lean Meta Testing Examples
 

@@ -1,5 +1,7 @@
-import Emot.Write.Writers.Recursion
+module
+public meta import Emot.Write.Writers.Recursion
 /- Functions that undo another, as a theorem `decode (encode x) = some x` asks. -/
+public meta section
 namespace Emot.Examples
 open Lean Meta Elab Testing
 

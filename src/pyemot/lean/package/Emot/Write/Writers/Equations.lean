@@ -1,5 +1,7 @@
-import Emot.Write.Writers.Decoding
+module
+public meta import Emot.Write.Writers.Decoding
 /- Functions whose theorems are their defining equations. -/
+public meta section
 namespace Emot.Examples
 open Lean Meta Elab
 

@@ -1,10 +1,12 @@
-import Emot.Write.Examples.Cases
+module
+public meta import Emot.Write.Examples.Cases
 /-
 Functions by cases and by structural recursion, from examples.
 
 An arm is solved on the examples whose recursive calls have results that the spec accepts. That gives results for
 larger examples, on which the arm is tested and, if need be, solved again.
 -/
+public meta section
 namespace Emot.Examples
 open Lean Meta Elab Testing
 

@@ -1,5 +1,7 @@
-import Emot.Write.Examples.Cases
+module
+public meta import Emot.Write.Examples.Cases
 /- Results whose type holds a part of the spec: subtypes and vectors. -/
+public meta section
 namespace Emot.Examples
 open Lean Meta
 
