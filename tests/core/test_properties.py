@@ -98,7 +98,7 @@ def test_writing_in_place_is_splicing_with_the_files_own_line_ends(theorems, mar
         path = Path(folder, "Task.lean")
         path.write_bytes((mark + source.replace("\n", newline)).encode())
         task = load_task(path)
-        inplace.write(task, inplace.edits(task, submission))
+        inplace.write(task, task.changes(submission))
         assert path.read_bytes().decode() == mark + task.render(submission).replace("\n", newline)
 
 

@@ -29,7 +29,7 @@ SECOND = Submission(proof=("", "skip\nexact aid"), above=("", "theorem aid : 2 =
 
 
 def write(task):
-    return inplace.write(task, inplace.edits(task.with_room(), SECOND))
+    return inplace.write(task, task.with_room().changes(SECOND))
 
 
 @pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n")])

@@ -143,7 +143,7 @@ def test_a_lemma_serves_a_later_module_and_is_listed(endpoint, task_file, no_sea
     with Engine("m", base_url=server.url) as engine:
         added = engine.prove(first, budget=600).added
         assert [(lemma["name"], lemma["status"]) for lemma in added] == [("two", "verified"), ("three", "verified")]
-        assert "private theorem two" in engine.prove(second, budget=600).text
+        assert "\ntheorem two_2" in engine.prove(second, budget=600).text
     opening, later = map(prompt_of, server.requests)
     assert "| n + 1 => thrice n + 3" in opening
     assert later.partition("proved for other goals")[2].split("```")[1] == f"lean\n{STATEMENTS['two']}\n"

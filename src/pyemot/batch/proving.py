@@ -32,8 +32,10 @@ _QUIET_STEPS = ("task", "result", "remember")
 _RESTS_ON_IMPORTS = ("verified", "refuted", "invalid", "unproved", "timeout")
 _CUT_SHORT = "cut short"
 """In the journal, the status of a task that Ctrl-C wound up. What it had come to is in `result`."""
-_LATER_FIELDS = ("chosen", "proof_only", "allowed", "settled", "repair", "wanted")
-"""Those of a task that the first resume files did not know. Unset, they are no part of its key."""
+_KEYED = ("id", "format", "source", "holes", "description", "tests", "path", "given_code", "dropped_imports")
+"""A task's key in the journal is made of these fields, and of any other that is set."""
+_MORE_TIME = 1.5
+"""A second search starts from the beginning, so it is worth only a budget that is so many times the first."""
 
 Subject = tuple[Path, Task | None]
 
@@ -61,15 +63,14 @@ class ProvePlan:
 
 
 def prove_all(plan: ProvePlan, engine: Engine, pool: Pool, show: Callable[[ProofResult], None]) -> int:
-    """Show each task's result, once and in order. Returns how many are verified, and written if that was asked."""
+    """Show each task's result, once. Returns how many are verified, and written if that was asked."""
     verified = shown = 0
     with closing(Journal(private_path(plan.identity) if plan.identity else None, {}, engine.learn)) as journal:
         try:
             with Interruption(pool, wanted=plan.in_place) as interruption:
                 for ticket, record in _results(plan, engine, pool, journal, interruption):
-                    result = _deliver(
-                        plan, engine.config.project, journal, *ticket.subject, _restored(record.get("result", record))
-                    )
+                    result = _restored(record.get("result", record), ticket.subject[1])
+                    result = _deliver(plan, engine.config.project, journal, *ticket.subject, result)
                     if record["status"] == _CUT_SHORT:
                         _note_kept(result)
                         continue
@@ -91,12 +92,51 @@ def _results(
     """A project's files come in the order of their imports. In place, each is finished before its importers start."""
     # A project's own modules may have changed since the interruption, so there Lean is asked again.
     redo = _RESTS_ON_IMPORTS if any(find_project(engine.config.project, path) for path in plan.names) else ()
-    waves = projects.waves(plan.names)
+    waves, spare = projects.waves(plan.names), 0.0
+
+    def run(tickets: Iterable[Ticket[Subject]]) -> Iterator[tuple[Ticket[Subject], Record]]:
+        return runner.run(interruption.until_then(tickets), pool, journal, plan.seconds, redo=(*redo, _CUT_SHORT))
+
     for paths in waves if plan.in_place else [[path for wave in waves for path in wave]]:
         if plan.repair:
             paths = [path for path in paths if len(plan.names) == 1 or not is_finished(path, engine.config.project)]
-        tickets = interruption.until_then(_tickets(plan, paths, journal, redo))
-        yield from runner.run(tickets, pool, journal, plan.seconds, redo=(*redo, _CUT_SHORT))
+        hurried: dict[Path, tuple[Ticket[Subject], Record]] = {}
+        for ticket, record in run(_tickets(plan, paths, journal, redo)):
+            path, task = ticket.subject
+            if task and task.is_plain and projects.root_of(path) and record["status"] != _CUT_SHORT:
+                spare += max(0.0, plan.seconds * _budgets(plan, task) - record["seconds"])
+                if any(goal["status"] == "timeout" for goal in record["goals"]):
+                    hurried[path] = (ticket, record)
+                    continue
+            yield ticket, record
+        for ticket, record in run(_second_tickets(plan, [ticket for ticket, _ in hurried.values()], spare)):
+            spare -= record.get("result", record)["seconds"]
+            yield ticket, _better(hurried.pop(ticket.subject[0])[1], record)
+        yield from hurried.values()
+
+
+def _second_tickets(plan: ProvePlan, firsts: Sequence[Ticket[Subject]], spare: float) -> Iterator[Ticket[Subject]]:
+    """The time that a project's files have left over goes to those in which a goal ran out of it."""
+    for number, ticket in enumerate(firsts):
+        if task := ticket.subject[1]:
+            seconds = max(spare / (len(firsts) - number), _MORE_TIME * plan.seconds * _budgets(plan, task))
+            if seconds <= spare:
+                spare -= seconds
+                print(f"{task.id}: again, with {seconds:.0f} s that other files left over", file=sys.stderr)
+                job = partial(_attempt, task, dict(plan.options), seconds / plan.seconds, False)
+                yield Ticket(ticket.subject, f"{ticket.key}-again", job)
+
+
+def _better(first: Record, second: Record) -> Record:
+    """The attempt that settled more goals, with what both have cost."""
+    both = (second.get("result", second), first)
+    best = max(both, key=lambda record: sum(goal["status"] in ("verified", "refuted") for goal in record["goals"]))
+    return best | {name: round(sum(record[name] for record in both), 3) for name in ("seconds", "model_calls")}
+
+
+def _budgets(plan: ProvePlan, task: Task) -> float:
+    holes = len(task.chosen or task.gaps)
+    return max(1.0, holes / plan.holes_a_budget) if plan.holes_a_budget and task.is_plain else 1.0
 
 
 def _note_kept(result: ProofResult) -> None:
@@ -123,10 +163,8 @@ def _tickets(
             else:
                 yield Ticket((path, None), record=asdict(ProofResult(task_id(path), "invalid", reason=str(error))))
         else:
-            content = {name: value for name, value in asdict(task).items() if value or name not in _LATER_FIELDS}
-            holes = len(task.chosen or task.gaps)
-            budgets = max(1.0, holes / plan.holes_a_budget) if plan.holes_a_budget and task.is_plain else 1.0
-            job = partial(_attempt, task, dict(plan.options), budgets, len(plan.names) == 1)
+            content = {name: value for name, value in asdict(task).items() if value or name in _KEYED}
+            job = partial(_attempt, task, dict(plan.options), _budgets(plan, task), len(plan.names) == 1)
             yield Ticket((path, task), journal.key(content), job)
 
 
@@ -157,9 +195,7 @@ def _deliver(
     except InputError as error:
         result = result.refused(str(error))
     if plan.in_place and task:
-        # A record that an earlier release stored has a submission, and no edits.
-        edits = result.edits or (inplace.edits(task, result.submission) if result.submission else ())
-        result = delivery.in_place(task, replace(result, edits=edits), project)
+        result = delivery.in_place(task, result, project)
         if result.text and not result.unwritten:
             journal.put(_key_as_filled(journal, path), asdict(result), None)
     if result.unwritten:
@@ -175,10 +211,14 @@ def _key_as_filled(journal: Journal, path: Path) -> str:
     return journal.key(["filled", path.resolve(), text])
 
 
-def _restored(record: Record) -> ProofResult:
+def _restored(record: Record, task: Task | None) -> ProofResult:
+    """A stored record as a result. Those of the first resume files have no edits, which follow from the submission."""
+
     def fields(stored: Record) -> Record:
         return {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
 
     values = fields(record)
     values["submission"] = record["submission"] and Submission(**fields(record["submission"]))
+    if task and values["submission"] and "edits" not in values:
+        values["edits"] = task.changes(values["submission"])
     return ProofResult(**values)

@@ -18,12 +18,10 @@ if TYPE_CHECKING:
 
 _HOLES_A_BUDGET = 4
 _SAME_COMMAND = (
-    *("paths", "only", "proof_only", "budget", "project", "no_model", "model", "planner_model", "verifier_model"),
-    *("docs", "hide_tests", "faster", "in_place", "out", "memory"),
+    *("paths", "only?", "proof_only", "budget", "project", "no_model", "model", "planner_model", "verifier_model"),
+    *("docs", "hide_tests", "faster", "in_place", "out", "memory", "allow?", "repair?", "no_memory?"),
 )
-"""Resume files are named after these flags, in this order. Where the work runs and how it is shown may change."""
-_LATER_FLAGS = ("only", "allow", "repair", "no_memory")
-"""These are part of the name only where they are given."""
+"""Resume files are named after these flags, in this order. One with a `?` counts only where it is given."""
 _NAMING = "0.1.0"
 """It is part of a resume file's name, and stays as it is from release to release."""
 
@@ -94,32 +92,35 @@ def run_prove(args: argparse.Namespace) -> int:
 
     with Engine.from_config(config) as engine, open_pool(engine, args.jobs, args.scheduler) as pool:
         verified = prove_all(plan, engine, pool, report)
-    total = len(results)
-    total += 0 if args.only or args.repair else _show_leftovers(args, paths, config)
-    if not total:
-        print("There is nothing left to prove.", file=sys.stderr)
-    if total > 1:
-        statuses = [goal["status"] for result in results for goal in result.goals]
-        tally = ", ".join(f"{count} {status}" for status, count in Counter(statuses).most_common())
-        print(f"{verified} of {total} verified." + (f" Goals: {tally}." if tally else ""), file=sys.stderr)
-    return 0 if verified == total else 1
+    if not args.only and not args.repair:
+        results += _show_leftovers(args, paths, config)
+    if len(results) != 1:
+        print(_summary(results, verified) if results else "There is nothing left to prove.", file=sys.stderr)
+    return 0 if verified == len(results) else 1
 
 
-def _show_leftovers(args: argparse.Namespace, tasks: Sequence[Path], config: "Config") -> int:
-    """Show and count a project's files that have no hole, and yet are not finished."""
+def _summary(results: Sequence["ProofResult"], finished: int) -> str:
+    statuses = Counter(goal["status"] for result in results for goal in result.goals)
+    goals, verified = statuses.total(), statuses.pop("verified", 0)
+    others = "".join(f", {count} {status}" for status, count in statuses.most_common())
+    return f"Goals: {verified} of {goals} verified{others}. Files: {finished} of {len(results)} finished."
+
+
+def _show_leftovers(args: argparse.Namespace, tasks: Sequence[Path], config: "Config") -> list["ProofResult"]:
+    """Show a project's files that have no hole, and yet are not finished."""
     from pyemot.lean.solve.leftovers import leftovers
 
     results = list(leftovers(args.paths, tasks, config.project))
     for result in results:
         show(result, as_json=args.json)
-    return len(results)
+    return results
 
 
 def _identity(args: argparse.Namespace, config: "Config") -> object:
     from pyemot.config import resolve
 
     given = vars(args) | {"planner_model": config.planner_model, "verifier_model": config.verifier_model}
-    flags = {name: given[name] for name in (*_SAME_COMMAND, *_LATER_FLAGS) if given[name] or name not in _LATER_FLAGS}
+    flags = {name: given[name] for flag in _SAME_COMMAND if given[name := flag.rstrip("?")] or name == flag}
     return [Path.cwd(), _NAMING, resolve().model, flags]
 
 

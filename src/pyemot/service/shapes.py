@@ -128,6 +128,7 @@ class GoalRecord(BaseModel):
     open_goals: list[str] = Field(default=[], description="What was left to prove, as Lean prints it.")
     counterexample: dict[str, Any] = {}
     needs: list[str] = Field(default=[], description="The open goals that a `blocked` one rests on.")
+    uses: list[str] = Field(default=[], description="The added lemmas that it rests on.")
     solution: str = Field(default="", description="A verified goal's lemmas and fillings, in a file with others.")
     draft: str = Field(default="", description="What was found for a goal that is not verified.")
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from pyemot.budget import Budget
 from pyemot.errors import OutOfTime, UnavailableError
-from pyemot.lean.runtime.slices import at_most
+from pyemot.lean.runtime.slices import Overtime, at_most
 from pyemot.lean.solve import recollection
 from pyemot.lean.solve.cores import Cores
 from pyemot.lean.solve.goals import Candidate, Unit
@@ -24,7 +24,7 @@ _SEARCH_SHARE = 1 / 2
 _MOST_SEARCH_SECONDS = 30.0
 """What search gets for a goal before a model is asked. Without a model it gets all the time."""
 _FIRST_ROUND_SHARE = 2 / 3
-"""Of several goals, some can be proved only with the lemmas that others bring, so time is left for them."""
+"""A goal may need the lemmas that an open one above it will bring, so time is left for a second search."""
 _MENDING_SHARE = 1 / 2
 _TESTING_SHARE = 1 / 4
 _LEAST_SECONDS = 3.0
@@ -57,7 +57,7 @@ class Attempt:
         """Put the first candidate forward. A unit alone has its verdict at once, and so may try the next."""
         try:
             for candidate in candidates:
-                self.graph.propose(unit, candidate)
+                self.propose(unit, candidate)
                 if len(self.graph.units) == 1:
                     self.judge.rule()
                 if unit.fresh or (unit.kept and unit.kept.candidate is candidate):
@@ -66,6 +66,14 @@ class Attempt:
         finally:
             if isinstance(candidates, Generator):
                 candidates.close()
+
+    def propose(self, unit: Unit, candidate: Candidate) -> None:
+        """Enter a candidate in the graph, with only those of its lemmas that the project lacks."""
+        submission = self.methods.citing(unit, candidate.submission, Overtime(self.budget))
+        if submission.lemmas or submission.helpers:
+            submission, public = self.methods.sharing.named(self.graph.view(unit), submission, Overtime(self.budget))
+            self.graph.public |= public
+        self.graph.propose(unit, candidate, submission)
 
     def lesson(self) -> Lesson:
         """One step of corrosion, with what worked reinforced and kept."""
@@ -122,6 +130,8 @@ class Attempt:
                 self.graph.units = [whole] if whole.kept else units
 
     def _try_cheaply(self, unit: Unit, budget: Budget, seconds: float) -> None:
+        if self.accept(unit, self.methods.carried(unit, budget)) or not unit.is_open:
+            return
         former = self.graph.former(unit)
         if (not former and self.accept(unit, self.methods.recalled(unit, budget))) or unit.has_code:
             return
@@ -188,7 +198,8 @@ class Attempt:
     def _search(self, unit: Unit, budget: Budget, seconds: float) -> None:
         """A statement that resists its first search is tested again, on larger values."""
         is_first = not unit.searched_for
-        share = seconds * _FIRST_ROUND_SHARE if is_first and len(self.graph.units) > 1 else seconds
+        may_gain = any(other.gaps < unit.gaps for other in self._open()) and not unit.has_code
+        share = seconds * _FIRST_ROUND_SHARE if is_first and may_gain else seconds
         unit.searched_with, unit.searched_for = self._means(unit), max(share, 2 * unit.searched_for)
         request = Request(share, "thorough", unit.avoid | self.graph.refuted())
         self.accept(unit, self.methods.searched(unit, budget, request))

@@ -1,6 +1,9 @@
 """Writes what was verified into the user's file, and takes it back if the project would build less than before."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pyemot.budget import Budget
 from pyemot.errors import InputError
@@ -20,7 +23,19 @@ def in_place(task: Task, result: ProofResult, project: Path | None) -> ProofResu
         path = _write(task, result, project)
     except (InputError, lake.Unbuilt) as error:
         return result.refused(str(error))
+    result = replace(result, goals=_moved(result.goals, task, result), added=_moved(result.added, task, result))
     return result if result.file or result.partial_file else result.written_to(path)
+
+
+def _moved(records: Sequence[dict[str, Any]], task: Task, result: ProofResult) -> tuple[dict[str, Any], ...]:
+    """The records with the lines of the file as it is now."""
+
+    def moved(line: int) -> int:
+        start = sum(len(text) + 1 for text in task.source.split("\n")[: line - 1])
+        before = ((task.source[a:b], text) for a, b, text in result.edits if b <= start)
+        return line + sum(new.count("\n") - old.count("\n") for old, new in before)
+
+    return tuple(record | {"line": moved(record["line"])} for record in records)
 
 
 def _write(task: Task, result: ProofResult, project: Path | None) -> Path:

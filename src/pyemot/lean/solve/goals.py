@@ -25,6 +25,8 @@ class Goal:
     """The open goals that its proof rests on."""
     mentions: tuple[str, ...] = ()
     """The goals that its statement rests on, and so any proof of it."""
+    uses: tuple[str, ...] = ()
+    """The added lemmas that it rests on."""
 
     @property
     def label(self) -> str:

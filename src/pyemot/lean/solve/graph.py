@@ -26,10 +26,17 @@ class Graph:
         chosen |= {gap for unit in self.units for gap in unit.gaps}
         self.goals = [goal for goal in goals.values() if chosen & set(goal.gaps)]
         self.lemmas: list[Lemma] = []
+        self.public: set[str] = set()
+        """The lemmas that the modules which import the file may see."""
         self._lock = threading.RLock()
 
     def is_whole(self, unit: Unit) -> bool:
         return len(unit.gaps) == len(self.task.gaps)
+
+    def declaration(self, goal: Goal) -> str:
+        """A goal's own text, with its holes."""
+        owner = self._owner(goal.gaps[0])
+        return self.task.source[owner.keyword_at : owner.end].strip()
 
     def joined(self) -> Unit:
         """All the units as one."""
@@ -63,9 +70,9 @@ class Graph:
         texts = tuple(self.task.former(self.task.gaps[gap]) for gap in unit.gaps)
         return Submission(proof=tuple(text or "sorry" for text in texts)) if any(texts) and not unit.has_code else None
 
-    def propose(self, unit: Unit, candidate: Candidate) -> None:
-        """Take in a candidate. Its lemmas join the graph, under other names if theirs mean something else there."""
-        submission, gaps = candidate.submission, unit.gaps
+    def propose(self, unit: Unit, candidate: Candidate, submission: Submission) -> None:
+        """Take in a candidate as `submission`. Its lemmas join the graph, under other names if theirs are taken."""
+        gaps = unit.gaps
         helpers, lemmas = declarations.split(submission.helpers), declarations.split(submission.lemmas)
         theorem = next((gap for gap in gaps if self._owner(gap).keyword in lexer.THEOREMS), gaps[0])
         with self._lock:
@@ -90,7 +97,7 @@ class Graph:
     def finished(self, submission: Submission) -> Submission:
         """A submission as it is judged and written."""
         in_project = self.task.is_plain and self.task.path and projects.root_of(self.task.path)
-        return declarations.of_a_project(self.task, submission) if in_project else submission
+        return declarations.of_a_project(self.task, submission, self.public) if in_project else submission
 
     def part_of(self, work: Work, gaps: Sequence[int]) -> Candidate:
         """What a work has for some of its gaps, as a candidate for a view that has only those."""
@@ -123,6 +130,11 @@ class Graph:
         """The lemmas and helpers of the kept works, and those that were stated for the open goals."""
         kept = self._needed_by(unit.kept for unit in self.units if unit.kept)
         return [*kept, *(lemma for unit in self.units if not unit.kept for lemma in unit.stated)]
+
+    def lemmas_of(self, unit: Unit, goal: Goal) -> list[str]:
+        """Those of the added lemmas and helpers that a goal's proof or code rests on."""
+        own = [Work(work.candidate, {gap: work.texts[gap] for gap in goal.gaps}, ()) for work in [unit.kept] if work]
+        return [lemma.name for lemma in self._needed_by(own)]
 
     def refuted(self) -> frozenset[str]:
         return frozenset(goal.name for goal in self.goals if goal.status == "refuted")

@@ -14,8 +14,10 @@ from pyemot.lean.solve.agents import Team
 from pyemot.lean.solve.goals import Candidate, Goal, Unit
 from pyemot.lean.solve.graph import Graph
 from pyemot.lean.solve.judge import ViewChecker
+from pyemot.lean.solve.project import Project
 from pyemot.lean.solve.result import GoalStatus
 from pyemot.lean.solve.retrieval import Lemmas
+from pyemot.lean.solve.sharing import Sharing
 from pyemot.lean.solve.symbolic import Found, Request, Symbolic
 from pyemot.lean.solve.symbolic.assessment import Assessment
 from pyemot.lean.tasks import lexer, places
@@ -47,15 +49,44 @@ class Methods:
         memory: Memory | None,
         teams: Teams | None,
         trace: Trace,
+        project: Project,
+        sharing: Sharing,
     ) -> None:
         self.checker, self.graph, self.symbolic, self.memory = checker, graph, symbolic, memory
-        self.teams, self.trace = teams, trace
+        self.teams, self.trace, self.project = teams, trace, project
+        self.sharing = sharing
         self.notes: list[str] = []
         self.shown_examples: list[str] = []
         self._assessed: dict[tuple[Unit, tuple[str, ...], str], tuple[Assessment, ...]] = {}
 
     def shape(self, unit: Unit) -> recollection.Shape:
         return recollection.Shape(self.graph.view(unit), alone=not self.graph.is_whole(unit))
+
+    def citing(self, unit: Unit, submission: Submission, budget: Budget) -> Submission:
+        """The submission without the lemmas that the project has already, if it works with those."""
+        if not submission.lemmas:
+            return submission
+        view = self.graph.view(unit)
+        if (shorter := self.sharing.citing(view, submission)) != submission:
+            with self.drafts(view, budget) as checker:
+                return shorter if checker.draft(shorter).complete else submission
+        return submission
+
+    def carried(self, unit: Unit, budget: Budget) -> Iterator[Candidate]:
+        """What the project's graph has for the unit. A proof about code that is not written yet must wait for it."""
+        if not (proof := self.project.proof_of(self.graph, unit)):
+            return
+        if waiting := tuple(filter(self.project.is_unwritten, proof.code)):
+            unit.draft, unit.dead_end = proof.candidate.submission, "Its code is not written."
+            for goal in unit.goals:
+                goal.status, goal.needs, goal.mentions = "blocked", waiting, (*goal.mentions, *waiting)
+            return
+        submission = self.citing(unit, proof.candidate.submission, budget)
+        with self.drafts(self.graph.view(unit), budget) as checker:
+            draft = checker.draft(submission, tests=unit.has_code)
+        self.trace.add("recall", f"{unit.name}: its proof from earlier in this run: {draft.reason or 'it fits'}")
+        if draft.complete and not self._evades(unit, submission, budget):
+            yield Candidate(submission, proof.candidate.method, proof.candidate.by_model)
 
     def recalled(self, unit: Unit, budget: Budget) -> Iterator[Candidate]:
         shape = self.shape(unit)
@@ -64,7 +95,7 @@ class Methods:
             schema = found.entry.schema
             seconds = _SAME_SHAPE_SECONDS if found.likeness == 1 else _REPLAY_SECONDS
             with self.drafts(shape.task, budget) as checker:
-                draft = checker.draft(found.submission, tests=True, seconds=seconds)
+                draft = checker.draft(self.citing(unit, found.submission, budget), tests=True, seconds=seconds)
             self.trace.add(
                 "recall", f"{unit.name}: {schema.id}, {found.likeness:.0%} alike: {draft.reason or 'it fits'}"
             )

@@ -23,10 +23,12 @@ from pyemot.lean.solve.case import Case, opened
 from pyemot.lean.solve.cores import Cores
 from pyemot.lean.solve.elsewhere import Elsewhere
 from pyemot.lean.solve.goals import Candidate
-from pyemot.lean.solve.graph import preface
+from pyemot.lean.solve.graph import Graph, preface
 from pyemot.lean.solve.methods import Methods, Teams
+from pyemot.lean.solve.project import Project
 from pyemot.lean.solve.result import ProofResult
 from pyemot.lean.solve.retrieval import Lemma, Lemmas, Passages, Retrieval, own_lemmas
+from pyemot.lean.solve.sharing import Sharing
 from pyemot.lean.solve.symbolic import Symbolic
 from pyemot.lean.spec import writing
 from pyemot.lean.spec.result import SpecResult
@@ -52,6 +54,17 @@ class _Kit:
     lemmas: Lemmas
 
 
+@dataclass(frozen=True)
+class _Order:
+    """How one call of `prove` is to go."""
+
+    models: Models | None
+    shelves: Shelves
+    trace: Trace
+    hide_tests: bool
+    faster: bool
+
+
 class Prover:
     """Nothing is started before the first task. Without a `generator`, no model is ever called."""
 
@@ -71,8 +84,7 @@ class Prover:
         self._models = Models(generator, planner, verifier) if generator else None
         self._passages = Passages(documents, embedder or (memory.embedder if memory else None))
         self._workers: dict[Toolchain, Workers] = {}
-        self._proved: dict[Path, list[str]] = {}
-        """For each project, the lemmas that the agents have proved."""
+        self._projects: dict[Path, Project] = {}
         self._cores = Cores()
         self._lock = threading.Lock()
 
@@ -96,64 +108,31 @@ class Prover:
         models = self._models if use_model else None
         if faster and not models:
             raise InputError("--faster needs a model.")
-        project = task.path and projects.find_project(self.project, task.path)
-        shelves = Shelves(self.memory, self._proved.setdefault(project, []) if project else [])
-
-        attempts: list[Attempt] = []
-
-        def solve(kit: _Kit, case: Case, elsewhere: Elsewhere | None = None) -> ProofResult:
-            def team(checker: Checker) -> Team:
-                assert models
-                shelf = shelves.open(checker.task, faster=faster)
-                return Team(models, checker, shelf, kit.symbolic, self._retrieval(kit), trace, efficient=faster)
-
-            attempt = self._attempt(kit, case, team if models else None, trace)
-            attempts.append(attempt)
-            try:
-                if elsewhere:
-                    elsewhere.adopt(attempt)
-                attempt.run(faster=faster)
-            except OutOfTime as error:
-                return reporting.of_attempt(attempt, str(error))
-            except UnavailableError as error:
-                if not attempt.judge.passed:
-                    raise
-                attempt.notes.append(str(error))
-            return reporting.of_attempt(attempt)
-
-        def with_importers(own: Task) -> Elsewhere | None:
-            """Work on the file together with the modules that say what its code must do, if there are any."""
-            try:
-                wider = widening.widened(own) if projects.find_project(self.project, own.path) else None
-            except InputError as error:
-                return Elsewhere("the modules that import it", fault=str(error))
-            if not wider:
-                return None
-            modules = ", ".join(file.name for file in wider.files)
-            result = ProofResult(own.id, "timeout", reason="The time ran out.")
-            with at_most(budget, budget.remaining() * _ELSEWHERE_SHARE) as share:
-                result = self._run(wider.task, share, trace, solve, hide_tests=hide_tests, searches=True)
-            if attempts and result.goals:
-                return Elsewhere(modules, attempts[0].graph)
-            return None if result.goals else Elsewhere(modules, fault=f"Read together, they fail. {result.reason}")
-
         if task.repair:
             surveyed = self._surveyed(task, budget)
             if isinstance(surveyed, ProofResult):
                 return surveyed
             task = surveyed
+        project = self._project_of(task)
+        order = _Order(models, Shelves(self.memory, project.lemmas), trace, hide_tests=hide_tests, faster=faster)
         measures = self._measures(choosing.within_limit(task), budget)
         own = termination.inserted(task, measures)
-        if elsewhere := with_importers(own):
+        if elsewhere := self._with_importers(own, budget, order):
             own = elsewhere.settling(own)
-        result = self._run(
-            own, budget, trace, partial(solve, elsewhere=elsewhere), hide_tests=hide_tests, searches=True
-        )
+        result, graph = self._solve(own, budget, order, elsewhere)
+        if graph:
+            project.note_verified(graph)
+        if elsewhere:
+            result = replace(
+                result, elsewhere=elsewhere.hand_on(own, result.text or result.partial_text or "", project)
+            )
         result = termination.restored(result, task, measures)
         if result.verified:
-            shelves.clear_finished()
+            order.shelves.clear_finished()
             return result
-        problems = dict.fromkeys(shelf.problem for shelf in shelves.opened if shelf.problem)
+        if graph:
+            project.keep(graph)
+        problems = dict.fromkeys(shelf.problem for shelf in order.shelves.opened if shelf.problem)
         return replace(result, notes=(*result.notes, *problems))
 
     def check(self, task: Task, solution: Mapping[str, object], budget: Budget, trace: Trace) -> ProofResult:
@@ -248,6 +227,57 @@ class Prover:
             workers = self._workers.setdefault(toolchain, Workers(toolchain)).under(setup)
         return _Kit(toolchain, workers, Symbolic(workers, self.memory and self.memory.unshown), Lemmas(workers))
 
+    def _project_of(self, task: Task) -> Project:
+        root = task.path and projects.find_project(self.project, task.path)
+        return self._projects.setdefault(root, Project()) if root else Project()
+
+    def _with_importers(self, own: Task, budget: Budget, order: _Order) -> Elsewhere | None:
+        """Work on the file together with the modules that say what its code must do, if there are any."""
+        try:
+            wider = widening.widened(own) if projects.find_project(self.project, own.path) else None
+        except InputError as error:
+            return Elsewhere({}, fault=str(error))
+        if not wider:
+            return None
+        result, graph = ProofResult(own.id, "timeout", reason="The time ran out."), None
+        with at_most(budget, budget.remaining() * _ELSEWHERE_SHARE) as share:
+            result, graph = self._solve(wider.task, share, order, is_joined=True)
+        if graph and result.goals:
+            self._project_of(own).keep(graph)
+            return Elsewhere(wider.files, graph)
+        return None if result.goals else Elsewhere(wider.files, fault=f"Read together, they fail. {result.reason}")
+
+    def _solve(
+        self, task: Task, budget: Budget, order: _Order, elsewhere: Elsewhere | None = None, *, is_joined: bool = False
+    ) -> tuple[ProofResult, Graph | None]:
+        """The result, and the graph unless the task has no goals."""
+        graphs: list[Graph] = []
+
+        def solve(kit: _Kit, case: Case) -> ProofResult:
+            graphs.append(case.graph)
+            teams = partial(self._team, kit, order) if order.models else None
+            attempt = self._attempt(kit, case, teams, order.trace, is_joined=is_joined)
+            try:
+                if elsewhere:
+                    elsewhere.adopt(attempt)
+                attempt.run(faster=order.faster)
+            except OutOfTime as error:
+                return reporting.of_attempt(attempt, str(error))
+            except UnavailableError as error:
+                if not attempt.judge.passed:
+                    raise
+                attempt.notes.append(str(error))
+            return reporting.of_attempt(attempt)
+
+        result = self._run(task, budget, order.trace, solve, hide_tests=order.hide_tests, searches=True)
+        return result, next(iter(graphs), None)
+
+    def _team(self, kit: _Kit, order: _Order, checker: Checker) -> Team:
+        assert order.models
+        shelf = order.shelves.open(checker.task, faster=order.faster)
+        retrieval = self._retrieval(kit)
+        return Team(order.models, checker, shelf, kit.symbolic, retrieval, order.trace, efficient=order.faster)
+
     def _is_current(self, kit: _Kit, task: Task) -> bool:
         """Whether Lake would still set the file up as it did when the work began."""
         with suppress(lake.Unbuilt):
@@ -293,8 +323,12 @@ class Prover:
     def _retrieval(self, kit: _Kit) -> Retrieval:
         return Retrieval(kit.lemmas, self._passages, self.memory)
 
-    def _attempt(self, kit: _Kit, case: Case, teams: Teams | None, trace: Trace) -> Attempt:
-        return Attempt(Methods(case.checker, case.graph, kit.symbolic, self.memory, teams, trace), self._cores)
+    def _attempt(self, kit: _Kit, case: Case, teams: Teams | None, trace: Trace, *, is_joined: bool = False) -> Attempt:
+        """A joined file is never written, so its lemmas take no names in the project."""
+        project = self._project_of(case.checker.task)
+        sharing = Sharing(case.checker, None if is_joined else project)
+        methods = Methods(case.checker, case.graph, kit.symbolic, self.memory, teams, trace, project, sharing)
+        return Attempt(methods, self._cores)
 
     def _run(
         self,

@@ -13,11 +13,13 @@ from pyemot.lean.solve.goals import Goal, Unit
 from pyemot.lean.solve.graph import Graph
 from pyemot.lean.solve.result import ProofResult, Status
 from pyemot.lean.solve.symbolic.assessment import growth
-from pyemot.lean.tasks import fold, imports, inplace
+from pyemot.lean.tasks import fold, imports
 from pyemot.lean.tasks.task import Submission, Task
 from pyemot.memory import Lesson
 
 _WHY = {"unproved": "No proof was found.", "timeout": "The time ran out."}
+_SHARE_RAN_OUT = "Its share of the time ran out."
+_UNWRITTEN = "Add --in-place, so that each module is written before those that import it."
 _ONLY_THE_CHOSEN = "Only the chosen goals are verified. The file has other holes."
 _NO_HOLE = "Lean finds a `sorry` in it that is no hole, as `stop` or a macro leaves. Write `sorry` there."
 _METHODS = ("model", "given", "search", "repair", "memory")
@@ -27,7 +29,8 @@ _METHODS = ("model", "given", "search", "repair", "memory")
 def goal_record(goal: Goal, found: str = "") -> dict[str, Any]:
     always = {"name": goal.label, "line": goal.line, "status": goal.status, "seconds": round(goal.seconds, 3)}
     others = {"reason": goal.reason, "open_goals": list(goal.open_goals), "counterexample": goal.counterexample}
-    others |= {"needs": list(goal.needs), "solution" if goal.status == "verified" else "draft": found}
+    others |= {"needs": list(goal.needs), "uses": list(goal.uses)}
+    others |= {"solution" if goal.status == "verified" else "draft": found}
     return always | {field: value for field, value in others.items() if value}
 
 
@@ -46,7 +49,7 @@ def verified(task: Task, submission: Submission, method: str, verdict: Verdict) 
         holes={"code": code, "proof": proofs} if len(code) > 1 or len(proofs) > 1 else {},
         text=layout.text if is_finished else None,
         partial_text=None if is_finished else task.with_changes(submission),
-        edits=inplace.edits(task, submission),
+        edits=task.changes(submission),
         method=method,
         axioms=verdict.axioms if verdict.complete else tuple(sorted(own)),
         tests_passed=verdict.tests,
@@ -76,8 +79,9 @@ def of_check(graph: Graph, verdict: Verdict, added: int) -> ProofResult:
 def of_attempt(attempt: Attempt, cut_short: str = "") -> ProofResult:
     """`cut_short` says why, if the attempt did not come to its end."""
     graph, task = attempt.graph, attempt.graph.task
+    is_spent = cut_short or (len(graph.units) == 1 and attempt.budget.remaining() < attempt.budget.seconds / 3)
     for unit in graph.units:
-        explain_goals(graph, unit)
+        _explain_goals(attempt, unit, _WHY if is_spent else _WHY | {"timeout": _SHARE_RAN_OUT})
     passed = attempt.judge.passed
     hidden = passed.gaps if passed and not task.chosen else ()
     others = [Goal(gap["name"], gap["line"], (), "unproved", reason=_NO_HOLE) for gap in hidden]
@@ -90,7 +94,7 @@ def of_attempt(attempt: Attempt, cut_short: str = "") -> ProofResult:
     else:
         result = replace(_unfinished(graph, cut_short), notes=tuple(passed.caveats() if passed else ()))
         if written := _to_write(attempt):
-            result = replace(result, partial_text=task.with_changes(written), edits=inplace.edits(task, written))
+            result = replace(result, partial_text=task.with_changes(written), edits=task.changes(written))
     found = {goal: _found(graph, unit, goal) for unit in graph.units for goal in unit.goals}
     return replace(
         result,
@@ -150,26 +154,30 @@ def explain(verdict: Verdict, added: int) -> str:
     return replace(verdict, layout=replace(verdict.layout, text=text), messages=messages).explain()
 
 
-def explain_goals(graph: Graph, unit: Unit) -> None:
+def _explain_goals(attempt: Attempt, unit: Unit, why: dict[str, str]) -> None:
+    graph = attempt.graph
     found = graph.texts(unit, unit.partial)
     false = next((goal.name for goal in unit.goals if goal.status == "refuted"), "")
     unspecified = {goal.name for goal in graph.goals if goal.status == "unspecified"}
     for goal in unit.goals:
+        goal.uses = tuple(graph.lemmas_of(unit, goal))
         if unit.fresh and not unit.kept:
             goal.status, goal.reason = "timeout", "A proof was found, but the time ran out before its verdict."
         elif unit.dead_end and goal.status in _WHY:
             goal.status, goal.reason = "unproved", unit.dead_end
         elif goal.status == "blocked":
             verb = "are" if len(goal.needs) > 1 else "is"
-            goal.reason = f"It rests on {', '.join(goal.needs) or '`sorry`'}, which {verb} not proved."
+            is_unwritten = goal.needs and all(map(attempt.methods.project.is_unwritten, goal.needs))
+            state = f"verified but not written. {_UNWRITTEN}" if is_unwritten else "not proved."
+            goal.reason = f"It rests on {', '.join(goal.needs) or '`sorry`'}, which {verb} {state}"
         elif false and goal.status != "refuted":
             goal.status, goal.reason = "unproved", f"It was not tried, since {false} is false."
         elif goal.status in _WHY and (loose := [name for name in goal.mentions if name in unspecified]):
-            goal.reason = f"{_WHY[goal.status]} It is about {loose[0]}, which is unspecified and keeps its hole."
+            goal.reason = f"{why[goal.status]} It is about {loose[0]}, which is unspecified and keeps its hole."
         elif goal.status in _WHY and all(found[gap] not in ("", "sorry") for gap in goal.gaps):
             goal.reason, goal.open_goals = "It has a draft, which counts only once the goals beside it are proved.", ()
         elif goal.status in _WHY:
-            goal.reason = _WHY[goal.status] + (f" The last failure: {unit.failure}" if unit.failure else "")
+            goal.reason = why[goal.status] + (f" The last failure: {unit.failure}" if unit.failure else "")
 
 
 def _found(graph: Graph, unit: Unit, goal: Goal) -> str:

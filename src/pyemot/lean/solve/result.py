@@ -40,6 +40,8 @@ class ProofResult:
     """One for each declaration that had a hole: its `name`, `line`, `status` and `seconds`, and what else applies."""
     added: tuple[dict[str, Any], ...] = ()
     """One for each lemma and helper that search or a model added: its `name`, `line`, `status` and `text`."""
+    elsewhere: tuple[dict[str, Any], ...] = ()
+    """The goals of other files that were worked on with the code: `file`, `name`, `line`, `status`, `needs`."""
     partial_text: str | None = field(default=None, repr=False)
     """The file with the verified goals filled, when others stay open."""
     partial_file: str | None = None

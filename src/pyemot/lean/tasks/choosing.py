@@ -65,7 +65,7 @@ def full_name(source: str, position: int) -> str:
     own = places.owner(source, position)
     if not own.name or own.name.startswith("_root_."):
         return own.name.removeprefix("_root_.") or own.keyword
-    return ".".join([*(scope[1:] for scope in places.open_scopes(source, own.start) if scope[:1] == "."), own.name])
+    return places.namespace(source, own.start) + own.name
 
 
 def declaration_at(source: str, line: int) -> tuple[str, int]:

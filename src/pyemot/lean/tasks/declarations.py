@@ -1,9 +1,10 @@
 """Declarations as text, one at a time: their names, and making those of several authors fit one file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 
-from pyemot.lean.tasks import lexer
+from pyemot.lean.tasks import holes, lexer
 from pyemot.lean.tasks.task import Submission, Task
 
 _NAMED = lexer.THEOREMS | lexer.DEFINITIONS | {"inductive", "structure"}
@@ -21,6 +22,17 @@ def name_of(command: str) -> str:
     return next((found.name for found in lexer.commands(command) if found.keyword in _NAMED), "")
 
 
+def is_theorem(command: str) -> bool:
+    return [found.keyword for found in lexer.commands(command)] in (["theorem"], ["lemma"])
+
+
+def signature(theorem: str) -> str:
+    """What stands between a theorem's name and its proof."""
+    stream = [token for token in lexer.tokens(theorem) if token.start >= lexer.commands(theorem)[0].keyword_at]
+    body = holes.body_start(theorem, stream)
+    return theorem[stream[1].end : stream[body - 1].end] if body > 1 else ""
+
+
 def reconcile(commands: Sequence[str], taken: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:
     """The commands under names that are free or `taken` by the very same text, and the names that changed."""
     own = {name_of(command) for command in commands}
@@ -36,10 +48,11 @@ def reconcile(commands: Sequence[str], taken: Mapping[str, str]) -> tuple[list[s
     return [lexer.rename(command, names) for command in commands], names
 
 
-def of_a_project(task: Task, submission: Submission) -> Submission:
+def of_a_project(task: Task, submission: Submission, public: Collection[str]) -> Submission:
     """A submission whose new names clash with none of another module's.
 
-    Its theorems are private. Other modules must be able to unfold its definitions, so those take their owner's name.
+    Its theorems are private, but for the `public` ones. Other modules must be able to unfold its definitions, so those
+    take their owner's name.
     """
     names: dict[str, str] = {}
     for hole, _, text in task.fillings(submission):
@@ -50,12 +63,11 @@ def of_a_project(task: Task, submission: Submission) -> Submission:
                 if command.name and command.keyword in _NAMED - lexer.THEOREMS and not is_own:
                     names[command.name] = f"{owner}_{command.name}"
 
-    def renamed(texts: Sequence[str]) -> tuple[str, ...]:
-        return tuple(lexer.rename(text, names) for text in texts)
+    def hidden(text: str) -> str:
+        return "\n\n".join(each if name_of(each) in public else private(each) for each in split(text))
 
-    commands = renamed([submission.helpers, submission.lemmas, *submission.above])
-    helpers, lemmas, *above = ("\n\n".join(map(private, split(text))) for text in commands)
-    return Submission(renamed(submission.code), renamed(submission.proof), helpers, lemmas, tuple(above))
+    helpers, lemmas, *above = map(hidden, (submission.helpers, submission.lemmas, *submission.above))
+    return replace(submission, helpers=helpers, lemmas=lemmas, above=tuple(above)).renamed(names)
 
 
 def private(command: str) -> str:

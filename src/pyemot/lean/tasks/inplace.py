@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pyemot.errors import InputError
-from pyemot.lean.tasks.task import Submission, Task
+from pyemot.lean.tasks.task import Task
 
 Edit = tuple[int, int, str]
 """A stretch of a task's source, and what replaces it."""
@@ -18,11 +18,6 @@ def check_writable(task: Task) -> Path:
     if task.path is None or task.format == "verina":
         raise InputError(f"--in-place would overwrite the reference solution of {task.id}. Use --out.")
     return task.path
-
-
-def edits(task: Task, submission: Submission) -> tuple[Edit, ...]:
-    """What a submission changes. A hole that it leaves open keeps its own spelling."""
-    return task.changes(submission)
 
 
 def write(task: Task, changes: Sequence[Edit]) -> Path:

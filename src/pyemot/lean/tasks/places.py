@@ -42,6 +42,11 @@ def open_scopes(source: str, position: int) -> list[str]:
     return scopes
 
 
+def namespace(source: str, position: int) -> str:
+    """What Lean puts before the name of a declaration at a position, with its last dot."""
+    return "".join(f"{scope[1:]}." for scope in open_scopes(source, position) if scope.startswith("."))
+
+
 def extent(source: str, position: int) -> tuple[int, int]:
     """Where the command at a position starts and ends, or the `mutual` block that it is in."""
     commands, own = lexer.commands(source), owner(source, position)

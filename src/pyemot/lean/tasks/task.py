@@ -54,6 +54,13 @@ class Submission:
         changed: dict[str, Any] = {kind: text if kind in ("helpers", "lemmas") else texts}
         return replace(self, **changed)
 
+    def renamed(self, names: Mapping[str, str]) -> "Submission":
+        code, proof, (helpers, lemmas), above = (
+            tuple(lexer.rename(text, names) for text in texts)
+            for texts in (self.code, self.proof, (self.helpers, self.lemmas), self.above)
+        )
+        return Submission(code, proof, helpers, lemmas, above)
+
     @property
     def all_lemmas(self) -> str:
         """The lemmas of every place, in order."""

@@ -15,8 +15,8 @@ class Widened:
     """`task` starts with the file's own text, so the file's gaps keep their numbers. Only those are chosen."""
 
     task: Task
-    files: tuple[Path, ...]
-    """Those that were joined to it."""
+    files: dict[Path, str]
+    """Those that were joined to it, with their texts."""
 
 
 def widened(task: Task) -> Widened | None:
@@ -34,7 +34,8 @@ def widened(task: Task) -> Widened | None:
     header = ["module"] * all(imports.is_module(texts[file]) for file in files) + outside
     text = formats.clean("\n".join([*header, *(_sealed(texts[file]) for file in files)]), "The code with its theorems")
     chosen = task.chosen or tuple(range(len(task.gaps)))
-    return Widened(replace(task, source=text, holes=holes.find_holes(text), chosen=chosen), tuple(files[1:]))
+    joined = replace(task, source=text, holes=holes.find_holes(text), chosen=chosen)
+    return Widened(joined, {file: texts[file] for file in files[1:]})
 
 
 def _speaking_of(declarations: set[str], texts: dict[Path, str]) -> set[Path]:

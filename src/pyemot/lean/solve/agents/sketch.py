@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pyemot.lean.tasks import declarations, holes, lexer
+from pyemot.lean.tasks.declarations import is_theorem as is_theorem
 from pyemot.lean.tasks.task import Submission, Task
 
 ASSUMED = "admit"
@@ -27,10 +28,6 @@ def blocks(text: str) -> list[str]:
 
 def name_of(block: str) -> str:
     return declarations.name_of(block) or block.partition("\n")[0]
-
-
-def is_theorem(block: str) -> bool:
-    return [command.keyword for command in lexer.commands(block)] in (["theorem"], ["lemma"])
 
 
 def has_gap(*texts: str) -> bool:
