@@ -67,17 +67,22 @@ def isLibraryModule (env : Environment) (module_ : Name) : Bool :=
   module_.getRoot != env.mainModule.getRoot && [`Init, `Std, `Lean, `Lake, `Mathlib, `Batteries, `Aesop, `Qq, `Plausible, `ProofWidgets, `ImportGraph,
     `LeanSearchClient, `Emot, `EmotTest].contains module_.getRoot
 
+/-- The module that a constant is imported from. Lean's `moduleNames` would list them all anew at each call. -/
+def moduleOf? (env : Environment) (name : Name) : Option Name :=
+  (env.getModuleIdxFor? name).map (env.header.modules[·.toNat]!.module)
+
 /-- Whether a constant of any kind is declared in this file or in its project. -/
-def inProject (env : Environment) (name : Name) : Bool :=
-  (env.getModuleIdxFor? name).all fun index => !isLibraryModule env env.header.moduleNames[index.toNat]!
+def inProject (env : Environment) (name : Name) : Bool := (moduleOf? env name).all (!isLibraryModule env ·)
 
 /-- Whether `e` rests on one of `names`, directly or through the project's declarations. -/
 partial def restsOn (env : Environment) (names : Array Name) (e : Expr) : Bool :=
   !names.isEmpty && (go e).run' {}
-where go (e : Expr) : StateM NameSet Bool :=
-  e.getUsedConstants.anyM fun name => do
+where
+  /-- Nothing rests on what stands in a later module. -/
+  place (name : Name) : Nat := (env.getModuleIdxFor? name).elim env.header.modules.size (·.toNat)
+  go (e : Expr) : StateM NameSet Bool := e.getUsedConstants.anyM fun name => do
     if names.contains name then return true
-    if (← get).contains name || !inProject env name then return false
+    if (← get).contains name || !inProject env name || names.all (place name < place ·) then return false
     modify (·.insert name)
     match env.find? name with
     | some (.thmInfo info) => go info.value

@@ -57,7 +57,7 @@ def projectFacts : MetaM (Array Fact) := do
   return others ++ (← (env.constants.foldStage2 (fun found name _ => found.push name) #[]).filterMapM factFor?)
 
 /-- Whether a theorem's proof still has a hole, itself or in what it uses. -/
-def isOpen (name : Name) : MetaM Bool := return restsOn (← getEnv) #[``sorryAx] (mkConst name)
+def isOpen (name : Name) : MetaM Bool := return (← collectAxioms name).contains ``sorryAx
 
 /-- Whether a topic is a function or a predicate, as opposed to a type or a constructor. -/
 def isOperation (env : Environment) (name : Name) : Bool := (env.find? name).any fun info =>

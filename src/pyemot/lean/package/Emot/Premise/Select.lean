@@ -78,7 +78,7 @@ def Library.triggered (library : Library) (topics : Array Name) (most : Nat) : M
   let env ← getEnv
   let names ← (topics.filter (!inProject env ·)).flatMapM fun topic =>
     return (((← SineQuaNon.sineQuaNonTheorems topic).map (·.1)).filter fun name =>
-      (env.getModuleIdxFor? name).any (library.visible.contains env.header.moduleNames[·.toNat]!) && !inProject env name).take most |>.toArray
+      (moduleOf? env name).any library.visible.contains && !inProject env name).take most |>.toArray
   (distinct names).filterMapM factFor?
 
 /-- The `most` theorems that bear most on `e`, the best first. None rests on a theorem that is to be avoided. -/
