@@ -15,7 +15,7 @@ from pyemot.lean.tasks import imports
 
 _PARTS = ("Test", "Guess", "Write", "Premise", "Prove", "Library")
 _SEARCH = "Emot.Worker.Search"
-_NATIVE = ("Emot.Test.Tester", "Emot.Guess.Bank", "Emot.Write.Examples.Fit")
+_NATIVE = ("Emot.Test.Tester", "Emot.Guess.Bank", "Emot.Guess.Evidence", "Emot.Write.Examples.Fit")
 """Tests run some fifty times faster as machine code, so the first run waits for these. The rest follow behind it."""
 
 

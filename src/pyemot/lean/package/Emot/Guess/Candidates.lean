@@ -57,15 +57,19 @@ def stagesOf (loop : Loop) (variables : Array Expr) : MetaM (Array Stage) := do
       some <$> counting (← consumed start x) (mkNatLit 0)
     return counters ++ suffixes
 
+/-- What may hold of a loop that is a state machine: one whose state has a structure, a flag or an enumeration. -/
+def Loop.facts (loop : Loop) (variables : Array Expr) : MetaM Facts := do
+  let parts ← (loop.state.extract loop.offset).flatMapM fieldsOf
+  let isMode (x : Expr) := do (← typeOf x).constName?.elim (pure false) (isEnumType ·)
+  unless ← parts.anyM fun x => pure (!loop.state.contains x) <||> isMode x do return {}
+  factsOf parts ((← variables.flatMapM fieldsOf) ++ #[mkNatLit 0, mkNatLit 1])
+
 /-- Comparisons between the loop's numbers and the goal's, and what may hold of a state that is a structure. -/
 def Setting.numeric (s : Setting) : MetaM (Array Expr) := do
   let compared ← comparisonsOf (← numbersOf s.state) (← numbersOf (s.variables ++ s.initial))
-  let fields := (← s.state.flatMapM fieldsOf).filter (!s.state.contains ·)
-  if fields.isEmpty then return compared
-  let facts ← factsOf fields ((← (s.variables.flatMapM fieldsOf)) ++ #[mkNatLit 0, mkNatLit 1])
-  let modes := facts.modes ++ facts.modes.map mkNot
-  let conditional ← modes.flatMapM fun mode => (modes ++ facts.plain.filter (·.isEq)).mapM (mkArrow mode ·)
-  return compared ++ modes ++ facts.plain ++ facts.sums ++ conditional
+  if (← s.state.flatMapM fieldsOf).all s.state.contains then return compared
+  let facts ← s.facts s.variables
+  return compared ++ facts.modes ++ facts.modes.map mkNot ++ facts.plain ++ (← facts.sums)
 
 /-- `∀ k, guard k → body k`. -/
 def forPositions (guard body : Expr → MetaM Expr) : MetaM Expr := withLocalDeclD `k natType fun k => do

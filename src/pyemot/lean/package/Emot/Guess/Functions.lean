@@ -49,6 +49,8 @@ def Recursion.read (name : Name) : MetaM Recursion := do
   for equation in (← getEqnsFor? name).getD #[] do
     (result, irregular) ← forallTelescope (← getConstInfo equation).type fun _ body => do
       let some (_, left, right) := body.eq? | return (result, irregular)
+      -- Later Leans keep a body's `let`s in its equations.
+      let right ← zetaReduce right
       let calls := (applications right).filter (·.isAppOf name)
       let endless := result.endless || !calls.isEmpty && left.getAppArgs.all (·.isFVar)
       let mut result := { result with arity := left.getAppNumArgs, endless }

@@ -30,8 +30,8 @@ private def modelOf : GuessM (Model × Testing.Row) := do
   if let some known := (← findings).model then return known
   let (s, limits) := (← scene, ← options)
   let (variables, row) := (← s.tester.table s.parameters).elim (#[], #[]) fun table => (table.variables, table.rows[0]!)
-  let tester := { s.tester with options.fuel := limits.fuel }
-  let model ← Model.new tester variables (← signatureOf s s.statement) limits.valueSize
+  let tester := { s.tester with options.fuel := limits.symbolFuel }
+  let model ← Model.new tester variables (← signatureOf s s.statement) limits.symbolNodes
   note ({ · with model := some (model, row) })
   return (model, row)
 
@@ -68,7 +68,7 @@ def standardised (top : Tree) (shared : Bool) : GuessM (Option Tree) := do
     let earlier := if shared then (leaves.findIdx? (· == leaf)).bind (variables[·]?) else none
     variables := variables.push (← earlier.getDM (standardVariable type (types.filter (· == type)).size))
     if earlier.isNone then types := types.push type
-  return if types.size ≤ (← options).variables then some (top.withLeaves variables) else none
+  return if types.size ≤ (← options).few then some (top.withLeaves variables) else none
 
 /-- Whether laws may have this head: a function of the project, or an observation such as a length or a membership. -/
 def headsLaws (t : Tree) : GuessM Bool := do
@@ -152,7 +152,7 @@ def reducingLaw (samples : Samples) (pattern : Tree) : GuessM (Option Expr) := d
   let simpler (t : Tree) := pure (!ofOneCall || (t.heads.filter (· == heads[0]!)).size ≤ 1) <&&> reduces pattern t
   if let some law ← smallestLaw samples pattern largest simpler then return law
   if heads.size > limits.smallPattern then
-    return ← lawAround samples pattern (← skeletons pattern) limits.contextSize simpler
+    return ← lawAround samples pattern (← skeletons pattern) (limits.lawSize - 1) simpler
   if heads.size > 1 then return none
   if accumulates then
     let outside (t : Tree) := pure (t.heads[0]? != heads[0]?)

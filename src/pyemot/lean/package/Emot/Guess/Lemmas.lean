@@ -10,8 +10,8 @@ open Lean Meta
 def listGuesses (target : Expr) (xs : Array Expr) (call : Expr) : MetaM (Array (Array Expr)) := do
   let type ← typeOf call
   let some element := listOf? type | return #[]
-  let lists ← xs.filterM fun x => return (← typeOf x) == type
-  let items ← xs.filterM fun x => return (← typeOf x) == element
+  let lists ← ofType type xs
+  let items ← ofType element xs
   let some last := lists.back? | return #[]
   let joined ← lists.pop.foldrM (fun a b => mkAppM ``HAppend.hAppend #[a, b]) last
   let wholes := #[joined] ++ (← items.mapM (mkAppM ``List.cons #[·, joined]))
@@ -40,14 +40,14 @@ def equationGuesses (target : Expr) (recursive : Array Name) (xs : Array Expr) (
     let whole := (distinct (((if accumulates then solved else #[]) ++ stated).map general)).filter (within xs)
     forms := forms ++ whole
     for list in ← xs.filterMapM (asList? ·) do
-      for count in ← xs.filterM fun x => return (← typeOf x) == natType do
+      for count in ← ofType natType xs do
         for part in [``List.take, ``List.drop] do
           let some part ← app? part #[count, list] | continue
           forms := forms ++ (whole.filter list.occurs).map (subst · list part)
   if (listOf? type).isSome then
     for x in xs do if (← typeOf x) == type then forms := forms ++ #[x, ← mkAppM ``List.reverse #[x]]
   let mut sides := forms
-  for acc in ← xs.filterM fun x => return (← typeOf x) == type do
+  for acc in ← ofType type xs do
     for form in firstFew limits.several (forms.filter (!has · acc)) do
       for join in [``HAdd.hAdd, ``HMul.hMul, ``HAppend.hAppend] do
         sides := sides ++ (← app? join #[acc, form]).toArray
@@ -84,7 +84,7 @@ def boundGuesses (measures : Array Expr) : MetaM (Array Expr) := do
 
 /-- Bounds that tests find between those of `parts` that are counts, sums or sizes of `list`. -/
 def bounds (parts : Array Expr) (list : Expr) : GuessM (Array Expr) := do
-  let stated ← (parts.filter (derivesFrom list)).filterM fun e => return (← typeOf e) == natType
+  let stated ← ofType natType (parts.filter (derivesFrom list))
   let measures := firstFew (← options).few (stated.filter fun e => !(e.isAppOfArity ``HAdd.hAdd 6))
   (← boundGuesses measures).filterM fun guess => return !(← outcomeOf guess).refuted
 

@@ -76,9 +76,7 @@ partial def vocabularyOf (statement : Expr) : MetaM (Array Name × Array Name) :
   let extended := conjoin (#[statement] ++ rules.filter (!·.occurs statement))
   if extended == statement then return (definitions, predicates.map (·.name)) else vocabularyOf extended
 
-def wholeGoal (goal : MVarId) : MetaM Expr := goal.withContext do
-  let context := (← getLCtx).foldl (init := #[]) fun xs d => if d.isImplementationDetail then xs else xs.push d.toExpr
-  instantiateMVars (← mkForallFVars context (← goal.getType))
+export Testing (wholeGoal)
 
 def Scene.of (goal : MVarId) : SearchM Scene := goal.withContext do
   let (context, statement) := (← getLCtx, ← wholeGoal goal)
@@ -89,7 +87,7 @@ def Scene.of (goal : MVarId) : SearchM Scene := goal.withContext do
   let others := context.getFVars.filter fun x => !parameters.contains x && !(context.getFVar! x).isImplementationDetail
   let statement ← instantiateMVars (← mkForallFVars others (← goal.getType))
   return {
-    tester := ← Testing.Tester.new, statement, parameters, base, definitions, predicates
+    tester := ← newTester, statement, parameters, base, definitions, predicates
     instances := (← getLocalInstances).filter (parameters.contains ·.fvar), ranks := ← ranksOf definitions
     found := ← IO.mkRef { context := base } }
 
@@ -128,11 +126,9 @@ def passes (statement : Expr) : GuessM Bool := do
 
 /-- Whether a statement also holds on the smallest inputs, where random ones miss coincidences such as a swap. -/
 def survives (statement : Expr) : GuessM Bool := do
-  let (s, runs) := (← scene, (← options).narrowings)
+  let (tester, runs) := ((← scene).tester, 2 * (← options).round)
   let found ← attempt do
-    let probe ← s.tester.probe (← Testing.Claim.new s.tester.toStore (← Testing.generalise statement))
-    let search := Testing.Probe.repeatedly runs none fun _ => Testing.Probe.narrow
-    return (← (search.run probe).run {}).2.failure
+    return (← tester.smallest (← Testing.Claim.new tester.toStore (← Testing.generalise statement)) runs).failure
   let some (some failure) := found | return true
   note fun f => { f with outcomes := f.outcomes.insert statement (.fails failure) }
   return false
@@ -146,11 +142,5 @@ def locals : GuessM (Array Expr × Array Expr) := do
 def statementOf (h : Expr) : MetaM Expr := return (← instantiateMVars (← inferType h)).cleanupAnnotations
 
 def targetOf (goal : MVarId) : MetaM Expr := return (← instantiateMVars (← goal.getType)).cleanupAnnotations
-
-/-- The goal as one statement over the parameters. -/
-def closedGoal (goal : MVarId) : GuessM Expr := goal.withContext do
-  let (variables, hypotheses) ← locals
-  let all := (← getLCtx).sortFVarsByContextOrder ((variables ++ hypotheses).map (·.fvarId!))
-  instantiateMVars (← mkForallFVars (all.map .fvar) (← goal.getType))
 
 end Emot.Guess

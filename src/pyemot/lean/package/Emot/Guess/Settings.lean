@@ -1,10 +1,12 @@
 module
 public meta import Emot.Core.Source
-public meta import Emot.Guess.Options
-/- Where guessing reads its limits. -/
+public meta import Emot.Test.Tester
+/- Where testing and guessing read their limits from the search's `Config`. -/
 public meta section
 namespace Emot.Guess
 
-def options : SearchM GuessOptions := limitsOf GuessOptions
+def options : SearchM Limits := limitsOf Limits
+
+def newTester : SearchM Testing.Tester := do Testing.Tester.new (← options)
 
 end Emot.Guess

@@ -10,8 +10,13 @@ def listOf? (type : Expr) := type.app1? ``List
 def arrayOf? (type : Expr) := type.app1? ``Array
 def charsType := mkApp (mkConst ``List [0]) (mkConst ``Char)
 
-def stringOf (chars : Expr) : MetaM Expr := do
-  return mkApp (mkConst (if (← getEnv).contains `String.ofList then `String.ofList else `String.mk)) chars
+def stringOf (chars : Expr) : MetaM Expr := pure (mkApp (mkConst ``String.ofList) chars)
+
+def ofType (type : Expr) (es : Array Expr) : MetaM (Array Expr) := es.filterM fun e => return (← typeOf e) == type
+
+/-- `e` as `simp` leaves it. -/
+def simplified (e : Expr) : MetaM Expr := do
+  rewriteWith (← Simp.mkContext { failIfUnchanged := false } #[← getSimpTheorems] (← getSimpCongrTheorems)) e
 
 /-- The plainest value of a type. -/
 def blank (type : Expr) : MetaM Expr := do
@@ -29,6 +34,9 @@ def asList? (e : Expr) : MetaM (Option Expr) := do
   if (arrayOf? type).isSome then return ← app? ``Array.toList #[e]
   if type.isConstOf ``String then app? ``String.toList #[e] else return none
 
+def lengthOf? (x : Expr) : MetaM (Option Expr) := do
+  if (arrayOf? (← typeOf x)).isSome then app? ``Array.size #[x] else (← asList? x).bindM (app? ``List.length #[·])
+
 /-- `e` at another type, where there is a usual conversion. -/
 def convert? (type e : Expr) : MetaM (Option Expr) := do
   let supplied ← typeOf e
@@ -40,11 +48,11 @@ def convert? (type e : Expr) : MetaM (Option Expr) := do
   if type.isConstOf ``String && supplied == charsType then return ← stringOf list
   if arrayOf? type == listOf? supplied then app? ``List.toArray #[list] else return none
 
-/-- Values of `x` that may make `left = right`, by undoing the operations around `x`. -/
-partial def invert (x left right : Expr) : MetaM (Array Expr) := do
+/-- Values of `x` that may make `left = right`, by undoing the operations around `x`. With `up`, a quotient is rounded up. -/
+partial def invert (x left right : Expr) (up := false) : MetaM (Array Expr) := do
   if left == x then return #[right]
   if !has left x then return #[]
-  let next (inner : Expr) (value : MetaM Expr) := do (← attempt value).elim (pure #[]) (invert x inner)
+  let next (inner : Expr) (value : MetaM Expr) := do (← attempt value).elim (pure #[]) (invert x inner · up)
   let zero := right.nat? == some 0
   let either (a b : Expr) (first second : MetaM Expr) :=
     if !has b x then next a first else if !has a x then next b second else pure #[]
@@ -52,7 +60,10 @@ partial def invert (x left right : Expr) : MetaM (Array Expr) := do
   | HAdd.hAdd _ _ _ _ a b => either a b (mkSub right b) (mkSub right a)
   | HSub.hSub _ _ _ _ a b =>
     either a b (if zero then pure b else mkAdd right b) (if zero then pure a else mkSub a right)
-  | HMul.hMul _ _ _ _ a b => either a b (mkAppM ``HDiv.hDiv #[right, b]) (mkAppM ``HDiv.hDiv #[right, a])
+  | HMul.hMul _ _ _ _ a b =>
+    let over (k : Expr) := do
+      mkAppM ``HDiv.hDiv #[← (if up then do mkSub (← mkAdd right k) (← mkNumeral (← typeOf k) 1) else pure right), k]
+    either a b (over b) (over a)
   | HDiv.hDiv _ _ _ _ a b => if has b x then pure #[] else next a (mkMul right b)
   | HXor.hXor _ _ _ _ a b => either a b (mkAppM ``HXor.hXor #[right, b]) (mkAppM ``HXor.hXor #[right, a])
   | HAppend.hAppend _ _ _ _ a b =>
@@ -71,7 +82,8 @@ partial def invert (x left right : Expr) : MetaM (Array Expr) := do
   | Array.reverse _ a => next a (mkAppM ``Array.reverse #[right])
   | Option.some type a =>
     next a do (right.app2? ``Option.some).elim (do mkAppM ``Option.getD #[right, ← blank type]) (pure ·.2)
-  | _ => if left.isAppOfArity `String.ofList 1 then next left.appArg! (mkAppM ``String.toList #[right]) else pure #[]
+  | String.ofList a => next a (mkAppM ``String.toList #[right])
+  | _ => pure #[]
 
 /-- A value that the result may have, and when. -/
 structure Case where
@@ -95,8 +107,8 @@ partial def casesOf (x p : Expr) (bounds := false) : MetaM (Array Case) := do
   let again := (casesOf x · bounds)
   let when (g q : Expr) := return (← again q).map (·.under (if has g x then #[] else #[g]))
   let alternative (q : Expr) := return (← again q).map (·.under ((conjuncts q).filter (!has · x)))
-  let sides (a b : Expr) := do
-    let values ← if !has b x then invert x a b else if !has a x then invert x b a else pure #[]
+  let sides (a b : Expr) (ordered := false) := do
+    let values ← if !has b x then invert x a b else if !has a x then invert x b a ordered else pure #[]
     return values.map fun value => ({ value } : Case)
   let opened (name : Name) (type body : Expr) := withLocalDeclD name type fun y => do
     return (← again (body.instantiate1 y)).filter fun c => !has c.value y && !c.guards.any (has · y)
@@ -118,11 +130,22 @@ partial def casesOf (x p : Expr) (bounds := false) : MetaM (Array Case) := do
   | ite _ c _ a b => return (← when c a) ++ (← when (negate c) b)
   | Exists type f => opened `y type (f.beta #[.bvar 0])
   | Eq _ a b => if b.isConstOf ``true && a.isAppOfArity ``BEq.beq 4 then sides a.appFn!.appArg! a.appArg! else sides a b
-  | LE.le _ _ a b => if bounds then sides a b else pure #[]
+  | LE.le _ _ a b => if bounds then sides a b true else pure #[]
   | LT.lt _ _ a b =>
     if bounds then (·.getD #[]) <$> attempt do
-      if has a x then sides a (← mkSub b (← mkNumeral (← typeOf b) 1)) else sides (← plusOne a) b
+      if has a x then sides a (← mkSub b (← mkNumeral (← typeOf b) 1)) else sides (← plusOne a) b true
     else pure #[]
   | _ => return #[]
+
+/-- Values for `x` that `claim` suggests: its equations and bounds solved, and quotients by what multiplies `x`. -/
+def witnesses (variables : Array Expr) (x claim : Expr) : MetaM (Array Expr) := do
+  let solved := (← casesOf x claim) ++ (← casesOf x claim (bounds := true))
+  let factors ← IO.mkRef #[]
+  claim.forEach fun e => do
+    let_expr HMul.hMul _ _ _ _ a b := e | return
+    if a == x || b == x then factors.modify (·.push (if a == x then b else a))
+  let quotients ← (← factors.get).flatMapM fun factor => do
+    (← ofType (← typeOf x) variables).filterMapM fun n => app? ``HDiv.hDiv #[n, factor]
+  return (quotients ++ solved.map (·.value)).filter fun e => !e.hasLooseBVars && !has e x
 
 end Emot

@@ -5,11 +5,6 @@ public meta section
 namespace Emot.Guess
 open Lean Meta
 
-def ofType (type : Expr) (es : Array Expr) : MetaM (Array Expr) := es.filterM fun e => return (← typeOf e) == type
-
-def lengthOf? (x : Expr) : MetaM (Option Expr) := do
-  if (arrayOf? (← typeOf x)).isSome then app? ``Array.size #[x] else (← asList? x).bindM (app? ``List.length #[·])
-
 /-- A value's fields and theirs, if it is a pair or one of the project's structures, and otherwise the value. -/
 partial def fieldsOf (e : Expr) : MetaM (Array Expr) := do
   if ← isProof e then return #[]
@@ -21,8 +16,8 @@ partial def fieldsOf (e : Expr) : MetaM (Array Expr) := do
 def numbersOf (es : Array Expr) : MetaM (Array Expr) :=
   return distinct ((← es.filterM fun e => return isNumber (← typeOf e)) ++ (← es.filterMapM lengthOf?))
 
-/-- Comparisons of each of the `moving` numbers with another, and with a sum. -/
-def comparisonsOf (moving fixed : Array Expr) : MetaM (Array Expr) := do
+/-- Comparisons of each of the `moving` numbers with another, and perhaps with a sum. -/
+def comparisonsOf (moving fixed : Array Expr) (sums := true) : MetaM (Array Expr) := do
   let mut guesses := #[]
   for x in moving do
     let type ← typeOf x
@@ -30,7 +25,7 @@ def comparisonsOf (moving fixed : Array Expr) : MetaM (Array Expr) := do
     for y in (← ofType type fixed) ++ others do
       guesses := guesses ++ #[← mkEq x y, ← mkLt x y, ← mkLe x y, ← mkLe y x]
     for y in ← ofType type fixed do
-      for z in others do
+      for z in if sums then others else #[] do
         guesses := guesses.push (← mkEq x (← mkAdd y z))
         if Expr.lt x z then guesses := guesses ++ #[← mkEq (← mkAdd x z) y, ← mkEq (← plusOne (← mkAdd x z)) y]
   return guesses
@@ -74,10 +69,10 @@ def modesOf (terms : Array Expr) : MetaM (Array Expr) := terms.flatMapM fun e =>
 
 /-- Facts about a state, in two kinds: a `mode` tells cases apart, and any fact may hold in one mode alone. -/
 structure Facts where
-  modes : Array Expr
-  plain : Array Expr
-  /-- Those with sums, which are many. -/
-  sums : Array Expr
+  modes : Array Expr := #[]
+  plain : Array Expr := #[]
+  /-- Those with sums, which are many, and so are made only on demand. -/
+  sums : MetaM (Array Expr) := pure #[]
 
 /-- `moving` are the parts of a state, and `fixed` the values that it is compared with. -/
 def factsOf (moving fixed : Array Expr) : MetaM Facts := do
@@ -86,10 +81,11 @@ def factsOf (moving fixed : Array Expr) : MetaM Facts := do
     if isNumber (← typeOf x) then return #[] else (← ofType (← typeOf x) (fixed ++ moving.erase x)).mapM (mkEq x)
   let totals ← moving.filterMapM fun list => do
     if (listOf? (← typeOf list)).any isNumber then app? ``List.sum #[list] else return none
-  let compared ← comparisonsOf (own ++ totals) others
-  let (sums, single) := compared.partition fun c => c.getAppArgs.any (·.isAppOf ``HAdd.hAdd)
+  let numbers := own ++ totals
   return {
-    modes := ← modesOf moving, plain := single ++ same ++ (← listFacts moving (own ++ others))
-    sums := sums ++ (← sumsOf (own ++ totals ++ others.filter (·.hasFVar))) }
+    modes := ← modesOf moving, plain := (← comparisonsOf numbers others false) ++ same ++ (← listFacts moving (own ++ others))
+    sums := do
+      let compared := (← comparisonsOf numbers others).filter (·.getAppArgs.any (·.isAppOf ``HAdd.hAdd))
+      return compared ++ (← sumsOf (numbers ++ others.filter (·.hasFVar))) }
 
 end Emot.Guess

@@ -65,7 +65,7 @@ proof without any such theorem is preferred.
 -/
 def searchProof (goal : MVarId) : SearchM SearchResult := goal.withContext do
   let (config, statement) := ((← read).config, ← Guess.wholeGoal goal)
-  let (env, tester) := (← getEnv, ← Testing.Tester.new)
+  let (env, tester) := (← getEnv, ← Guess.newTester)
   let isDoubtful (name : Name) := pure (!restsOn env #[name] statement) <&&> isOpen name
   let false_ ← (← relevantTheorems statement).filterM fun name =>
     isDoubtful name <&&> return (← tester.test (← getConstInfo name).type).refuted

@@ -48,6 +48,7 @@ def Counterexample.step (found : Counterexample) : MetaM String :=
 
 /-- Steps that prove an inductive proposition, `∧`, `∨` and `∃` included: each rule that applies, with its values. -/
 private def introductions (p : Expr) (info : InductiveVal) : CertifyM (Array String) := do
+  if p.and?.isSome then return #["refine ⟨?_, ?_⟩"]
   info.ctors.toArray.filterMapM fun rule => do
     let (inapplicable, count) ← withFields p rule fun fields conclusion => do
       let indices := (conclusion.getAppArgs.zip p.getAppArgs).extract info.numParams
@@ -108,7 +109,7 @@ private def stepsFor (goal : MVarId) : CertifyM (Array String) := goal.withConte
       guided := #[if ← believed premise then "intro _" else "refine fun claim => absurd claim ?_"]
     else if premise.isConstOf ``Nat then
       -- The first few numbers one by one; the hypotheses should rule out the rest.
-      splits := #[s!"rintro ({String.join (List.replicate (← read).tester.options.cases "_ | ")}_)"]
+      splits := #[s!"rintro ({String.join (List.replicate ((← read).tester.options.few + 1) "_ | ")}_)"]
   else if view.isEq then guided := #["rfl"]
   else if let some info ← relation? view then guided ← introductions view info
   return guided ++ splits ++ general
@@ -171,18 +172,35 @@ private def accepted (proof : Expr) (heartbeats : Nat) : TermElabM Bool :=
       addDecl (.thmDecl { name, levelParams := [], type := ← instantiateMVars (← inferType proof), value })
     guard ((← collectAxioms name).all standardAxioms.contains)
 
+/-- Tactics that prove a closed `claim`. A `step` comes after the steps of the run that was `found`, if there is one. -/
+private def certified (tester : Tester) (claim : Expr) (found : Counterexample) (step : Option String)
+    (deadline : Option Nat) : TermElabM (Option String) :=
+  withoutModifyingEnv <| withLCtx {} #[] <| withEnableInfoTree false do
+    let definitions ← orElse "" do bracketed (← ownDefinitions claim)
+    let (goal, options) := (← mkFreshExprSyntheticOpaqueMVar claim, tester.options)
+    let depth := options.proofDepth
+    let prove : CertifyM (Option String) := do
+      let some step := step | certify goal.mvarId! depth
+      let some run ← found.claim.system.elim (pure (some #[])) (certifyRun found · depth |>.run) | return none
+      certifyBy goal.mvarId! (lines (run.push step)) depth
+    let some text ← prove.run ⟨tester, definitions, ← IO.mkRef options.steps, deadline⟩ | return none
+    return if ← accepted goal options.heartbeats then some text else none
+
 /-- Tactics that prove the negation of a closed statement, from a counterexample to it. -/
 def Tester.disprove (tester : Tester) (statement : Expr) (found : Counterexample) (deadline : Option Nat) :
-    TermElabM (Option String) := withoutModifyingEnv <| withLCtx {} #[] <| withEnableInfoTree false do
-  let definitions ← orElse "" do bracketed (← ownDefinitions statement)
-  let goal ← mkFreshExprSyntheticOpaqueMVar (mkNot (← atSmallLevels statement))
-  let options := tester.options
-  let prove : CertifyM (Option String) := do
-    if found.claim.chosen.isEmpty then certify goal.mvarId! options.nesting
-    else
-      let some run ← found.claim.system.elim (pure (some #[])) (certifyRun found · options.nesting |>.run) | return none
-      certifyBy goal.mvarId! (lines (run.push (← found.step))) options.nesting
-  let some text ← prove.run ⟨tester, definitions, ← IO.mkRef options.steps, deadline⟩ | return none
-  return if ← accepted goal options.heartbeats then some text else none
+    TermElabM (Option String) := do
+  let step ← if found.claim.chosen.isEmpty then pure none else some <$> found.step
+  certified tester (mkNot (← atSmallLevels statement)) found step deadline
+
+/-- That nothing is as `∃ x y, …` says. -/
+private partial def denial (p : Expr) : MetaM Expr := do
+  let some (type, body) := p.app2? ``Exists | mkArrow p (mkConst ``False)
+  withLocalDeclD `x type fun x => do mkForallFVars #[x] (← denial (body.beta #[x]))
+
+/-- Tactics that prove a closed claim of existence, by values that tests find and the run that leads to them. -/
+def Tester.exhibit (tester : Tester) (p : Expr) (deadline : Option Nat) : TermElabM (Option String) := do
+  let some found ← orElse none do tester.hunt (← Claim.new tester.toStore (← denial p)) deadline | return none
+  unless found.certain && found.claim.chosen.all (·.isNone) do return none
+  certified tester p found s!"refine ⟨{commas (← found.arguments)}⟩" deadline
 
 end Emot.Testing

@@ -9,9 +9,9 @@ open Lean Meta
 /-- What one theorem asks of one call. -/
 structure Clause where
   /-- Its hypotheses about the inputs alone. -/
-  requires : Expr
+  pre : Expr
   /-- All that it says, as a function of the result. -/
-  ensures : Expr
+  post : Expr
 
 /-- A theorem as a clause over `inputs`. It must speak of just one call of the function, and that on variables. -/
 def clause? (function : Name) (inputs : Array Expr) (statement : Expr) : MetaM (Option Clause) := orElse none do
@@ -25,10 +25,10 @@ def clause? (function : Name) (inputs : Array Expr) (statement : Expr) : MetaM (
     let supplied ← (← others.mapM inferType).filterM fun type =>
       pure (!restsOn env #[function] type && !others.any (type.containsFVar ·.fvarId!)) <&&> isProp type
     let claim ← mkForallFVars others conclusion
-    let ensures ← withLocalDeclD `result (← inferType call) fun result =>
+    let post ← withLocalDeclD `result (← inferType call) fun result =>
       mkLambdaFVars #[result] (claim.replace fun e => if e == call then some result else none)
-    guard (!restsOn env #[function] ensures)
-    return some ⟨(conjoin supplied).replaceFVars arguments inputs, ensures.replaceFVars arguments inputs⟩
+    guard (!restsOn env #[function] post)
+    return some ⟨(conjoin supplied).replaceFVars arguments inputs, post.replaceFVars arguments inputs⟩
 
 /-- The arguments and the expected result of an example such as `f 1 = 2`, `f 1 == 2`, `f 1` or `!f 1`. -/
 partial def example? (function : Name) (arity : Nat) (p : Expr) : Option (Array Expr × Expr) :=

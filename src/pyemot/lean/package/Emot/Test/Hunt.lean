@@ -10,7 +10,7 @@ private def round (number : Nat) : ProbeM Unit := do
   let { options, claim, .. } ← read
   let runs := options.round * 2 ^ number
   let largest := options.size * (number + 1)
-  Probe.repeatedly (min runs options.narrowings) none fun _ => Probe.narrow
+  Probe.repeatedly (min runs (3 * options.pool)) none fun _ => Probe.narrow
   Probe.repeatedly runs none fun n => do
     let wide := Probe.drawing (largest * 4 ^ (n % 4)) (drawRow claim.shapes options.size)
     let row ← if n % 7 == 6 then wide else Probe.random largest n

@@ -22,7 +22,7 @@ structure Counterexample where
   run : List Event := []
 
 structure Probe where
-  options : TestOptions
+  options : Limits
   machine : Machine
   all : Array Shape
   claim : Claim

@@ -42,16 +42,22 @@ def Refutation.message (r : Refutation) : String :=
   let output := r.output.elim "" (s!", where the code gives {·}")
   lines (#[s!"{opening}{if values.isEmpty then "" else s!" for {values}"}{output}."] ++ run)
 
-/-- The value of the innermost call of a user's function that takes all the statement's variables. -/
+/--
+The value of the outermost call of the user's functions that is made of all the statement's variables, as in
+`decode (encode x)`. A Boolean test of a result gives way to that result.
+-/
 private def outputOf (tester : Tester) (found : Counterexample) (values : Array Expr) : MetaM (Option String) :=
   orElse none <| forallTelescope found.claim.statement fun xs conclusion => do
     let variables ← xs.filterM (not <$> isProof ·)
     let mentions ← (← xs.mapM inferType).push conclusion |>.mapM (zetaReduce ·)
-    let some call ← (mentions.reverse.flatMap subterms).findM? fun e => do
+    let own ← (mentions.reverse.flatMap subterms).filterM fun e => do
       let some name := e.getAppFn.constName? | return false
-      unless (← isOwn name) && variables.all e.getAppArgs.contains do return false
-      return !(← isTypeFormer e) && !(← whnfD (← inferType e)).isForall
-      | return none
+      isOwn name <&&> return !(← isTypeFormer e) && !(← whnfD (← inferType e)).isForall
+    let calls := own.filter fun e => variables.all e.getAppArgs.contains ||
+      variables.all (has e) && own.any fun inner => inner != e && inner.occurs e
+    let some outermost := calls[0]? | return none
+    let result ← calls.findM? fun e => return e.occurs outermost && (← typeOf e) != boolType
+    let call := result.getD outermost
     let value ← (← tester.machine).run tester.options (← tester.translator.term variables call) found.row
     guard (value.fit tester.options.nodes > 0)
     return (← tester.quote ((← inferType call).replaceFVars variables values) value).text
@@ -125,8 +131,7 @@ elab "#emot_refute " text:str : command => Command.liftTermElabM do
 /-- Reports a counterexample to the goal under its hypotheses, if one is proved, and admits the goal either way. -/
 elab "emot_refute " text:str : tactic => Tactic.withMainContext do
   let (patience, goal) := (← request Patience text, ← Tactic.getMainGoal)
-  let locals ← (← getLCtx).getFVars.filterM fun x => return !(← x.fvarId!.getDecl).isImplementationDetail
-  let statement ← instantiateMVars (← mkForallFVars locals (← goal.getType))
+  let statement ← wholeGoal goal
   let found ← withoutModifyingEnv <| withLCtx {} {} do modifyEnv (·.unlockAsync); refute statement patience
   if let some found := found.filter (·.proof.isSome) then
     report [("refutation", toJson found), ("claim", toJson (← ppExpr (← goal.getType)).pretty)]

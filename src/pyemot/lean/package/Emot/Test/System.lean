@@ -104,7 +104,7 @@ def System.of? (t : Translator) (variables : Array Expr) (p : Expr) : MetaM (Opt
   return some ⟨state, (Array.range variables.size).filter (has family variables[·]!), transitions, prepends⟩
 
 /-- The events that can begin a run, or follow in the state of `row`, for each transition that allows any. -/
-def System.events (system : System) (machine : Machine) (options : TestOptions) (row : Row) (begins := false) :
+def System.events (system : System) (machine : Machine) (options : Limits) (row : Row) (begins := false) :
     BaseIO (Array (Array Event)) :=
   (system.transitions.filter (·.begins == begins)).filterMapM fun transition => do
     let found := (← machine.run options transition.code row).fields.filter (·.fit options.nodes > 0)

@@ -19,12 +19,17 @@ structure Tester extends Store where
   /-- The random rows drawn so far for variables of these shapes, with these hints. -/
   drawn : IO.Ref (Std.HashMap (Array Nat × Array Val) (Array Row))
 
-def Tester.new (options : TestOptions := {}) : MetaM Tester := return ⟨← Store.new options, ← IO.mkRef {}⟩
+def Tester.new (options : Limits := {}) : MetaM Tester := return ⟨← Store.new options, ← IO.mkRef {}⟩
 
 /-- The statement with its free variables bound. -/
 def generalise (statement : Expr) : MetaM Expr := do
   let statement ← instantiateMVars statement
   mkForallFVars (← variablesOf #[statement]) statement
+
+/-- A goal with all of its context, as one statement. -/
+def wholeGoal (goal : MVarId) : MetaM Expr := goal.withContext do
+  let context := (← getLCtx).foldl (init := #[]) fun xs d => if d.isImplementationDetail then xs else xs.push d.toExpr
+  instantiateMVars (← mkForallFVars context (← goal.getType))
 
 /-- The numbers, strings and characters written in a statement and in the user's definitions behind it. -/
 partial def literalsOf (statement : Expr) : MetaM (Array Val) :=
@@ -64,7 +69,7 @@ private def row (tester : Tester) (n : Nat) : ProbeM Row := do
 /-- Try a claim until `wanted` rows have passed. Narrowing and mutation step in when the hypotheses reject many. -/
 def sample (tester : Tester) (claim : Claim) (wanted : Nat) (hints : Array Val := #[]) : MetaM Findings := do
   let wanted := if claim.shapes.isEmpty then 1 else wanted
-  let runs := wanted * tester.options.draws / 3
+  let runs := 2 * wanted
   let search : ProbeM Unit := do
     Probe.repeatedly runs wanted fun n => do
       Probe.consider (← tester.row n)
@@ -74,6 +79,10 @@ def sample (tester : Tester) (claim : Claim) (wanted : Nat) (hints : Array Val :
     Probe.repeatedly runs wanted fun n => do Probe.mutation (2 + n % 5); return true
   return (← (search.run { ← tester.probe claim with hints }).run {}).2
 
+/-- Try a claim on its smallest rows, or on the states of its shortest runs. -/
+def smallest (tester : Tester) (claim : Claim) (runs : Nat) : MetaM Findings := do
+  return (← ((Probe.repeatedly runs none fun _ => Probe.narrow).run (← tester.probe claim)).run {}).2
+
 /-- Test a proposition, for all values of its free variables. -/
 def test (tester : Tester) (statement : Expr) (samples := 60) : MetaM Outcome := orElse .untestable do
   let found ← tester.sample (← Claim.new tester.toStore (← generalise statement)) samples
@@ -81,16 +90,12 @@ def test (tester : Tester) (statement : Expr) (samples := 60) : MetaM Outcome :=
   return if found.passed.isEmpty && found.silent > 0 then .untestable else .holds found.passed.size
 
 /-- Test a goal under the hypotheses of its context. -/
-def testGoal (tester : Tester) (goal : MVarId) (samples := 60) : MetaM Outcome := goal.withContext do
-  let context ← (← getLCtx).getFVars.filterM fun x => return !(← x.fvarId!.getDecl).isImplementationDetail
-  tester.test (← mkForallFVars context (← goal.getType)) samples
-
-def shrink (tester : Tester) (found : Counterexample) : MetaM Counterexample := do
-  ((Probe.shrink found).run (← tester.probe found.claim)).run' {}
+def testGoal (tester : Tester) (goal : MVarId) : MetaM Outcome := goal.withContext do tester.test (← wholeGoal goal)
 
 /-- A counterexample made small, as source. -/
 def describe (tester : Tester) (found : Counterexample) : MetaM (Array (Name × String)) := do
-  let (values, _) ← tester.instantiate found.claim.statement (← tester.shrink found).row
+  let small ← ((Probe.shrink found).run (← tester.probe found.claim)).run' {}
+  let (values, _) ← tester.instantiate found.claim.statement small.row
   return values.map fun (name, value) => (name, value.text)
 
 /-- Code for a term, with a slot for each of the `variables`. Types and instances are chosen as for a statement. -/
@@ -143,10 +148,6 @@ def Tester.rows (tester : Tester) (variables hypotheses : Array Expr) (wanted : 
   return (← tester.table variables hypotheses wanted hints).elim #[] (·.rows.map (firstFew variables.size))
 
 namespace Table
-
-/-- Code for `body`, whose slots are the table's variables and then `extra`. -/
-def translate (table : Table) (extra : Array Expr) (body : Expr) : MetaM Code :=
-  table.tester.translate (table.variables ++ extra) body
 
 /-- The positions of those arguments of `e` that can be computed on their own. A condition's branches are not. -/
 private def operands (e : Expr) : MetaM (Array Nat) := do

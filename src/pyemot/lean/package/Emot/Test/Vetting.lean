@@ -75,10 +75,10 @@ def vet (function : Name) (theorems : Array Name) (examples : Array Expr) :
     let unread := ("unread", toJson (((theorems.zip read).filter (·.2.isNone)).map (·.1.toString)))
     let clauses := read.filterMap id
     let some first := clauses[0]? | return [unread]
-    let required := (clauses.extract 1).foldl (mkOr · ·.requires) first.requires
+    let required := (clauses.extract 1).foldl (mkOr · ·.pre) first.pre
     let carried ← (← inputs.filterM (isProof ·)).mapM inferType
     let accepts ← withLocalDeclD `result type fun result =>
-      mkLambdaFVars #[result] (conjoin (clauses.map (·.ensures.beta #[result])))
+      mkLambdaFVars #[result] (conjoin (clauses.map (·.post.beta #[result])))
     let tester ← Tester.new
     let vetted ← examples.mapM fun p => do
       let some (arguments, expected) := example? function inputs.size p | return ({ outcome := "unread" } : Vetted)

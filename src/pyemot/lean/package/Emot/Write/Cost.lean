@@ -10,7 +10,7 @@ open Lean Meta Testing
 private def sizes := #[4, 8, 16, 32, 64]
 
 /-- What a run may take when it is there to be measured. -/
-def measuring : TestOptions := { fuel := 150000, depth := 1500 }
+def measuring : Limits := { fuel := 150000, depth := 1500 }
 
 structure Cost where
   /-- At each size that the program got through. -/

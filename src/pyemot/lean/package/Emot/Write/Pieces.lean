@@ -64,10 +64,6 @@ def Problem.pieces (p : Problem) : SearchM Pieces := do
 def Pieces.ofType (pieces : Pieces) (type : Expr) : Array Expr :=
   pieces.values.filterMap fun v => if v.type == type then some v.term else none
 
-/-- Values that have this type or convert to it. -/
-def Pieces.convertible (pieces : Pieces) (type : Expr) : MetaM (Array Expr) := do
-  return distinct (pieces.ofType type ++ (← pieces.values.filterMapM (convert? type ·.term)))
-
 def Pieces.from (pieces : Pieces) (domain : Expr) : Array Piece :=
   pieces.functions.filter (·.term.bindingDomain! == domain)
 

@@ -29,7 +29,7 @@ partial def solve (tester : Testing.Tester) (all : Array Family) (skip : Array S
   for family in all.filter (!skip.contains ·.name) do
     if ← outOfTime then break
     let parts : Solver := fun part => do
-      if depth ≥ limits.depth then return #[]
+      if depth ≥ limits.nesting then return #[]
       return (← solve tester all (if family.nests then #[] else #[family.name]) (depth + 1) part trial).elim #[] (·.2)
     let candidates ← tryCatchRuntimeEx (family.propose p ⟨pieces, parts, tester⟩) fun error => do
       debug m!"{family.name} failed: {error.toMessageData}"
@@ -81,7 +81,7 @@ def synthesize (function : Name) (skip forgotten : Array String := #[]) (imports
   let theorems ← theoremsAbout function
   withProblem function theorems fun problem call => do
     let all := ((← orderedFamilies).map (·.2)).filter (!forgotten.contains ·.name)
-    let tester ← Testing.Tester.new
+    let tester ← Guess.newTester
     let solver : Solver := fun part => return (← solve tester all #[] 1 part).elim #[] (·.2)
     let job : Job := ⟨function, theorems, call, problem, solver, tester, imports⟩
     let unused := ((← writers.values Writer).map (·.2)).filter fun w => !(skip ++ forgotten).contains w.name

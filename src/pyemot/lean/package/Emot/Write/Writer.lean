@@ -118,24 +118,17 @@ end Job
 /-- `e` with the task's functions applied to the constructors in it, and rewritten with `more` lemmas. -/
 def computed (e : Expr) (more : Array Name := #[]) : MetaM Expr := do
   let equations ← (← ownDefinitions e).flatMapM fun name => return (← getEqnsFor? name).getD #[]
-  let usual := #[``List.cons_append, ``List.nil_append, ``List.append_assoc, ``List.append_nil, ``eq_self,
-    ``Bool.false_eq_true, ``ite_true, ``ite_false, ``List.flatMap_cons, ``List.flatMap_nil, ``List.map_cons,
-    ``List.map_nil]
-  let rules ← (equations ++ usual ++ more).foldlM (·.addConst ·) ({} : SimpTheorems)
+  let usual := #[`List.cons_append, `List.nil_append, `List.append_assoc, `List.append_nil, `eq_self, `Bool.false_eq_true,
+    `ite_true, `ite_false, `List.flatMap_cons, `List.flatMap_nil, `List.map_cons, `List.map_nil]
+  let rules ← ((equations ++ usual ++ more).filter (← getEnv).contains).foldlM (·.addConst ·) ({} : SimpTheorems)
   inline (← rewriteWith (← Simp.mkContext { failIfUnchanged := false } #[rules] (← getSimpCongrTheorems)) e)
 
 /-- `p` with a witness for each `∃ rest, whole = rest ++ part`, which tests would hardly guess. -/
 def withWitnesses (p : Expr) : MetaM Expr := Meta.transform p (pre := fun e => do
   let_expr Exists type claim := e | return .continue
   if (listOf? type).isNone then return .continue
-  let witness ← withLocalDeclD `x type fun x => (conjuncts (claim.beta #[x])).findSomeM? fun clause => do
-    let some (_, a, b) := clause.eq? | return none
-    let (whole, joined) := if has a x then (b, a) else (a, b)
-    let_expr HAppend.hAppend _ _ _ _ front back := joined | return none
-    let length (list : Expr) := mkAppM ``List.length #[list]
-    if has whole x || has front x == has back x then return none
-    if back == x then return ← app? ``List.drop #[← length front, whole]
-    if front == x then app? ``List.take #[← mkSub (← length whole) (← length back), whole] else return none
+  let witness ← withLocalDeclD `x type fun x =>
+    ((conjuncts (claim.beta #[x])).filter (·.isEq)).findSomeM? fun clause => return (← casesOf x clause)[0]?.map (·.value)
   return witness.elim .continue fun value => .visit (claim.beta #[value]))
 
 /-- A `sorry` of that type. -/

@@ -38,3 +38,51 @@ def Till.step (t : Till) : Bool → Till
   | false => if t.cash = 0 then t else { t with cash := t.cash - 1, refunded := t.refunded + 1 }
 example (events : List Bool) : (events.foldl Till.step ⟨0, 0, 0⟩).refunded ≤ (events.foldl Till.step ⟨0, 0, 0⟩).sold := by
   search_proves
+
+-- The invariant has clauses under two conditions, which only counterexamples to induction suggest.
+namespace Peterson
+inductive Pc | idle | asked | waiting | inside
+structure S where
+  (a b : Pc)
+  (wantA wantB turn : Bool)
+inductive Step : S → S → Prop
+  | askA {s} : s.a = .idle → Step s { s with a := .asked, wantA := true }
+  | yieldA {s} : s.a = .asked → Step s { s with a := .waiting, turn := true }
+  | enterA {s} : s.a = .waiting → s.wantB = false ∨ s.turn = false → Step s { s with a := .inside }
+  | leaveA {s} : s.a = .inside → Step s { s with a := .idle, wantA := false }
+  | askB {s} : s.b = .idle → Step s { s with b := .asked, wantB := true }
+  | yieldB {s} : s.b = .asked → Step s { s with b := .waiting, turn := false }
+  | enterB {s} : s.b = .waiting → s.wantA = false ∨ s.turn = true → Step s { s with b := .inside }
+  | leaveB {s} : s.b = .inside → Step s { s with b := .idle, wantB := false }
+inductive Reach : S → Prop
+  | init : Reach ⟨.idle, .idle, false, false, false⟩
+  | step {s t} : Reach s → Step s t → Reach t
+example {s} (h : Reach s) : s.a = .inside → s.b ≠ .inside := by search_proves
+example : ∃ s, Reach s ∧ s.b = .inside := by search_proves
+end Peterson
+
+structure Tank where
+  (top bottom : Bool)
+  level : Nat
+inductive Action | openTop | openBottom | shut | fill | drain
+def Tank.step (depth : Nat) (s : Tank) : Action → Option Tank
+  | .openTop => if s.level = depth then some { s with top := true } else none
+  | .openBottom => if s.level = 0 then some { s with bottom := true } else none
+  | .shut => some { s with top := false, bottom := false }
+  | .fill => if !s.top && !s.bottom && s.level < depth then some { s with level := s.level + 1 } else none
+  | .drain => if !s.top && !s.bottom then some { s with level := s.level - 1 } else none
+inductive Tank.Reached (depth : Nat) : Tank → Prop
+  | init : Reached depth ⟨false, false, 0⟩
+  | step {s t} (a : Action) : Reached depth s → s.step depth a = some t → Reached depth t
+example {depth s} (deep : 0 < depth) (h : Tank.Reached depth s) : ¬(s.top = true ∧ s.bottom = true) := by search_proves
+
+inductive Light | red | green
+structure Crossing where
+  (north east : Light)
+  busy : Bool
+def Crossing.step (c : Crossing) : Option Bool → Crossing
+  | some true => if c.busy then c else { c with north := .green, busy := true }
+  | some false => if c.busy then c else { c with east := .green, busy := true }
+  | none => ⟨.red, .red, false⟩
+def Crossing.after (events : List (Option Bool)) : Crossing := events.foldl step ⟨.red, .red, false⟩
+example (events) : ¬((Crossing.after events).north = .green ∧ (Crossing.after events).east = .green) := by search_proves

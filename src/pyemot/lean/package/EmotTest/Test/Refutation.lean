@@ -150,3 +150,36 @@ partial def spin (n : Nat) : Nat := spin (n % 7)
 /-- info: none -/
 #guard_msgs in
 #refute ∀ n, spin n = 0
+
+def packed (n : Nat) : List Nat := [n % 4]
+def unpacked (words : List Nat) : Option Nat := words.head?
+/-- info: false [n = 4, gives some 0] -/
+#guard_msgs in
+#refute ∀ n, unpacked (packed n) = some n
+def isLong (words : List Nat) : Bool := words.length > 1
+/-- info: false [n = 0, gives [0]] -/
+#guard_msgs in
+#refute ∀ n, isLong (packed n)
+
+def debited (xs : List Nat) : Option Nat := do
+  let mut left := 3
+  for x in xs do
+    guard (x ≤ left)
+    left := left - x
+  return left
+/-- info: false [xs = [4], gives none] -/
+#guard_msgs in
+#refute ∀ xs, (debited xs).isSome
+def audited (xs : Array Int) : Except String Unit := do
+  for i in [0:xs.size] do
+    if xs[i]! < 0 then throw s!"negative at {i}"
+/-- info: false [xs = #[0, -1], gives Except.error "negative at 1"] -/
+#guard_msgs in
+#refute ∀ xs, audited xs ≠ .error "negative at 1"
+def counted (n : Nat) : StateT Nat (Except String) Unit := do
+  for i in 0...n do
+    modify (· + i)
+    if (← get) > 5 then throw "full"
+/-- info: false [n = 4] -/
+#guard_msgs in
+#refute ∀ n, ((counted n).run 0).isOk

@@ -146,3 +146,12 @@ run_meta withLocalDeclD `α (.sort 1) fun α => do withLocalDeclD `xs (← mkApp
   let same (a b : Expr) := return (← table.column a) == (← table.column b)
   let claim ← table.column (← mkEq (← mkAppM ``List.length #[xs]) (← mkAppM ``List.length #[once]))
   logInfo m!"{[← same xs (← mkAppM ``List.reverse #[once]), ← same xs once, claim.all (·.isTrue)]}"
+
+-- Later Leans define `&&` in this way. Its second operand, which would use up the fuel, must not run.
+noncomputable def both (a b : Bool) : Bool := Bool.rec false b a
+def doubling : Nat → Nat → Nat
+  | 0, n => n
+  | k + 1, n => doubling k (doubling k n)
+/-- info: holds -/
+#guard_msgs in
+#test ∀ n, both false (doubling 80 n == n) = false

@@ -108,7 +108,7 @@ def growthFacts (view : View) : SearchM (Array Tac) := do
 def onCase (tactics : Array Tac) : Move := { Move.closing tactics with heartbeats := (·.perCase) }
 
 /-- `grind` reasons about permutations only by counting. -/
-def countingFor (view : View) : Array Name := if view.target.getUsedConstants.contains ``List.Perm then #[``List.perm_iff_count] else #[]
+def countingFor (view : View) : Array Name := if view.target.getUsedConstants.contains ``List.Perm then #[`List.perm_iff_count] else #[]
 
 def grindsOnCase (view : View) : ProveM (Array Move) := do
   if ← isBareEquation view then return #[]

@@ -1,5 +1,5 @@
 module
-public meta import Emot.Guess.Witnesses
+public meta import Emot.Test.Certify
 public meta import Emot.Prove.Rules.Automation
 /- Rules that choose a term: a witness for the target, or an instance of a hypothesis or of a library's lemma. -/
 public meta section
@@ -30,6 +30,17 @@ def notable (view : View) (type : Expr) : SearchM (Array Expr) := do
     let plainest := (← attempt (blank type)).toArray.filter (!·.isAppOf ``default)
     let terms := distinct (firstFew (← limits).several solved ++ (← notable view type) ++ plainest)
     terms.mapM fun t => return { tactics := #[← `(tactic| refine ⟨$(← quoted t), ?_⟩)], guesses := true }
+
+/-- Prove a closed claim of existence by values that tests find. For a reachable state, the proof follows its run. -/
+@[emot_rule] def byExample : Rule where
+  name := "example"
+  stages := [.stated, .shaped]
+  priority := 55
+  limit := 1
+  moves view := do
+    unless view.target.isAppOf ``Exists && !view.target.hasFVar do return #[]
+    let text ← (← scene).tester.exhibit view.target (← readThe Context).deadline
+    return (← text.bindM (parseBlock ·)).toArray.map ({ Move.closing · with unhurried := true })
 
 /-- A `have` of a universal hypothesis at each of the terms, or at each pair if it speaks of two. -/
 def instancesAt (name : Ident) (statement : Expr) (terms : Array Expr) : SearchM (Array Tac) := do

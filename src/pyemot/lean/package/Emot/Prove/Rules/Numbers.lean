@@ -41,6 +41,24 @@ def lowerBound? (p : Expr) : MetaM (Option (Expr × Expr)) := do
     if facts.isEmpty then return #[]
     return #[.closing ((firstFew (← limits).several (distinct facts)).push (← view.grind))]
 
+/-- Compare a quotient with the other multiples of its divisor: a smaller factor gives a product smaller by a divisor. -/
+@[emot_rule] def compareMultiples : Rule where
+  name := "multiples"
+  cost := 10
+  priority := 137
+  moves view := do
+    let quotients ← ofType natType (view.parts.filter fun e => e.isAppOfArity ``HDiv.hDiv 6 && e.appArg!.hasFVar)
+    (firstFew (← limits).couple quotients).filterMapM fun quotient => do
+      let (whole, k, q) := (← quoted quotient.appFn!.appArg!, ← quoted quotient.appArg!, ← quoted quotient)
+      let products := view.parts.filter (·.isAppOfArity ``HMul.hMul 6) |>.map (·.getAppArgs.extract 4)
+      let factors := (products.filter (·.contains quotient.appArg!)).flatMap (·.erase quotient.appArg!)
+      let compared ← (firstFew (← limits).few (distinct factors |>.erase quotient)).flatMapM fun factor => do
+        let m ← quoted factor
+        return #[← `(@Nat.mul_le_mul_right ($m + 1) $q $k), ← `(@Nat.mul_le_mul_right ($q + 1) $m $k)]
+      if compared.isEmpty then return none
+      let facts := #[← `(Nat.div_add_mod $whole $k), ← `(@Nat.mod_lt $whole $k)] ++ compared
+      return some (.closing ((← facts.mapM (stating ·)).push (← view.grind)))
+
 /-- Where tests say that a product leaves no remainder by the numeral that divides it, prove that by induction. -/
 @[emot_rule] def exactQuotients : Rule where
   name := "exact-quotients"

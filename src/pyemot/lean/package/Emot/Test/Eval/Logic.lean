@@ -61,7 +61,7 @@ partial def Store.claim (store : Store) (scope : Scope) (p : Expr) : MetaM Code 
 
 def Store.translator (store : Store) : Translator := { store with claim := store.claim }
 
-def Store.new (options : TestOptions) : BaseIO Store := do
+def Store.new (options : Limits) : BaseIO Store := do
   let store : Store := ⟨options, ← IO.mkRef #[], ← IO.mkRef #[], ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef default⟩
   -- The function goes through a copy of the store, since one that held itself would never be freed.
   let inner := { store with compile := ← IO.mkRef fun _ => pure fun _ => .unknown }

@@ -83,17 +83,18 @@ def primitive? (name : Name) : Option (Nat × (Array Val → Except Val Val)) :=
   | `String.ofByteArray => binary fun bytes _ => do
     let bytes ← (← (← inside (← inside bytes)).members).mapM fun b => UInt8.ofNat <$> b.number
     return (String.fromUTF8? ⟨bytes⟩).elim .unknown .text
-  | `String.ofList | `String.mk => unary fun cs => do
+  | ``String.ofList => unary fun cs => do
     return .text ((← (← cs.members).mapM (·.number)).foldl (·.push <| .ofNat ·) "")
-  | ``String.toList | `String.data => unary fun s => return .ofList ((← string s).toList.map .ofChar)
+  | ``String.toList => unary fun s => return .ofList ((← string s).toList.map .ofChar)
   | ``String.length => unary fun s => return .num (← string s).length
   | ``String.utf8ByteSize => unary fun s => return .num (← string s).utf8ByteSize
   | ``String.append => binary fun s t => return text ((← string s) ++ (← string t))
   | ``String.push => binary fun s c => return text ((← string s).push (.ofNat (← c.number)))
   | ``String.decEq => binary fun s t => return .ofBool ((← string s) == (← string t))
-  | ``String.hash => unary fun s => return .ofWord (← string s).hash.toNat
+  | `String.decidableLT => binary fun s t => return .ofBool ((← string s) < (← string t))
+  | `String.hash => unary fun s => return .ofWord (← string s).hash.toNat
   | ``mixHash => binary fun a b => return .ofWord (mixHash (.ofNat (← a.number)) (.ofNat (← b.number))).toNat
-  | ``System.Platform.getNumBits => unary fun _ => return .con 0 #[.num System.Platform.numBits, .erased]
+  | `System.Platform.getNumBits => unary fun _ => return .con 0 #[.num System.Platform.numBits, .erased]
   | `bag.ofList => unary fun xs => .con 0 <$> xs.members
   | `bag.range => binary fun lo hi => do
     let lo ← int lo

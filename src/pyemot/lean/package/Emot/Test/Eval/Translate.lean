@@ -17,7 +17,7 @@ abbrev Scope := Array Expr
 
 /-- The routines and shapes that a search has met. -/
 structure Store where
-  options : TestOptions
+  options : Limits
   routines : IO.Ref (Array Routine)
   /-- How to make each routine. -/
   recipes : IO.Ref (Array (MetaM Routine))
@@ -62,17 +62,17 @@ def Store.machine (store : Store) : MetaM Machine := do
     store.routines.modify (·.set! index (made.toOption.getD (.code default)))
   return ⟨store.routines, load, ← IO.mkRef 0, ← IO.mkRef false⟩
 
-def Machine.run (m : Machine) (options : TestOptions) (code : Code) (row : Row) : BaseIO Val := do
+def Machine.run (m : Machine) (options : Limits) (code : Code) (row : Row) : BaseIO Val := do
   m.fuel.set options.fuel
   m.doubt.set false
   m.eval options.depth row code
 
-private unsafe def runPureImpl (m : Machine) (options : TestOptions) (code : Code) (row : Row) : Val × Bool :=
+private unsafe def runPureImpl (m : Machine) (options : Limits) (code : Code) (row : Row) : Val × Bool :=
   unsafeBaseIO do return (← m.run options code row, ← m.doubt.get)
 
 /-- A run's result, and whether it is in doubt, depend only on its code and its row. -/
 @[implemented_by runPureImpl]
-opaque Machine.runPure (m : Machine) (options : TestOptions) (code : Code) (row : Row) : Val × Bool
+opaque Machine.runPure (m : Machine) (options : Limits) (code : Code) (row : Row) : Val × Bool
 
 /-- A constant's value, with recursive calls written as calls. -/
 def definition? (name : Name) (levels : List Level) : MetaM (Option Expr) := do
@@ -139,7 +139,7 @@ private def uses (inside : Nat) (e : Expr) (i : Nat) : Nat :=
     | _ => 2
 
 /-- Lean decides these quantifiers in one pass, but by definitions that take more. The evaluator's own way does not. -/
-private def rangeDeciders : List Name := [``Nat.decidableBallLT, ``Nat.decidableBallLE, `Nat.decidableExistsLT,
+private def rangeDeciders : List Name := [`Nat.decidableBallLT, `Nat.decidableBallLE, `Nat.decidableExistsLT,
   `Nat.decidableExistsLE, `Nat.decidableExistsLT', `Nat.decidableExistsLE']
 
 mutual
@@ -236,8 +236,9 @@ partial def constant (t : Translator) (scope : Scope) (e : Expr) (name : Name) (
       let value ← code i
       return ← withLetDecl `subject (← inferType subject) subject fun x =>
         .bind value <$> t.term (scope.push x) (mkAppN e.getAppFn (arguments.set! i x))
+  -- Later Leans define `&&` and `||` by the recursor, and their second operands must stay lazy.
   let inlined := isAuxRecursor env name || isNoConfusion env name || env.isProjectionFn name
-    || Compiler.hasMacroInlineAttribute env name || (← isMatcher name)
+    || Compiler.hasMacroInlineAttribute env name || value.getLambdaBody.isAppOf ``Bool.rec || (← isMatcher name)
   if inlined then return ← taking value.getNumHeadLambdas (onward value 0)
   t.call scope e fun scope all => t.term scope (value.beta all)
 

@@ -12,8 +12,9 @@ structure Body where
   write : Array (Expr × Expr) → TermElabM String
   /-- The variables that it mentions, once for each term that does. -/
   uses : Array FVarId := #[]
-  /-- Whether it leaves claims to prove. -/
+  /-- Whether it leaves claims to prove, and whether it calls the function that is being written. -/
   hasGaps := false
+  recurs := false
 
 /-- The term for a finished sketch, with a gap for each proof. -/
 partial def Sketch.toExpr : Sketch → MetaM Expr
@@ -135,6 +136,6 @@ def Body.matching (subject : Expr) (value : Row → Val) (arms : Array Body) : M
     run := fun row => (view (value row)).elim .unknown fun (tag, fields) => arms[tag]?.elim .unknown (·.run (row ++ fields))
     write := ← inThisContext fun calls => do
       return lines (#[s!"match {name}{← sourceWithGaps (withCalls calls subject)} with"] ++ (← arms.mapM (·.write calls)))
-    uses := (collectFVars {} subject).fvarIds ++ arms.flatMap (·.uses), hasGaps }
+    uses := (collectFVars {} subject).fvarIds ++ arms.flatMap (·.uses), hasGaps, recurs := arms.any (·.recurs) }
 
 end Emot.Examples

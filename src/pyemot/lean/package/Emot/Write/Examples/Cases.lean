@@ -56,7 +56,7 @@ def examples (g : Grammar) : SearchM (Array Row) := do
 def bank (g : Grammar) (place : Place) (rows : Array Row) : SearchM Guess.Bank := do
   let limits ← Guess.options
   let atoms ← g.atoms.filterM fun e => return (← recursiveCalls e).isEmpty || place.matched.all (!·.occurs e)
-  let start ← Guess.Bank.new g.model (rows.map (·.extract 0 g.problem.inputs.size)) limits.arguments limits.many
+  let start ← Guess.Bank.new g.model (rows.map (·.extract 0 g.problem.inputs.size)) limits.operands limits.many
   let (constants, others) := atoms.partition (!·.hasFVar)
   g.model.renew limits.programHeartbeats
   (distinct (place.values ++ constants ++ others)).foldlM (init := start) fun bank e => do
@@ -67,7 +67,7 @@ def bank (g : Grammar) (place : Place) (rows : Array Row) : SearchM Guess.Bank :
 /-- A chain of tests with as many branches as one of `chains`, from terms of the first size that allows it. -/
 def flat (g : Grammar) (place : Place) (rows : Array Row) (sizes chains : Array Nat) : SearchM (Option Body) := do
   let (limits, type) := (← Guess.options, ← typeOf g.problem.result)
-  let most := limits.constructors
+  let most := limits.nesting
   let bank ← g.bank place rows
   let dear := place.dear.map fun x => bank.atoms.foldr (fun atom bits => 2 * bits + (has atom.term x).toNat) 0
   let sparing (allowed : Nat) (terms : Array Term) := terms.filter fun t => dear.countP (· &&& t.atoms != 0) ≤ allowed
@@ -97,6 +97,16 @@ def learn (g : Grammar) (rows : Array Row) (find : Array Row → SearchM (Option
     training := training ++ firstFew limits.many failed
   return none
 
+/-- A match on `subject`. Each arm is found from its constructor's tag and fields, and the rows that reach it. -/
+def byCases (g : Grammar) (place : Place) (rows : Array Row) (subject : Expr)
+    (arm : Nat → Array Expr → Array Row → SearchM (Option Body)) : SearchM (Option Body) := do
+  let (type, value) := (← typeOf subject, ← g.tester.program place.variables subject)
+  let arms ← OptionT.run <| (Array.range ((← inductive? type).elim 0 (·.numCtors))).mapM fun tag => OptionT.mk <|
+    withNamedFields type tag fun fields => do
+      let own := rows.filterMap fun row => ((view (value row)).filter (·.1 == tag)).map (row ++ ·.2)
+      (← arm tag fields own).mapM (·.arm type tag fields)
+  arms.mapM (Body.matching subject value ·)
+
 /-- Small terms, then a match on a value that has several constructors, and with `hard` larger terms. -/
 partial def solve (g : Grammar) (place : Place) (rows : Array Row) (depth : Nat) (hard : Bool) :
     SearchM (Option Body) := do
@@ -105,16 +115,11 @@ partial def solve (g : Grammar) (place : Place) (rows : Array Row) (depth : Nat)
   if let some body ← flat #[limits.sizes[0]!] then return some body
   let stated ← g.atoms.filterM fun e => return e.hasFVar && (← recursiveCalls e).isEmpty
   for subject in if depth == 0 then #[] else distinct (place.values ++ stated) do
-    let type ← typeOf subject
-    let some info := (← dataType? type).filter (·.numCtors > 1) | continue
+    let some info := (← dataType? (← typeOf subject)).filter (·.numCtors > 1) | continue
     if place.matched.contains subject || (← outOfTime) then continue
-    let value ← g.tester.program place.variables subject
-    let arms ← OptionT.run <| (Array.range info.numCtors).mapM fun tag => OptionT.mk <|
-      withNamedFields type tag fun fields => do
-        let own := rows.filterMap fun row => ((view (value row)).filter (·.1 == tag)).map (row ++ ·.2)
-        let body ← g.solve (← place.inside subject fields) own (depth - 1) (hard && !info.isRec)
-        body.mapM (·.arm type tag fields)
-    if let some arms := arms then return some (← Body.matching subject value arms)
+    let body ← g.byCases place rows subject fun _ fields own => do
+      g.solve (← place.inside subject fields) own (depth - 1) (hard && !info.isRec)
+    if body.isSome then return body
   if hard then flat (limits.sizes.extract 1) else return none
 
 end Grammar

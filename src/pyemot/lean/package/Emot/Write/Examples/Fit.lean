@@ -25,7 +25,7 @@ def termsOf (bank : Guess.Bank) (type : Expr) (size : Nat) : BaseIO (Array Term)
   return found.map fun term => ⟨.mk fun _ => bank.termOf term, term.atoms, bank.value term⟩
 
 inductive Sketch where
-  /-- A field that is still open. -/
+  /-- A field that is still open, by its projection if it is a structure's. -/
   | hole (field : Name) (type : Expr)
   | term (term : Term)
   | node (type : Expr) (tag : Nat) (parts : Array Sketch)
@@ -112,9 +112,8 @@ def surviving (sketch : Sketch) (regions : Array Region) : FitM (Array Region) :
       modify fun s => { s with order := s.order.swapIfInBounds place (place / 4) }
   return regions
 
-/-- Whether a term is a field or a variable of that name. -/
-def Term.isNamed (t : Term) (field : Name) : Bool :=
-  t.atoms &&& (t.atoms - 1) == 0 && t.expr.get.getAppFn.constName?.any fun name => name.components.getLast? == some field
+/-- Whether a term reads that field of another value. -/
+def Term.reads (t : Term) (field : Name) : Bool := t.atoms &&& (t.atoms - 1) == 0 && t.expr.get.isAppOf field
 
 /-- Fill the field that has the fewest options, and go on. `nodes` more constructors may be used. -/
 partial def refine (sketch : Sketch) (regions : Array Region) (nodes : Nat) : FitM Unit := do
@@ -122,10 +121,10 @@ partial def refine (sketch : Sketch) (regions : Array Region) (nodes : Nat) : Fi
   let holes := sketch.holes
   let mut fewest : Option (Array (Sketch × Array Region × Nat)) := none
   for (field, type, fill) in holes do
-    let (named, others) := (puzzle.terms.getD type #[]).partition (·.isNamed field)
+    let (copies, others) := (puzzle.terms.getD type #[]).partition (·.reads field)
     let built := if nodes == 0 then #[] else puzzle.constructors.getD type #[]
     let mut options := #[]
-    for (part, left) in (named ++ others).map (Sketch.term ·, nodes) ++ built.map (·, nodes - 1) do
+    for (part, left) in (copies ++ others).map (Sketch.term ·, nodes) ++ built.map (·, nodes - 1) do
       if fewest.any (·.size ≤ options.size) || (← get).work == 0 then break
       let next := fill part
       let kept ← surviving next regions

@@ -36,7 +36,7 @@ def openConstructors (type : Expr) : MetaM (Array Sketch) := do
   let some info ← dataType? type | return #[]
   info.ctors.toArray.mapIdxM fun tag name => withFields type name fun fields _ =>
     Sketch.node type tag <$> fields.mapM fun x => do
-      if ← isProof x then return .proof else return .hole (← x.fvarId!.getUserName) (← typeOf x)
+      if ← isProof x then return .proof else return .hole (info.name ++ (← x.fvarId!.getUserName).eraseMacroScopes) (← typeOf x)
 
 /-- A constructor of `type` with its parameters. -/
 def constructorOf (type : Expr) (tag : Nat) : MetaM Expr := do
@@ -120,11 +120,6 @@ partial def statedIn (inputs : Array Expr) (e : Expr) : StateRefT (Array Expr ×
         body.forM fun body => statedIn inputs (body.beta arguments)
     return true
 
-/-- Operations that a program seldom needs unless its spec speaks of them, or of their inverse. -/
-def rarities : List (Name × List Name) :=
-  let dividing := [``HMul.hMul, ``HDiv.hDiv, ``HMod.hMod, ``Dvd.dvd, ``Fin.val]
-  [(``HMul.hMul, dividing), (``HDiv.hDiv, dividing), (``HMod.hMod, dividing)]
-
 /-- `related` is a term whose operations and constants count as the spec's. -/
 def Grammar.new (tester : Tester) (p : Problem) (related : Expr := mkConst ``True) : SearchM Grammar := do
   let env ← getEnv
@@ -145,10 +140,12 @@ def Grammar.new (tester : Tester) (p : Problem) (related : Expr := mkConst ``Tru
     unless type.isArrow && !type.getForallBody.isSort && !(← isProp type) do return none
     forallTelescope type fun xs _ => do operation? (← xs.mapM (typeOf ·)) (pure <| mkAppN f ·)
   let truth ← operation? #[boolType] fun xs => mkEq xs[0]! (mkConst ``true)
-  let isStated (name : Name) := (conjoin (stated.push post)).getUsedConstants.contains name
+  -- A program seldom multiplies or divides unless its spec speaks of that.
+  let scaling := [``HMul.hMul, ``HDiv.hDiv, ``HMod.hMod]
+  let scales := (conjoin (stated.push post)).getUsedConstants.any (``Dvd.dvd :: ``Fin.val :: scaling).contains
   let operators ← (distinct (supplied ++ usual ++ functions ++ truth.toArray)).filterMapM fun function => attempt do
     lambdaTelescope function fun xs body => do
-      let isRare := rarities.any fun (name, signs) => body.isAppOf name && !signs.any isStated
+      let isRare := !scales && scaling.any body.isAppOf
       let cost := if isRare || !(← recursiveDefinitions body).isEmpty then 2 else if truth == function then 0 else 1
       return (⟨function, ← xs.mapM (typeOf ·), ← typeOf body, cost⟩ : Guess.Symbol)
   let constructors ← types.mapM fun type => return (type, ← openConstructors type)

@@ -27,8 +27,7 @@ def conclude (p : Problem) (pieces : Pieces) (searches : Array Expr) (bounds : A
 /-- Numbers that an index or an answer may stay below. -/
 def rangeEnds (p : Problem) (pieces : Pieces) : SearchM (Array Expr) := do
   let limits ← Guess.options
-  let sizes ← p.inputs.filterMapM fun x => do
-    if (arrayOf? (← typeOf x)).isSome then app? ``Array.size #[x] else (← asList? x).bindM (app? ``List.length #[·])
+  let sizes ← p.inputs.filterMapM (lengthOf? ·)
   let stated ← (← casesOf p.result p.post true).filterMapM fun c => do
     if isNumber (← typeOf c.value) && c.value.hasFVar then some <$> toNat c.value else pure none
   let numbers ← (← p.inputs.filterM fun x => return isNumber (← typeOf x)).mapM fun x => do plusOne (← toNat x)
@@ -48,12 +47,12 @@ def scans (backwards quantified : Bool) (p : Problem) (pieces : Pieces) : Search
   for list in positions.toArray ++ firstFew limits.few (← pieces.lists) do
     found := found ++ (← conclude p pieces (← scan #[list] (← testsOn (← elementOf list))))
   let tests ← testsOn natType
-  let starts := firstFew limits.few (← p.inputs.filterM fun x => return (← typeOf x) == natType)
+  let starts := firstFew limits.few (← ofType natType p.inputs)
   let later ← starts.flatMapM fun start => tests.mapM fun test => lambda `i natType fun i => do
     mkAppM ``and #[← mkDecide (← mkLe start i), test.beta #[i]]
   for limit in ← rangeEnds p pieces do
     found := found ++ (← conclude p pieces (← scan #[← mkAppM ``List.range #[limit]] (tests ++ later)) #[limit])
-  let ends := firstFew limits.few (← p.inputs.filterM fun x => return (← typeOf x) == intType)
+  let ends := firstFew limits.few (← ofType intType p.inputs)
   if type == intType then
     let tops := ends ++ (← ends.mapM (plusOne ·))
     let ranges ← (ends ++ #[← mkNumeral intType 0]).flatMapM fun lo =>

@@ -5,40 +5,38 @@ public meta section
 namespace Emot
 open Lean Meta
 
-/-- `e` as `simp` leaves it, which takes lengths and members of what was just built. -/
-def simplified (e : Expr) : SearchM Expr := do
-  let rules ← Simp.mkContext { failIfUnchanged := false } #[← getSimpTheorems] (← getSimpCongrTheorems)
-  logicView (← rewriteWith rules e)
+/-- Solve for a value of `type`. From that, `form` gives the result and what is then left of the `clause`. -/
+def byWayOf (p : Problem) (means : Means) (clause type : Expr) (form : Expr → MetaM (Expr × Expr)) : SearchM (Array Expr) :=
+  withLocalDeclD `witness type fun y => do
+    let some (built, rest) ← attempt (form y) | return #[]
+    let post ← logicView (← simplified ((subst p.post clause rest).replaceFVar p.result built))
+    return (← means.solve { p with result := y, post }).map (built.replaceFVar y)
 
-/-- A result that is built from something that the spec says there is, such as a padding. -/
+/-- A result that is built from another value: a padding that is said to exist, a number of copies, or a factor. -/
 @[emot_family] def throughWitness : Family where
   name := "witness"
   stage := .pattern
   priority := 55
-  nests := false
   propose p means := (conjuncts p.post).flatMapM fun clause => do
-    let_expr Exists type claim := clause | return #[]
-    if isNumber type || (← asList? p.result).isNone then return #[]
-    withLocalDeclD `witness type fun y => do
-      let some c := (← casesOf p.result (claim.beta #[y])).find? (has ·.value y) | return #[]
-      let post ← simplified ((subst p.post clause (claim.beta #[y])).replaceFVar p.result c.value)
-      return (← means.solve { p with result := y, post }).map (c.value.replaceFVar y)
-
-/-- A list whose elements are all the same, with its length as a problem. -/
-@[emot_family] def repetition : Family where
-  name := "repeat"
-  stage := .pattern
-  priority := 56
-  propose p means := do
-    let some type := listOf? (← typeOf p.result) | return #[]
-    let values ← withLocalDeclD `x type fun x => (conjuncts p.post).flatMapM fun clause => do
-      unless clause.isForall && clause.bindingDomain! == type do return #[]
-      let some (member, claim) := (clause.bindingBody!.instantiate1 x).arrow? | return #[]
-      if has member p.result && claim.eq?.isSome then casesOf x claim else return #[]
-    values.flatMapM fun c => withLocalDeclD `count natType fun n => do
-      let copies ← mkAppM ``List.replicate #[n, c.value]
-      let post ← simplified (p.post.replaceFVar p.result copies)
-      return (← means.solve { p with result := n, post }).map (copies.replaceFVar n)
+    let (type, through) := (← typeOf p.result, byWayOf p means clause)
+    let multiple (whole k : Expr) :=
+      if whole != p.result || has k whole then pure #[] else through type fun q => return (← mkMul q k, mkConst ``True)
+    match_expr clause with
+    | Dvd.dvd _ _ k whole => multiple whole k
+    | Eq _ rest zero =>
+      let_expr HMod.hMod _ _ _ _ whole k := rest | return #[]
+      if zero.nat? == some 0 then multiple whole k else return #[]
+    | Exists part claim =>
+      if isNumber part || (← asList? p.result).isNone then return #[]
+      through part fun y => do
+        let c ← ((← casesOf p.result (claim.beta #[y])).find? (has ·.value y)).getM
+        return (c.value, claim.beta #[y])
+    | _ =>
+      unless clause.isForall && listOf? type == some clause.bindingDomain! do return #[]
+      through natType fun n => withLocalDeclD `x clause.bindingDomain! fun x => do
+        let (member, claim) ← (clause.bindingBody!.instantiate1 x).arrow?.getM
+        guard (has member p.result && claim.isEq)
+        return (← mkAppM ``List.replicate #[n, (← (← casesOf x claim)[0]?.getM).value], mkConst ``True)
 
 /-- `some y` just when `y` meets an equation: the equation solved, if the solution does meet it. -/
 @[emot_family] def partialInverse : Family where

@@ -71,8 +71,8 @@ def searchProofs (r : Recursion) (answer : String) : SearchM (Array String) := d
     | _, _ => #[]
   withLocalDeclsD (names.map fun name => (.mkSimple name, fun _ => pure natType)) fun values => do
     let call ← source ((r.on values).replaceFVars r.variables r.call.getAppArgs)
-    return guesses.map fun invariant => lines #[
-      s!"have ends ({spaces names} : Nat) (on : {invariant}) : {call} = {answer} := by",
+    return guesses.map fun guess => lines #[
+      s!"have ends ({spaces names} : Nat) (on : {guess}) : {call} = {answer} := by",
       s!"  fun_induction {call} <;> grind",
       s!"exact (ends {spaces (names.map fun _ => "_")} (by grind)).symm"]
 
@@ -93,7 +93,7 @@ def bisected (job : Job) (program searched : Expr) (proofs : String → SearchM 
   guard (!tests.isEmpty && (← powerOf job program) > 0)
   let (helpers, fresh) ← instantiated bisectionTemplate #["bisect"]
   guard (← declare helpers)
-  let numbers ← (← p.inputs.filterM fun x => return (← typeOf x) == natType).mapM (nameOf ·)
+  let numbers ← (← ofType natType p.inputs).mapM (nameOf ·)
   let tops := numbers.flatMap fun n => #[s!"({n} + 1)", n]
   let tries := tops.flatMap fun top => tests.flatMap fun test => #["", " - 1"].map (top, test, ·)
   OptionT.mk <| tries.findSomeM? fun (top, test, less) => OptionT.run do

@@ -30,7 +30,7 @@ def stepFor (job : Job) (variables : Array Expr) (supplied : Array (Expr × Expr
 
 /-- The source of a closed term's value. -/
 def valueOf (job : Job) (e : Expr) : OptionT SearchM String := do
-  let e ← rewriteWith (← Simp.mkContext { failIfUnchanged := false } #[← getSimpTheorems]) (← computed e)
+  let e ← simplified (← computed e)
   if e.hasFVar then return ← argument e
   return (← job.tester.quote (← inferType e) ((← job.tester.program #[] e) #[])).argument
 

@@ -75,7 +75,7 @@ theorem powerModulo_eq (base n modulus : Nat) : powerModulo base n modulus = bas
     let stated := conjoin ((← (← ownDefinitions program).mapM (definingTerm ·)).push program)
     let uses (name : Name) := stated.getUsedConstants.contains name
     guard ((← typeOf program) == natType && (uses ``HPow.hPow && uses ``HMod.hMod || !(← recursiveCalls program).isEmpty))
-    let inputs ← job.problem.inputs.filterM fun x => return (← typeOf x) == natType
+    let inputs ← ofType natType job.problem.inputs
     let numbers := inputs ++ (distinct ((subterms stated).filterMap (·.nat?))).filterMap fun k =>
       if k > 1 then some (mkNatLit k) else none
     let moduli := #[none] ++ if uses ``HMod.hMod then numbers.map some else #[]

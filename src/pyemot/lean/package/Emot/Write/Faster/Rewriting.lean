@@ -113,7 +113,7 @@ def unfoldedOnce? (call : Expr) : MetaM (Option Expr) := do
     let (holes, _, equation) ← forallMetaTelescope (← inferType (← mkConstWithFreshMVarLevels name))
     guard (← withReducible (isDefEq equation.appFn!.appArg! call))
     guard (← holes.allM (·.mvarId!.isAssigned))
-    instantiateMVars equation.appArg!
+    zetaReduce (← instantiateMVars equation.appArg!)
 
 def tupleText (parts : Array String) : String := if parts.size == 1 then parts[0]! else s!"({commas parts})"
 

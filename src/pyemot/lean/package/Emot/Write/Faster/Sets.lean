@@ -21,15 +21,20 @@ partial def hasHashSets (job : Job) : MetaM Bool := do
 def member (index : Expr) (field : Name) (x : Expr) : MetaM Expr := do
   mkAppM ((← inferType index).getAppFn.constName! ++ field) #[index, x]
 
+/-- The one element of `list` that a test can accept, and what it must meet besides being there. -/
+def onlyAccepted? (list test : Expr) : SearchM (Option (Expr × Option Expr)) := do
+  withLocalDeclD `y (← elementOf list) fun y => do
+    let claim ← logicView (← mkEq (test.beta #[y]) (mkConst ``true))
+    let some found := (← casesOf y claim).find? (·.guards.isEmpty) | return none
+    let isAll := claim.eq?.any fun (_, a, b) => a == y || b == y
+    return some (found.value, if isAll then none else some (claim.replaceFVar y found.value))
+
 /-- `e` with `set.contains` for each search of `list` for one value. -/
 def withSet (list set e : Expr) : SearchM Expr := do
   let contains (x : Expr) := member set `contains x
   let only (test : Expr) : SearchM (Option Expr) := do
-    withLocalDeclD `y (← elementOf list) fun y => do
-      let claim ← logicView (← mkEq (test.beta #[y]) (mkConst ``true))
-      let some found := (← casesOf y claim).find? (·.guards.isEmpty) | return none
-      if claim.eq?.any fun (_, a, b) => a == y || b == y then return some (← contains found.value)
-      return some (← mkAppM ``and #[test.beta #[found.value], ← contains found.value])
+    (← onlyAccepted? list test).mapM fun (x, more) => do
+      if more.isNone then contains x else mkAppM ``and #[test.beta #[x], ← contains x]
   Meta.transform e (pre := fun t => do
     match_expr t with
     | Exists type claim =>
@@ -58,11 +63,8 @@ def withSet (list set e : Expr) : SearchM Expr := do
 def withCounts (list counts e : Expr) : SearchM Expr := do
   let count (x : Expr) := member counts `count x
   let only (test : Expr) : SearchM TransformStep := do
-    withLocalDeclD `y (← elementOf list) fun y => do
-      let claim ← logicView (← mkEq (test.beta #[y]) (mkConst ``true))
-      let some found := (← casesOf y claim).find? (·.guards.isEmpty) | return .continue
-      if claim.eq?.any fun (_, a, b) => a == y || b == y then return .done (← count found.value)
-      return .done (← mkAppM ``ite #[claim.replaceFVar y found.value, ← count found.value, mkNatLit 0])
+    let some (x, more) ← onlyAccepted? list test | return .continue
+    .done <$> more.elim (count x) fun claim => do mkAppM ``ite #[claim, ← count x, mkNatLit 0]
   Meta.transform e (pre := fun t => do
     match_expr t with
     | List.count _ _ x xs => if xs == list then .done <$> count x else return .continue

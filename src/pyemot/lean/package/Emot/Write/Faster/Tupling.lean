@@ -8,7 +8,7 @@ open Lean Meta Testing Examples
 
 /-- The library's recursions on a list, with their equations. -/
 def measures : List (Name × Array Name) :=
-  [(``List.sum, #[``List.sum_nil, ``List.sum_cons]), (``List.length, #[``List.length_nil, ``List.length_cons])]
+  [(``List.sum, #[`List.sum_nil, `List.sum_cons]), (``List.length, #[`List.length_nil, `List.length_cons])]
 
 /-- Run `k` on each constructor of the subject's type, with its fields and with what the functions give for it. -/
 def forConstructors {α} (subject : Expr) (functions : Array Expr)

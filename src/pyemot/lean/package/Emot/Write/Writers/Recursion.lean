@@ -48,7 +48,7 @@ def withResults (body : Body) (results calls : Array Expr) : MetaM Body := do
     let lets ← named.mapM fun (r, call) => do
       return s!"{if body.hasGaps then "have" else "let"} {← nameOf r} := {← sourceWithGaps call}"
     return lines (lets.push (← body.write (outer ++ inlined)))
-  return { body with write, uses := body.uses ++ used.flatMap fun (_, call) => (collectFVars {} call).fvarIds }
+  return { body with write, recurs := body.recurs || !used.isEmpty, uses := body.uses ++ used.flatMap fun (_, call) => (collectFVars {} call).fvarIds }
 
 /-- The job's call on `parts` in place of some inputs, with a gap for each proof that rests on those. -/
 def callOn (job : Job) (subjects parts : Array Expr) : MetaM Expr :=
@@ -59,14 +59,11 @@ def callOn (job : Job) (subjects parts : Array Expr) : MetaM Expr :=
 
 /-- A match on the `other` list, of which only the arm for a longer one has the recursion's `results`. -/
 def inStep (g : Grammar) (place : Place) (rows : Array Row) (other : Expr) (results : Array Expr)
-    (calls : Expr → MetaM (Array Expr)) (hard : Bool) : SearchM (Option Body) := do
-  let (type, value) := (← typeOf other, ← g.tester.program place.variables other)
-  let arms ← OptionT.run <| #[0, 1].mapM fun tag => OptionT.mk <| withNamedFields type tag fun fields => do
-    let own := rows.filterMap fun row => ((view (value row)).filter (·.1 == tag)).map (row ++ ·.2)
+    (calls : Expr → MetaM (Array Expr)) (hard : Bool) : SearchM (Option Body) :=
+  g.byCases place rows other fun tag fields own => do
     let values := place.values.filter fun e => !has e other && (tag == 1 || !results.any (has e))
-    (← g.solve (← { place with values }.inside other fields) own 0 hard).mapM fun body => do
-      (← fields.back?.elim (pure body) fun rest => do withResults body results (← calls rest)).arm type tag fields
-  arms.mapM (Body.matching other value ·)
+    (← g.solve (← { place with values }.inside other fields) own 0 hard).mapM fun body =>
+      fields.back?.elim (pure body) fun rest => do withResults body results (← calls rest)
 
 /-- The arm for one constructor. -/
 def arm (s : Scheme) (job : Job) (tag : Nat) (rows : Array Row) (hard : Bool) : SearchM (Option Body) := do
@@ -131,8 +128,8 @@ def schemes (g : Grammar) : MetaM (Array Scheme) := do
 
 /-- Lemmas that take a property of a list apart, which automation does not use unasked. -/
 def listLaws : List (Name × Array Name) :=
-  [(``List.Pairwise, #[``List.pairwise_append, ``List.pairwise_cons]), (``List.Nodup, #[``List.nodup_append]),
-    (``List.Perm, #[``List.perm_iff_count]), (``List.sum, #[`List.sum_append])]
+  [(``List.Pairwise, #[`List.pairwise_append, `List.pairwise_cons]), (``List.Nodup, #[`List.nodup_append]),
+    (``List.Perm, #[`List.perm_iff_count]), (``List.sum, #[`List.sum_append])]
 
 /-- The ways in which a proof may follow the code. -/
 def plansFor (job : Job) (isRecursive : Bool) : SearchM (Array String) := do
@@ -165,7 +162,7 @@ def plansFor (job : Job) (isRecursive : Bool) : SearchM (Array String) := do
 def fromExamples (job : Job) (g : Grammar) (rows : Array Row) (complete : Scheme → Array Row → Array Row) :
     SearchM (Array Draft) := do
   if rows.isEmpty then return #[]
-  let (place, depth, schemes) := (← Place.start g.problem, (← Guess.options).matchDepth, ← schemes g)
+  let (place, depth, schemes) := (← Place.start g.problem, (← Guess.options).nesting - 1, ← schemes g)
   let recursing (hard : Bool) := schemes.toList.map fun s => s.solve job (complete s rows) hard
   let onData ← schemes.anyM fun s => return (← typeOf g.problem.inputs[s.index]!) != natType
   let frugal ← g.frugal
@@ -173,8 +170,7 @@ def fromExamples (job : Job) (g : Grammar) (rows : Array Row) (complete : Scheme
       [g.solve place rows depth false] ++ recursing true ++ [g.solve place rows depth true]
     else [g.solve place rows depth true] ++ recursing false
   let some body ← tries.findSomeM? (withShare 2 3) | return #[]
-  let code ← body.write #[]
-  return #[{ code := code, plans := ← plansFor job ((words code).contains job.stem) }]
+  return #[{ code := ← body.write #[], plans := ← plansFor job (body.recurs) }]
 
 /-- Whether the families know little of a type in the function's signature. -/
 def hasUnusualTypes (job : Job) : MetaM Bool := do

@@ -32,7 +32,7 @@ def atPosition (vector i element clause : Expr) : MetaM Expr := do
   let reads (e : Expr) := [``GetElem.getElem, ``GetElem?.getElem!, `Vector.get].any e.isAppOf &&
     e.getAppArgs.contains vector && e.getAppArgs.any fun a => a == i || a == number
   claim ← forget vector ((← tidied claim).replace fun e => if reads e then some element else none)
-  computed claim #[``Fin.val_succ, ``Fin.val_castSucc, ``Fin.val_last, ``Fin.getElem_fin]
+  computed claim #[`Fin.val_succ, `Fin.val_castSucc, `Fin.val_last, `Fin.getElem_fin]
 
 /-- A vector given by what stands at each position. -/
 @[emot_writer] def vector : Writer where
