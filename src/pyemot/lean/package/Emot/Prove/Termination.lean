@@ -1,5 +1,6 @@
 module
-public meta import Emot.Guess.Settings
+public meta import Emot.Core.Source
+public meta import Emot.Test.Tester
 /- Finds a measure that every recursive call of a definition makes smaller, for its `termination_by`. -/
 public meta section
 namespace Emot.Termination
@@ -67,7 +68,7 @@ def measureOf (function : Name) (xs : Array Expr) (limits : Limits) : MetaM (Opt
   let body := (← instantiateForall (← getConstInfo unfolded).type xs).appArg!
   let ofKind (kind : FunIndParamKind) := ((xs.zip principle.params).filter (·.2 == kind)).map (·.1)
   let varying := ofKind .target
-  let tester ← Guess.newTester
+  let tester ← Testing.Tester.new
   let statement ← instantiateForall (← getConstInfo principle.funIndName).type (ofKind .param)
   forallTelescope statement fun parts conclusion => do
     let motive := conclusion.getAppFn
