@@ -6,11 +6,11 @@ namespace Emot
 open Lean Meta
 
 /-- Solve for a value of `type`. From that, `form` gives the result and what is then left of the `clause`. -/
-def byWayOf (p : Problem) (means : Means) (clause type : Expr) (form : Expr → MetaM (Expr × Expr)) : SearchM (Array Expr) :=
+def byWayOf (p : Problem) (solve : Solver) (clause type : Expr) (form : Expr → MetaM (Expr × Expr)) : SearchM (Array Expr) :=
   withLocalDeclD `witness type fun y => do
     let some (built, rest) ← attempt (form y) | return #[]
     let post ← logicView (← simplified ((subst p.post clause rest).replaceFVar p.result built))
-    return (← means.solve { p with result := y, post }).map (built.replaceFVar y)
+    return (← solve { p with result := y, post }).map (built.replaceFVar y)
 
 /-- A result that is built from another value: a padding that is said to exist, a number of copies, or a factor. -/
 @[emot_family] def throughWitness : Family where
@@ -18,9 +18,11 @@ def byWayOf (p : Problem) (means : Means) (clause type : Expr) (form : Expr → 
   stage := .pattern
   priority := 55
   propose p means := (conjuncts p.post).flatMapM fun clause => do
-    let (type, through) := (← typeOf p.result, byWayOf p means clause)
-    let multiple (whole k : Expr) :=
-      if whole != p.result || has k whole then pure #[] else through type fun q => return (← mkMul q k, mkConst ``True)
+    let (type, through) := (← typeOf p.result, byWayOf p means.solve clause)
+    -- A factor comes from the spec's bounds alone. A search for it would be worse than one for the result.
+    let byBounds : Solver := fun part => return (← casesOf part.result part.post (bounds := true)).map (·.value)
+    let multiple (whole k : Expr) := if whole != p.result || has k whole then pure #[] else
+      byWayOf p byBounds clause type fun q => return (← mkMul q k, mkConst ``True)
     match_expr clause with
     | Dvd.dvd _ _ k whole => multiple whole k
     | Eq _ rest zero =>
