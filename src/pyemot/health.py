@@ -14,6 +14,7 @@ from pyemot.config import Config
 from pyemot.errors import EmotError, InputError, UnavailableError
 from pyemot.lean.runtime.projects import downloads, find_project, find_toolchain
 from pyemot.lean.runtime.toolchain import installed_toolchain
+from pyemot.lean.solve.availability import state_of_search
 from pyemot.memory import Memory
 from pyemot.models import Message, Request, open_model, runtime, weights
 from pyemot.models.local import LocalModel
@@ -93,6 +94,5 @@ def _lean() -> str:
     toolchain = find_toolchain() if project and installed_toolchain() else installed_toolchain()
     if toolchain is None:
         return "not installed; `emot prove` installs it at first use"
-    return (
-        f"{toolchain.version} at {toolchain.lean}, {'with' if toolchain.has_module('Mathlib') else 'without'} Mathlib"
-    )
+    mathlib = "with" if toolchain.has_module("Mathlib") else "without"
+    return f"{toolchain.version} at {toolchain.lean}, {mathlib} Mathlib. {state_of_search(toolchain)}"

@@ -91,13 +91,19 @@ class _NoSearch(_NoSynthesis):
 
 
 @pytest.fixture
-def no_search(monkeypatch):
+def no_stock(monkeypatch):
+    """Lean's own tactics close no goal, so that a scripted search decides."""
+    monkeypatch.setattr(Checker, "stock", lambda *_: {})
+
+
+@pytest.fixture
+def no_search(monkeypatch, no_stock):
     """Leave the task to the agents alone, however strong search becomes."""
     monkeypatch.setattr(prover_module, "Symbolic", _NoSearch)
 
 
 @pytest.fixture
-def no_synthesis(monkeypatch):
+def no_synthesis(monkeypatch, no_stock):
     """Leave the task to the agents, with search still closing their goals and testing their code."""
     monkeypatch.setattr(prover_module, "Symbolic", _NoSynthesis)
 

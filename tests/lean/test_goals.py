@@ -37,7 +37,7 @@ def statuses(result):
 
 
 @pytest.fixture
-def finds(monkeypatch):
+def finds(monkeypatch, no_stock):
     """Have search answer with `answer(theorem, request, budget)`: a proof, a proof and its lemmas, or None."""
 
     def script(answer):
@@ -137,6 +137,22 @@ def test_what_was_found_survives_the_deadline(finds, task_file):
     assert result.edits
 
 
+def test_leans_own_tactics_close_easy_goals_from_nothing_that_is_open(monkeypatch, task_file):
+    monkeypatch.setattr(Symbolic, "prove", lambda _, task, submission, *rest: Found(submission, proved=False))
+    text = """
+        namespace Shop
+        def twice (n : Nat) := n + n
+        def same (n : Nat) := n
+        opaque secret : Nat
+        theorem plain (a b : Nat) : a ≤ a + b := sorry
+        theorem unfolded (n : Nat) : twice n = n + n ∧ same n = same n := by sorry
+        @[simp] theorem hard : secret = 1 := sorry
+        theorem resting : secret = 1 := sorry
+    """
+    found = [(goal["status"], goal.get("solution")) for goal in prove(task_file(text), budget=30).goals]
+    assert found == [("verified", "omega"), ("verified", "simp [twice]"), ("unproved", None), ("unproved", None)]
+
+
 def test_only_the_chosen_goal_is_worked_on(finds, task_file):
     finds(lambda *_: DIRECT)
     result = prove(choose(task_file(CHAIN), ["grows"]))
@@ -211,7 +227,7 @@ SHAPES = """
 """
 
 
-def test_a_proof_of_several_lines_fits_wherever_people_leave_a_hole(monkeypatch, task_file, compiles):
+def test_a_proof_of_several_lines_fits_wherever_people_leave_a_hole(monkeypatch, no_stock, task_file, compiles):
     class TwoLines(Symbolic):
         def prove(self, task, submission, budget, request=None):
             return Found(Submission(proof=("intros\nomega",) * len(task.proof_holes)), proved=True)

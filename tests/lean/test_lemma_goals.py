@@ -9,7 +9,8 @@ from scripted import Raw, prompt_of
 from pyemot import Engine
 from pyemot.budget import Budget
 from pyemot.lean.solve.agents import findings, replies, sketch, team
-from pyemot.lean.solve.retrieval import Lemmas
+from pyemot.lean.solve.retrieval import Lemma, Lemmas
+from pyemot.lean.solve.symbolic.host import Host
 from pyemot.lean.tasks.task import Submission
 
 DEFINITIONS = """
@@ -208,11 +209,18 @@ def test_a_failed_step_is_cut_and_the_later_ones_stay(task_file, no_search):
     assert "### `both`: open" in result.reason and "⊢ a * b = b * a" in result.reason
 
 
-def test_a_goal_is_offered_only_lemmas_about_its_own_types(lean_workers):
-    lemmas = Lemmas(lean_workers).fitting("", "1 < 2 * n = n + n Nat", Budget(300), 40)
-    found = [each.name for each in lemmas]
-    assert "Nat.two_mul" in found and "Nat.one_lt_two" not in found
-    assert {name.rpartition(".")[0] for name in found} <= {"Nat", ""}
+def test_each_open_goal_is_offered_the_premises_that_search_would_try(lean_workers, task_file):
+    task = task_file("""
+        def twice (n : Nat) := n + n
+        theorem twice_eq (n : Nat) : twice n = 2 * n := by simp [twice]; omega
+        theorem both (xs : List Nat) : twice 1 = 2 ∧ xs.reverse.length = xs.length := sorry
+    """)
+    found = Lemmas(Host(lean_workers)).premises(task, Submission(proof=("constructor\nsorry\nsorry",)), Budget(300), 4)
+    assert found["twice 1 = 2"] == [Lemma("twice_eq", "(n : Nat) : twice n = 2 * n")]
+    assert (
+        Lemma("List.length_reverse", "{as : List α} : as.reverse.length = as.length")
+        in found["xs.reverse.length = xs.length"]
+    )
 
 
 def test_what_stands_below_the_lemmas_is_named(five, task_file):

@@ -37,7 +37,7 @@ def project(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def searches(monkeypatch):
+def searches(monkeypatch, no_stock):
     """Search proves a goal with a lemma of its own, if `allows(name, request)`. Gives the names that it was asked."""
 
     def script(allows=lambda *_: True, lemma="aid"):

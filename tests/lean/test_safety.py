@@ -270,3 +270,11 @@ def test_a_librarys_attribute_is_allowed(prover, project):
         return prover.check(task, {"proof": "omega", "lemmas": lemma.format(attribute)}, Budget(120), Trace()).status
 
     assert (status("tidy"), status("csimp")) == ("verified", "rejected")
+
+
+@pytest.mark.parametrize("place", [0, 20])
+def test_the_replay_beside_the_reading_misses_nothing(place, prover, task_file):
+    lines = [f"theorem t{number} : {number} = {number} := rfl\n" for number in range(20)]
+    lines.insert(place, "set_option debug.skipKernelTC true in\ntheorem wrong : False := by decide +kernel\n")
+    result = prover.check(task_file("".join(lines) + EASY), {"proof": "omega"}, Budget(120), Trace())
+    assert "kernel does not accept" in result.reason

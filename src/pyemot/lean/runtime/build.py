@@ -75,6 +75,12 @@ def build(
     return Built(folder, tuple(good), problems)
 
 
+def is_tried(toolchain: Toolchain, names: Sequence[str]) -> bool:
+    """Whether `build` would compile nothing."""
+    compiler = _Compiler(toolchain, PACKAGE)
+    return all(compiler.folder_of(name).is_dir() for name in compiler.closure(names))
+
+
 def link(toolchain: Toolchain, name: str, budget: Budget) -> Path | None:
     """A built module's `main` as a program, where this Lean has a working C compiler. It only directs Lean's code."""
     libraries = toolchain.sysroot / "lib/lean"

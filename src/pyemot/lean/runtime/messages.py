@@ -130,6 +130,10 @@ class Blank(TypedDict):
     trusted: bool
 
 
+class Holes(Blank):
+    holes: list[int]
+
+
 class Finished(Blank):
     finished: Source
     mode: Mode
@@ -147,6 +151,12 @@ class Texts(TypedDict):
     texts: list[str]
 
 
+class Query(TypedDict):
+    words: list[str]
+    names: list[str]
+    most: int
+
+
 class Op(str, Generic[Fields, Answer]):
     """The name of a request, with the types of its fields and of its answer."""
 
@@ -157,17 +167,21 @@ READY = Op[None, None]("ready")
 """Answered once the imports are loaded."""
 RUN = Op[Text, list[Note]]("run")
 """Elaborate a text with no guard."""
+PREFACE = Op[Text, list[Note]]("preface")
+"""Elaborate the beginning of the user's file for search. Its theorems are not sent to the kernel."""
 CALL = Op[Call, list[Any]]("call")
 """Run a text that asks search for something. `symbolic/calls.py` has the types of the requests and the reports."""
 TASK = Op[Blank, Outline]("task")
+STOCK = Op[Holes, list[str | None]]("stock")
+"""For each of some holes, one of Lean's own tactics that closes it."""
 JUDGE = Op[Finished, Passed]("judge")
 TESTS = Op[None, list[Named]]("tests")
 """Run those of the last file that passed. The answer has the ones that pass only by a `sorry`."""
 SURVEY = Op[Survey, list[Note]]("survey")
 """Every error of a file."""
 AUDIT = Op[Audit, Findings]("audit")
-LEMMAS = Op[None, list[str]]("lemmas")
-"""A line for each imported lemma."""
+LEMMAS = Op[Query, list[str]]("lemmas")
+"""The imported lemmas that are among the `names`, and then those that fit the `words` best."""
 STATEMENTS = Op[Texts, list[str]]("statements")
 """What each of some names states."""
 TACTICS = Op[Texts, list[str]]("tactics")

@@ -1,9 +1,9 @@
 """Checks submissions against one task: drafts in a warm process, and the verdict in a fresh one."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal, Self, cast
 
 from pyemot.budget import Budget
@@ -100,8 +100,7 @@ class Checker:
 
     def validate(self) -> Verdict:
         """Read the blank task. The process has then seen no submission, so it is kept for the first verdict."""
-        self._unspoilt = self._unspoilt or self.workers.fresh(self.header, self.budget)
-        worker, blank, is_trusted = self._unspoilt, self._layout(Submission(), tests=True), self.task.path is not None
+        worker, blank, is_trusted = self._reserved(), self._layout(Submission(), tests=True), self.task.path is not None
         request = messages.Blank(blank=self._source(blank), trusted=is_trusted)
 
         def read() -> Verdict:
@@ -110,6 +109,20 @@ class Checker:
             return Verdict("ok", Submission(), blank, outline=read_outline(reply, self.task))
 
         return self._answered(read, Submission(), blank, blank)
+
+    def stock(self, gaps: Sequence[int], seconds: float) -> dict[int, str]:
+        """Those of Lean's own tactics that close some of the gaps. They are the worker's own, and no submission."""
+        blank = self._source(self._layout(Submission(), tests=True))
+        request = messages.Holes(blank=blank, trusted=self.task.path is not None, holes=list(gaps))
+        with suppress(Refusal, ProcessLimit):
+            found = self._reserved().ask(messages.STOCK, request, self.budget, seconds)
+            return {gap: tactic for gap, tactic in zip(gaps, found, strict=True) if tactic}
+        return {}
+
+    def own_tests(self) -> Verdict:
+        """Run the tests of the blank task, where it has been read already."""
+        worker = self._reserved()
+        return self._test(worker, self._judge(worker, Submission(), DRAFT_SECONDS, draft=True))
 
     def survey(self) -> Verdict:
         """Read the task's text as it stands. If it could be read, the verdict passes and holds all its errors."""
@@ -134,7 +147,7 @@ class Checker:
 
         A `partial` submission may leave holes as they are. That it passed then says little: read its `goals`.
         """
-        worker, self._unspoilt = self._unspoilt or self.workers.fresh(self.header, self.budget), None
+        worker, self._unspoilt = self._reserved(), None
         try:
             verdict = self._test(worker, self._judge(worker, submission, None, partial=partial))
         finally:
@@ -172,6 +185,13 @@ class Checker:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _reserved(self) -> Worker:
+        """The process for the next verdict."""
+        if not (self._unspoilt and self._unspoilt.process.alive()):
+            self.close()
+            self._unspoilt = self.workers.fresh(self.header, self.budget, judges=True)
+        return self._unspoilt
 
     def _reading(self) -> AbstractContextManager[None]:
         """The time that Lean takes over the user's own file is not the task's."""
@@ -244,11 +264,10 @@ class Checker:
 
     def _source(self, layout: Layout) -> messages.Source:
         """Lean counts bytes where Python counts characters."""
-
-        def byte(position: int) -> int:
-            return len(layout.text[:position].encode())
-
-        spans = [messages.Span(kind=span.kind, start=byte(span.start), stop=byte(span.end)) for span in layout.spans]
+        edges = sorted({0, *(edge for span in layout.spans for edge in (span.start, span.end))})
+        sizes = (len(layout.text[start:end].encode()) for start, end in pairwise(edges))
+        byte = dict(zip(edges, accumulate(sizes, initial=0), strict=True))
+        spans = [messages.Span(kind=span.kind, start=byte[span.start], stop=byte[span.end]) for span in layout.spans]
         settled = [number for number, gap in enumerate(self.task.gaps) if gap.start in self.task.settled]
         return messages.Source(text=layout.text, spans=spans, settled=settled)
 

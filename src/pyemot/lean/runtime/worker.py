@@ -42,8 +42,9 @@ class Worker:
         ours: build.Built | None = None,
         *,
         interpret: bool = False,
+        judges: bool = False,
     ) -> None:
-        """`ours` is for a header that imports modules of the package."""
+        """`ours` is for a header that imports modules of the package. One that `judges` will give a verdict."""
         built = build.build(toolchain, [MAIN], budget)
         if built.problems:
             raise UnavailableError("\n".join(built.problems.values()))
@@ -63,6 +64,7 @@ class Worker:
             "plugins": setup.plugins,
             "artifacts": setup.artifacts if imports.is_module(header) or not setup.is_module else {},
             "native": [str(ours.native)] if ours and ours.native else [],
+            "judges": judges,
         }
         self.process.send(json.dumps(opening, ensure_ascii=False))
 
@@ -153,11 +155,11 @@ class Workers:
         view.setup, view.shortage, view.preface = setup, "", ""
         return view
 
-    def fresh(self, header: str, budget: Budget, ours: build.Built | None = None) -> Worker:
+    def fresh(self, header: str, budget: Budget, ours: build.Built | None = None, *, judges: bool = False) -> Worker:
         """A new process. Give it to `release` afterwards."""
         if self._pool.closed:
             raise Cancelled("The prover was closed.")
-        return Worker(self.toolchain, self.setup, header, budget, ours, interpret=self._interpret)
+        return Worker(self.toolchain, self.setup, header, budget, ours, interpret=self._interpret, judges=judges)
 
     @contextmanager
     def warm(self, header: str, budget: Budget, ours: build.Built | None = None) -> Iterator[Worker]:

@@ -28,6 +28,7 @@ _FIRST_ROUND_SHARE = 2 / 3
 _MENDING_SHARE = 1 / 2
 _TESTING_SHARE = 1 / 4
 _LEAST_SECONDS = 3.0
+_LONG_FILE_LINES = 1000
 _MOST_RESERVED = 1 / 3
 
 
@@ -39,8 +40,12 @@ class Attempt:
         self.graph, self.budget, self.notes = methods.graph, methods.checker.budget, methods.notes
         self.judge = Judge(methods.checker, self.graph, methods.trace)
 
-    def run(self, *, faster: bool = False) -> None:
+    def run(self, before_search: Callable[[], None], *, faster: bool = False) -> None:
+        """`before_search` waits until search has read the file."""
         self._recall_the_whole()
+        self._try_stock_tactics()
+        if self._open():
+            before_search()
         self._round(self._try_cheaply, self._open(), self.budget)
         if "native" in self.graph.task.allowed:
             self._round(self._try_natively, [unit for unit in self._open() if not unit.has_code], self.budget)
@@ -82,7 +87,7 @@ class Attempt:
             return Lesson("lean", self.methods.shown_examples)
         learned = [schema for _, candidate in kept for schema in candidate.lesson.learned]
         for unit, new in kept:
-            if new.method != "memory":
+            if new.method != "memory" and not new.is_stock:
                 by, slow = "model" if new.by_model else "search", any(each.slow for each in unit.assessments)
                 learned.append(recollection.schema_of(self.methods.shape(unit), new.submission, by=by, slow=slow))
         recalled = dict.fromkeys(name for _, candidate in kept for name in candidate.lesson.recalled)
@@ -129,6 +134,16 @@ class Attempt:
             finally:
                 self.graph.units = [whole] if whole.kept else units
 
+    def _try_stock_tactics(self) -> None:
+        """Lean's own tactics close the easy goals of a large file, in the process that has read it already."""
+        units = [unit for unit in self._open() if not unit.has_code and len(unit.gaps) == 1]
+        units = [unit for unit in units if not self.graph.former(unit)]
+        if units and (len(self.graph.units) > 1 or self.graph.task.source.count("\n") > _LONG_FILE_LINES):
+            seconds = self.budget.remaining() * _TESTING_SHARE
+            found = self.methods.checker.stock([unit.gaps[0] for unit in units], seconds)
+            for unit in (unit for unit in units if unit.gaps[0] in found):
+                self.propose(unit, Candidate(Submission(proof=(found[unit.gaps[0]],)), "search", is_stock=True))
+
     def _try_cheaply(self, unit: Unit, budget: Budget, seconds: float) -> None:
         if self.accept(unit, self.methods.carried(unit, budget)) or not unit.is_open:
             return
@@ -154,9 +169,9 @@ class Attempt:
 
     def _fails_its_tests(self) -> bool:
         """Given code that fails the file's own tests needs no proof."""
-        if self.judge.passed or self.graph.task.code_holes or not self._open():
+        if self.judge.passed or self.graph.task.code_holes or not self._open() or not self.graph.has_tests:
             return False
-        draft = self.methods.checker.draft(Submission(), tests=True)
+        draft = self.methods.checker.own_tests()
         for unit in self._open() if draft.stage in ("code", "tests") else ():
             unit.failure = draft.explain(1)
             unit.leave("unproved", ())

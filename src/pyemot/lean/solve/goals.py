@@ -51,6 +51,8 @@ class Candidate:
     method: str
     by_model: bool = False
     lesson: Lesson = field(default_factory=lambda: Lesson("lean"))
+    is_stock: bool = False
+    """Whether it is one of Lean's own tactics, which is found again sooner than it is recalled."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ class Graph:
 
     def __init__(self, task: Task, outline: Outline, *, hide_tests: bool = False) -> None:
         self.task = task
+        self.has_tests = bool(outline.tests or task.tests) and not hide_tests
         self._untested = _without(task, outline.tests)
         self._shown = self._untested if hide_tests else task
         goals = {each.name: _goal(task, each) for each in outline.declarations}

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from pyemot.lean.runtime.verdict import Checker
-from pyemot.lean.solve.agents import isolation
-from pyemot.lean.solve.agents.findings import Cut
+from pyemot.lean.solve.steps import cutting
+from pyemot.lean.solve.steps.cutting import Cut
+from pyemot.lean.solve.steps.edits import block_end
+from pyemot.lean.solve.steps.mends import Near
 from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.task import Submission
 
@@ -18,16 +20,16 @@ _BRANCH = re.compile(r"(?:· |\| [^\n]*?=>|case [^\n]*?=>|next [^\n]*?=>)\s*")
 _IN_BRACKETS = re.compile(r"\b(?:simp\w*|grind|rwa?)(?: only)? \[([^\[\]]*)\]")
 
 
-def with_gaps(checker: Checker, former: Submission, near: isolation.Near) -> tuple[Submission, list[str]] | None:
+def with_gaps(checker: Checker, former: Submission, near: Near) -> tuple[Submission, list[str]] | None:
     """The proof with a `sorry` for each goal that its steps no longer close, and the tactics to try there first."""
     draft = checker.draft(former)
     for _ in range(_MOST_UNREADABLE):
-        if draft.stage == "parse" and (readable := isolation.without_unreadable(checker.task, draft)):
+        if draft.stage == "parse" and (readable := cutting.without_unreadable(checker.task, draft)):
             draft = checker.draft(readable)
-    draft, cuts = isolation.isolate(checker, draft, near)
+    draft, cuts = cutting.isolate(checker, draft, near)
     if not draft.passed:
         return None
-    gapped, _ = isolation.open_goals(checker, draft.submission)
+    gapped, _ = cutting.open_goals(checker, draft.submission)
     return gapped, _plans(former.proof, cuts)
 
 
@@ -54,6 +56,6 @@ def _branches(proof: str) -> list[str]:
     for opening in _BRANCH.finditer(proof):
         margin = lexer.column(proof, opening.start())
         if lexer.starts_line(proof, opening.start()):
-            steps = proof[opening.end() : isolation.block_end(proof, opening.start(), margin)]
+            steps = proof[opening.end() : block_end(proof, opening.start(), margin)]
             found.append(textwrap.dedent(" " * lexer.column(proof, opening.end()) + steps))
     return [branch.strip() for branch in found if branch.strip() and "sorry" not in lexer.words(branch)]

@@ -209,7 +209,7 @@ class Methods:
         """Where a theorem that is gone may have gone: among the file's own, then among the imported ones."""
         earlier = (each for each in lexer.commands(view.source)[:-1] if each.keyword in lexer.THEOREMS)
         yield from mending.likest(name, (full_name(view.source, each.start) for each in earlier))
-        imported = Lemmas(self.checker.workers).search(self.checker.header, name, budget, _MOST_NEAR)
+        imported = Lemmas(self.symbolic.host).search(self.checker.header, name, budget, _MOST_NEAR)
         yield from mending.likest(name, (lemma.name for lemma in imported))
 
     def _assess(self, unit: Unit, submission: Submission, budget: Budget) -> tuple[Assessment, ...]:

@@ -19,6 +19,7 @@ from pyemot.lean.runtime.worker import Workers
 from pyemot.lean.solve import broken, reporting, termination
 from pyemot.lean.solve.agents import Briefing, Models, Shelves, Team, Verifier
 from pyemot.lean.solve.attempt import Attempt
+from pyemot.lean.solve.availability import what_is_missing
 from pyemot.lean.solve.case import Case, opened
 from pyemot.lean.solve.cores import Cores
 from pyemot.lean.solve.elsewhere import Elsewhere
@@ -52,6 +53,8 @@ class _Kit:
     workers: Workers
     symbolic: Symbolic
     lemmas: Lemmas
+    wait: Callable[[], None] = lambda: None
+    """Returns once search has read the beginning of the file."""
 
 
 @dataclass(frozen=True)
@@ -225,7 +228,8 @@ class Prover:
         setup = lake.Setup() if text is None else lake.set_up(toolchain, file, text, budget)
         with self._lock:
             workers = self._workers.setdefault(toolchain, Workers(toolchain)).under(setup)
-        return _Kit(toolchain, workers, Symbolic(workers, self.memory and self.memory.unshown), Lemmas(workers))
+        symbolic = Symbolic(workers, self.memory and self.memory.unshown)
+        return _Kit(toolchain, workers, symbolic, Lemmas(symbolic.host))
 
     def _project_of(self, task: Task) -> Project:
         root = task.path and projects.find_project(self.project, task.path)
@@ -260,7 +264,7 @@ class Prover:
             try:
                 if elsewhere:
                     elsewhere.adopt(attempt)
-                attempt.run(faster=order.faster)
+                attempt.run(kit.wait, faster=order.faster)
             except OutOfTime as error:
                 return reporting.of_attempt(attempt, str(error))
             except UnavailableError as error:
@@ -353,11 +357,11 @@ class Prover:
         )
         with self._cores.task(), Checker(kit.workers, task, budget, tests=not hide_tests) as checker:
             try:
-                warming = _warming(kit, task, budget) if searches and task.path else None
+                kit = _warming(kit, task, budget) if searches and task.path else kit
                 case = opened(given, checker, hide_tests=hide_tests)
-                if warming and isinstance(case, Case):
-                    warming.join()
                 result = case if isinstance(case, ProofResult) else case.noted(work(kit, case))
+                if isinstance(case, Case):
+                    kit.wait()
             except OutOfTime as error:
                 result = ProofResult(task.id, "timeout", reason=str(error))
         if kit.workers.shortage:
@@ -368,7 +372,7 @@ class Prover:
         if task.dropped_imports:
             notes += (f"Checked against core Lean, without {', '.join(task.dropped_imports)}.",)
         if kit.symbolic.host.problem:
-            notes += (f"Part of search was left out. {kit.symbolic.host.problem.splitlines()[0].rstrip(':')}.",)
+            notes += (what_is_missing(kit.symbolic.host.problem, has_search=kit.symbolic.host.ready(budget)),)
         trace.add("result", result.status, reason=result.reason, file=result.text or result.partial_text or "")
         return replace(
             reporting.in_own_lines(result, given, task),
@@ -383,7 +387,7 @@ class Prover:
         )
 
 
-def _warming(kit: _Kit, task: Task, budget: Budget) -> threading.Thread:
+def _warming(kit: _Kit, task: Task, budget: Budget) -> _Kit:
     """Search reads the user's file on one core while the verdict reads it on another."""
     kit.workers.preface = preface(task)
 
@@ -393,4 +397,4 @@ def _warming(kit: _Kit, task: Task, budget: Budget) -> threading.Thread:
 
     thread = threading.Thread(target=read, name="pyemot-reading", daemon=True)
     thread.start()
-    return thread
+    return replace(kit, wait=thread.join)

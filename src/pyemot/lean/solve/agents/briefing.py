@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, zip_longest
 
 from pyemot import templates
 from pyemot.budget import Budget
@@ -22,7 +23,6 @@ _MOST_TESTS = 6
 _LONGEST_QUERY = 1500
 _LEAST_SIMILARITY = 0.6
 _LEMMAS_FOR_A_TASK = 8
-_LEMMAS_FOR_A_GOAL = 6
 _MOST_OPEN_GOALS = 3
 _ROOMS = (32_000, 8_000, 2_000)
 """Characters for what surrounds a goal. A model whose context is too small for one gets the next."""
@@ -68,9 +68,8 @@ class Briefing:
         """Retrieve context. This is put off until a model is really needed."""
         task = self.task
         passages, examples = self.passages(self.query), self._examples()
-        near = (*self.surroundings.goals, *self.surroundings.definitions)
-        words = " ".join(word for each in near for word in sorted(each.words))
-        lemmas = self.retrieval.lemmas.fitting(self.checker.header, words, self.budget, _LEMMAS_FOR_A_TASK)
+        chosen = self.retrieval.lemmas.premises(task, Submission(), self.budget, _LEMMAS_FOR_A_TASK).values()
+        lemmas = list(dict.fromkeys(filter(None, chain(*zip_longest(*chosen)))))[:_LEMMAS_FOR_A_TASK]
         found = start.found and (sketch.code_of(start.found) if start.faster else start.found)
         self.trace.add("retrieve", f"{len(lemmas)} lemmas, {len(passages)} passages, {len(examples)} solutions")
         self._facts = {
@@ -129,13 +128,6 @@ class Briefing:
         if report.is_about_helpers:
             return sketch.declared(self.task, replace(report.submission, helpers=""))
         return sketch.declared(self.task, sketch.code_of(report.submission) if report.unsettled else report.submission)
-
-    def lemmas_for(self, goal: str) -> list[Lemma]:
-        """Those that fit a goal's target and the types of its variables."""
-        context, _, target = goal.rpartition("⊢")
-        types = sorted(word for word in lexer.words(context) if word[0].isupper() and "." not in word)
-        query = " ".join([target, *types])
-        return self.retrieval.lemmas.fitting(self.checker.header, query, self.budget, _LEMMAS_FOR_A_GOAL)
 
     def lemmas(self, query: str, limit: int) -> list[Lemma]:
         return self.retrieval.lemmas.search(self.checker.header, query, self.budget, limit)

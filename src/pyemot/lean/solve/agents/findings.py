@@ -1,6 +1,5 @@
 """What the verifier tells the others: how the code stands, and how each lemma and theorem does."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,23 +7,13 @@ from pyemot import templates
 from pyemot.lean.runtime.verdict import Verdict
 from pyemot.lean.solve.agents import sketch
 from pyemot.lean.solve.retrieval import Lemma
+from pyemot.lean.solve.steps.cutting import Cut
+from pyemot.lean.solve.steps.edits import brief
 from pyemot.lean.tasks import lexer
 from pyemot.lean.tasks.task import Submission
 
 Status = Literal["proved", "blocked", "open", "false", "misstated"]
-UNKNOWN = re.compile(r"(?i)unknown (?:constant|identifier) [`']([^`\s]+)[`']")
-_LONGEST_ERROR = 900
 _LONGEST_SUMMARY = 1500
-_DIAGNOSTICS = re.compile(r"(?ms)^\s*\[(?:grind|diag)\].*|(?<=^`grind` failed)\n.*")
-
-
-@dataclass(frozen=True)
-class Cut:
-    """A step that failed. `lost` is what had to go with it."""
-
-    step: str
-    error: str
-    lost: str = ""
 
 
 @dataclass(frozen=True)
@@ -100,11 +89,6 @@ class Report:
     def describe(self) -> str:
         """The whole report, as the generator reads it."""
         return templates.render("lean/solve/agents/prompts/report.jinja", report=self, attempt="")
-
-
-def brief(error: str) -> str:
-    """An error without the diagnostics that follow it."""
-    return _DIAGNOSTICS.sub("", error).strip()[:_LONGEST_ERROR]
 
 
 def explained(verdict: Verdict, most: int = 3) -> str:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from pyemot.lean.solve.agents import replies, sketch
 from pyemot.lean.solve.agents.briefing import Briefing
-from pyemot.lean.solve.agents.findings import UNKNOWN, Report, brief, explained
+from pyemot.lean.solve.agents.findings import Report, explained
 from pyemot.lean.solve.agents.review import Review
+from pyemot.lean.solve.steps.edits import UNKNOWN, brief
 from pyemot.lean.solve.symbolic import Symbolic
 
 _SECONDS = 10.0

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pyemot.lean.runtime.slices import at_most
-from pyemot.lean.solve.agents import isolation, sketch
+from pyemot.lean.solve.agents import sketch
 from pyemot.lean.solve.agents.briefing import Briefing
 from pyemot.lean.solve.agents.findings import Finding, explained
 from pyemot.lean.solve.agents.shelf import Shelf
+from pyemot.lean.solve.retrieval.lemmas import target_of
+from pyemot.lean.solve.steps import cutting
 from pyemot.lean.solve.symbolic import Counterexample, Symbolic
 from pyemot.lean.tasks import declarations, lexer
 from pyemot.lean.tasks.task import Submission
@@ -19,6 +21,7 @@ _AGAIN_SECONDS = 6.0
 _SHARE = 1 / 4
 """Of the time that is left, the most that one search gets."""
 _MOST_GOALS = 4
+_LEMMAS_FOR_A_GOAL = 6
 _LONGEST_GOAL = 1500
 
 
@@ -125,7 +128,7 @@ class Review:
 
     def _worked_on(self, goal: Finding, *, is_new: bool) -> Finding:
         """Cut out what fails, and search at the gaps. Failing that, search with none of the author's steps."""
-        draft, cuts = isolation.isolate(self.checker, self.checker.draft(self._placed(goal)))
+        draft, cuts = cutting.isolate(self.checker, self.checker.draft(self._placed(goal)))
         goal = replace(goal, cuts=tuple(cuts[:_MOST_GOALS]) or goal.cuts)
         seconds = _SEARCH_SECONDS if is_new else _AGAIN_SECONDS
         if draft.passed:
@@ -144,9 +147,10 @@ class Review:
     def _with_goals(self, goal: Finding) -> Finding:
         if not sketch.has_gap(*goal.texts):
             return replace(goal, goals=())
-        submission, goals = isolation.open_goals(self.checker, self._placed(goal))
+        submission, goals = cutting.open_goals(self.checker, self._placed(goal))
+        premises = self.briefing.retrieval.lemmas.premises(self.task, submission, self.budget, _LEMMAS_FOR_A_GOAL)
         shown = [
-            (text[-_LONGEST_GOAL:], tuple(self.briefing.lemmas_for(text)) if number < _MOST_GOALS else ())
+            (text[-_LONGEST_GOAL:], tuple(premises.get(target_of(text), ())) if number < _MOST_GOALS else ())
             for number, text in enumerate(goals)
         ]
         return replace(self._taken(goal, submission), goals=tuple(shown))

@@ -82,7 +82,7 @@ class Host:
         try:
             with self.workers.warm(header, budget, ours) as worker:
                 if preface := self.workers.preface:
-                    worker.read_once(hash(preface), RUN, Text(text=preface), budget)
+                    worker.read_once(hash(preface), messages.PREFACE if ours else RUN, Text(text=preface), budget)
                 return worker.ask(op, fields, budget, seconds)
         except (ProcessLimit, Refusal):
             return None

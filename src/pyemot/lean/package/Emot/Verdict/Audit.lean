@@ -66,7 +66,7 @@ unsafe def audit (text : String) (allowed : Array String) : M Audit := do
     cursor := after
   unless parses do refuse "parse" "It does not parse." errors
   unless errors.isEmpty do refuse "compile" "It does not compile." errors
-  if let some problem ← replayProblem (← read).imported cursor.state.env then
+  if let some problem ← replayProblem cursor.state.env then
     refuse "kernel" s!"The kernel does not accept it: {problem}"
   let report : UsesM Audit := do
     let members := all.flatMap (·.members)

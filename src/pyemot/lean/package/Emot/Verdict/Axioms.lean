@@ -72,23 +72,40 @@ def reachable (roots : Array Name) (enters : Name → Bool := fun _ => true) : U
       if isLocal env name && enters name then waiting := (← usesOf name).toList ++ waiting
   return found
 
-/-- Newer versions of Lean replay into the kernel's own environment. -/
-def replay (constants : Std.HashMap Name ConstantInfo) (imported : Environment) : IO Unit := by
+/-- Newer versions of Lean replay into the kernel's own environment. Gives the environment after it, where it can. -/
+def replay (constants : Std.HashMap Name ConstantInfo) (imported : Environment) : IO (Option Environment) := by
   first
-  | exact discard (Environment.replay constants imported)
-  | exact discard (Kernel.Environment.replay constants imported.toKernelEnv)
+  | exact (some · : Environment → _) <$> Environment.replay constants imported
+  | exact (some <| Environment.ofKernelEnv ·) <$> Kernel.Environment.replay constants imported.toKernelEnv
+  | exact (fun _ => none) <$> Environment.replay constants imported
+  | exact (fun _ => none) <$> Kernel.Environment.replay constants imported.toKernelEnv
 
 /-- The kernel makes these again from their type. Some versions of `replay` cannot find them (lean4#12819). -/
 def isNestedRecursor : ConstantInfo → Bool
   | .recInfo info => !info.all.any (mkRecName · == info.name)
   | _ => false
 
-/-- Send every declaration of the file to the kernel again, on top of the bare imports. -/
-def replayProblem (imported env : Environment) : IO (Option String) := do
-  let infos := (localConstants env).filter (!isNestedRecursor ·)
-  try
-    replay (infos.foldl (fun all info => all.insert info.name info) {}) imported
-    return none
-  catch error => return some (toString error)
+/-- Send the kernel those of a file's declarations that it has not had. -/
+def Replayed.extend (done : Replayed) (file : Environment) : IO (Option Replayed) := do
+  let infos := (localConstants file).filter fun info => !done.constants.contains info.name && !isNestedRecursor info
+  let env ← replay (infos.foldl (fun all info => all.insert info.name info) {}) done.env
+  return env.map ({ env := ·, constants := infos.foldl (fun all info => all.insert info.name info) done.constants })
+
+/-- After every few commands, go on with the replay that runs beside the reading. `count` of them have been read. -/
+def replayAhead (cursor : Cursor) (count : Nat) : M Unit := do
+  let ahead := (← read).ahead
+  if count % 8 == 7 then
+    ahead.set <| ← BaseIO.mapTask (t := ← ahead.get) fun done => done.bindM fun done =>
+      return (← (done.extend cursor.state.env).toBaseIO).toOption.join
+
+/-- Send every declaration of the file to the kernel again, on top of the bare imports.
+What was sent ahead counts only if the file has those very constants. -/
+unsafe def replayProblem (env : Environment) : M (Option String) := do
+  let isKept (info : ConstantInfo) := (env.constants.map₂.find? info.name).any (ptrAddrUnsafe · == ptrAddrUnsafe info)
+  let ahead := (← IO.wait (← (← read).ahead.get)).filter (·.constants.toList.all (isKept ·.2))
+  (← read).ahead.set (.pure none)
+  match ← ((ahead.getD { env := (← read).imported }).extend env).toBaseIO with
+  | .ok _ => return none
+  | .error error => return some (toString error)
 
 end Emot.Verdict

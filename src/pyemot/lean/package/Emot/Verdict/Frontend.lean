@@ -43,6 +43,11 @@ structure Refusal where
   blocks : Array (Array (Nat × Nat)) := #[]
   deriving ToJson
 
+/-- The bare imports, and the constants that the kernel has accepted on top of them. -/
+structure Replayed where
+  env : Environment
+  constants : NameMap ConstantInfo := {}
+
 /-- `imported` is the environment of the one header that this process serves. -/
 structure Session where
   imports : Array Name
@@ -52,6 +57,8 @@ structure Session where
   options : Options := {}
   /-- The same imports with nothing hidden. A `module` does not see the code of what it imports. -/
   library : IO Environment := pure imported
+  /-- A replay of what has been read, on another thread. It is `none` unless one was begun, and has not failed. -/
+  ahead : IO.Ref (Task (Option Replayed))
 
 abbrev M := ReaderT Session (ExceptT Refusal IO)
 
@@ -71,8 +78,14 @@ def importsOf (text : String) : IO (Array Name) := do
 
 def coreRoots := [`Init, `Std, `Lean]
 
+/-- Newer versions of Lean work out `moduleNames` anew at each call. -/
+def moduleAt (env : Environment) (index : Nat) : Name := by
+  first
+  | exact (env.header.modules[index]?.map (·.module)).getD .anonymous
+  | exact env.header.moduleNames[index]!
+
 def isFromCore (env : Environment) (name : Name) : Bool :=
-  (env.getModuleIdxFor? name).any fun index => coreRoots.contains env.header.moduleNames[index.toNat]!.getRoot
+  (env.getModuleIdxFor? name).any fun index => coreRoots.contains (moduleAt env index.toNat).getRoot
 
 /-- `plugins` and `artifacts` are in Lake's own form. The Leans that cannot be given them have a Lake that names none. -/
 unsafe def importHeader (text : String) (plugins : Json := .arr #[]) (artifacts : Json := .mkObj []) :
@@ -159,7 +172,8 @@ def localConstants (env : Environment) : Array ConstantInfo :=
   env.constants.foldStage2 (fun found _ info => found.push info) #[]
 
 def newConstants (before after : Cursor) : Array ConstantInfo :=
-  (localConstants after.state.env).filter fun info => !before.state.env.contains info.name
+  let known := before.state.env.constants.map₂
+  after.state.env.constants.foldStage2 (fun found name info => if known.contains name then found else found.push info) #[]
 
 def isLocal (env : Environment) (name : Name) : Bool := (env.getModuleIdxFor? name).isNone
 

@@ -52,7 +52,7 @@ def runners := ["run_tac", "run_conv", "run_cmd", "run_elab", "run_meta", "by_el
   "bv_decide?", "polyrith", "plausible", "slim_check", "sleep", "#leansearch", "#loogle", "#search", "#statesearch",
   "#moogle"]
 
-def compilerTactics := ["native_decide", "bv_decide"]
+def compilerTactics := ["native_decide", "bv_decide", "epr"]
 
 def attributes := ["simp", "grind", "grind?", "grind!", "inline", "always_inline", "noinline", "macro_inline",
   "specialize", "reducible", "semireducible", "irreducible", "implicit_reducible", "instance_reducible", "expose",
@@ -78,7 +78,8 @@ structure Policy where
 
 def harmlessOption (name : Name) : Bool :=
   [`maxHeartbeats, `maxRecDepth, `maxSynthPendingDepth, `synthInstance, `exponentiation.threshold, `linter, `pp,
-   `tactic.hygienic, `grind.warning, `mvcgen.warning, `autoImplicit, `relaxedAutoImplicit].any (·.isPrefixOf name)
+   `tactic.hygienic, `grind.warning, `mvcgen.warning, `experimental.vcgen, `autoImplicit,
+   `relaxedAutoImplicit].any (·.isPrefixOf name)
 
 /-- The compiler looks for names such as `f._unsafe_rec`, and runs what it finds in place of `f`. -/
 def compilersName (name : Name) : Bool :=

@@ -85,7 +85,7 @@ unsafe def judge (blank : Blank) (source : Source) (mode : Mode) : M (Passed × 
   check "axioms" problem
   let session ← read
   unless mode.draft do
-    let problem ← replayProblem session.imported finished.cursor.state.env
+    let problem ← replayProblem finished.cursor.state.env
     check "kernel" (problem.map (s!"The kernel does not accept it: {·}"))
   let code ← inspect finished.cursor (codeOf blank (goalsWith blank source (!source.leavesBlank ·)))
   unless code.isEmpty do

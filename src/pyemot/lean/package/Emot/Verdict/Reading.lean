@@ -129,6 +129,8 @@ def readSteps (source : Source) (trusted : Bool) (known : Array Step := #[]) : M
     unless errors.isEmpty do refuse "task" "It does not parse." errors
     let tokens := leaves command
     let position := (tokens[0]?.map (·.start)).getD source.text.utf8ByteSize
+    -- A finished file is read again from the last command before its first span, and keeps the constants above that.
+    if source.spans.all (position < ·.start) then replayAhead progress.cursor progress.count
     let step : Step := { start := position, command, shape := shape tokens source.spans, before := progress }
     if command.isOfKind ``Parser.Command.eoi then
       steps := steps.push step
@@ -174,6 +176,7 @@ def readFinished (steps : Array Step) (trusted : Bool) (source : Source) (mode :
     let expected := steps[progress.count]?
     let isHelper ← placeCommand spans expected command
     if command.isOfKind ``Parser.Command.eoi then break
+    unless mode.draft do replayAhead progress.cursor progress.count
     let policy : Policy := { env := cursor.state.env, draft := mode.draft, native := mode.allowed.contains native }
     if let some problem := syntaxProblem policy inFilling command then refuse "guard" problem
     let touched := (leaves command).any (inFilling ·.start)

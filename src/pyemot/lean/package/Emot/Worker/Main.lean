@@ -1,7 +1,8 @@
 import Emot.Verdict.Audit
 import Emot.Verdict.Judge
-import Emot.Worker.Index
+import Emot.Worker.Lookup
 import Emot.Worker.Run
+import Emot.Worker.Stock
 
 /-! The worker. Its first line of input has a header to import and options, and each later line is a JSON request.
 
@@ -22,19 +23,23 @@ structure Opening where
   artifacts : Json
   /-- Machine code for the search. Without it, the same code is interpreted. -/
   native : Array System.FilePath
+  /-- Whether a verdict will follow, so that the kernel's replay may begin while the task is read. -/
+  judges : Bool
   deriving FromJson
 
 /-- The client's side of these, with their replies, is `runtime/messages.py`. -/
 inductive Request
   | ready
   | run (text : String)
+  | preface (text : String)
   | call (text : String) (requests : Array Json)
   | task (blank : Source) (trusted : Bool)
+  | stock (blank : Source) (trusted : Bool) (holes : Array Nat)
   | judge (blank finished : Source) (trusted : Bool) (mode : Mode)
   | tests
   | survey (text : String) (trusted : Bool)
   | audit (text : String) (allowed : Array String)
-  | lemmas
+  | lemmas (words names : Array String) (most : Nat)
   | statements (texts : Array String)
   | tactics (texts : Array String)
   deriving FromJson
@@ -46,6 +51,7 @@ structure Envelope where
 
 structure Memory where
   prefixes : IO.Ref Prefixes
+  vocabulary : Thunk Vocabulary
   blanks : List Blank := []
   /-- The text and the tests of the last file that passed. -/
   passed : Option (String × Array Test) := none
@@ -60,8 +66,10 @@ def blankFor (memory : IO.Ref Memory) (source : Source) (trusted : Bool) : M Bla
 unsafe def answer (memory : IO.Ref Memory) : Request → M Json
   | .ready => return .null
   | .run text => do toJson <$> runCommands (← memory.get).prefixes text
+  | .preface text => do toJson <$> runCommands (← memory.get).prefixes text (isChecked := true)
   | .call text requests => return toJson (reportsIn (← runCommands (← memory.get).prefixes text requests))
   | .task blank trusted => return toJson (← blankFor memory blank trusted).outline
+  | .stock blank trusted holes => do toJson <$> holes.mapM (stockFor (← blankFor memory blank trusted))
   | .judge blank finished trusted mode => do
     memory.modify fun memory => { memory with passed := none }
     let (passed, tests) ← judge (← blankFor memory blank trusted) finished mode
@@ -73,10 +81,10 @@ unsafe def answer (memory : IO.Ref Memory) : Request → M Json
     return toJson (gaps.map fun test => ({ name := s!"example@{test.line}", line := test.line } : Named))
   | .survey text trusted => toJson <$> survey text trusted
   | .audit text allowed => toJson <$> audit text allowed
-  | .lemmas => return toJson (lemmaLines (← read).imported)
+  | .lemmas words names most => return toJson (lookUp (← read).imported (← memory.get).vocabulary.get words names most)
   | .statements names => do
     let cursor : Cursor := { parser := {}, state := Elab.Command.mkState (← read).imported {} {} }
-    toJson <$> inspect cursor (names.mapM statementOf)
+    toJson <$> inspect cursor (names.mapM (statementOf ·.toName))
   | .tactics texts => return toJson (texts.filter (isTactic (← read).imported))
 
 /-- Replies carry the request's random id, so that nothing else on the output can pass for one. -/
@@ -115,7 +123,8 @@ unsafe def serve (sysroot : String) : IO Unit := do
   let library ← libraryOf opening.header imported
   let options ← (optionsOf opening.options).toBaseIO
   let prefixes ← IO.mkRef ({} : Prefixes)
-  let memory ← IO.mkRef ({ prefixes } : Memory)
+  let memory ← IO.mkRef ({ prefixes, vocabulary := .mk fun _ => vocabularyOf imported } : Memory)
+  let ahead ← IO.mkRef (Task.pure (if opening.judges then some ({ env := imported } : Replayed) else none))
   repeat
     let line ← IO.ofExcept (← IO.wait next)
     let cancel ← IO.CancelToken.new
@@ -127,7 +136,7 @@ unsafe def serve (sysroot : String) : IO Unit := do
       match options with
       | .ok options => withTheReader Session ({ · with options }) (answer memory request)
       | .error error => refuse "task" s!"The project's options are at fault: {error}"
-    match ← (action.run { imports, imported, library, cancel }).run.toBaseIO with
+    match ← (action.run { imports, imported, library, cancel, ahead }).run.toBaseIO with
     | .ok outcome => reply id outcome
     | .error error => reply id (.error { stage := "crash", reason := toString error })
 

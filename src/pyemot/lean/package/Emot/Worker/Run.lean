@@ -39,8 +39,19 @@ def reportsIn (notes : Array Note) : Array Json :=
     let "" :: rest := note.text.splitOn "EMOT " | none
     (Json.parse ("EMOT ".intercalate rest)).toOption
 
-/-- The messages on a text that has no imports of its own. A command that is asked or says something is never kept. -/
-def runCommands (known : IO.Ref Prefixes) (text : String) (requests : Array Json := #[]) : M (Array Note) := do
+/-- A theorem that the kernel has accepted in another process is not sent to it again. -/
+def elaborateChecked (input : Parser.InputContext) (cursor : Cursor) (command : Syntax) : M (Cursor × Array Note) := do
+  unless command[1].isOfKind ``Parser.Command.theorem && isDeclaration command do return ← elaborate input cursor command
+  let scopes := cursor.state.scopes
+  let trusting := scopes.map fun scope => { scope with opts := scope.opts.setBool `debug.skipKernelTC true }
+  let (after, notes) ← elaborate input { cursor with state.scopes := trusting } command
+  return ({ after with state.scopes := scopes }, notes)
+
+/-- The messages on a text that has no imports of its own. A command that is asked or says something is never kept.
+`isChecked` is for the user's own text, which the verdict's process reads in full. -/
+def runCommands (known : IO.Ref Prefixes) (text : String) (requests : Array Json := #[]) (isChecked := false) :
+    M (Array Note) := do
+  let elaborate := if isChecked then elaborateChecked else elaborate
   let session ← read
   let input := inputOf text
   let bytes := text.toUTF8

@@ -1,0 +1,84 @@
+"""Changes that keep a failing step: another name, another order of cases, a case more or less."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import combinations, islice, pairwise
+
+from pyemot.lean.runtime.verdict import Checker, Message, Verdict
+from pyemot.lean.solve.steps.edits import GAP, UNKNOWN, block_end, helped, tried
+from pyemot.lean.tasks.inplace import Edit
+
+Near = Callable[[str], Iterable[str]]
+"""The names that may stand for one that is unknown."""
+_MOST_SWAPS = 3
+_LONGEST_STEP = 1000
+_BRANCH = re.compile(r"(?m)^( *)(?:·|\| (\S+)) ")
+_IN_A_LIST = re.compile(r"\b(?:simp\w*|grind)(?: only)? \[(?:[^\[\]]*,)?\Z")
+_GONE = re.compile(UNKNOWN.pattern + r"|environment does not contain [`']([^`\s]+)[`']")
+_DEPRECATED = re.compile(r"has been deprecated.*?[Uu]se [`']([^`\s]+)[`'] instead", re.DOTALL)
+_MISSING_CASE = re.compile(r"[Aa]lternative [`'](\S+)[`'] has not been provided")
+_SPARE_CASE = re.compile(r"(?i)invalid alternative name|unused alternative")
+
+
+def mended(checker: Checker, draft: Verdict, error: Message, near: Near) -> Verdict | None:
+    if renamed := _renamed(checker, draft, error, near):
+        return renamed
+    edit = _lenient(draft.layout.text, error) or _cases(draft, error)
+    return (tried(checker, draft, edit) if edit else None) or _swapped(checker, draft)
+
+
+def _renamed(checker: Checker, draft: Verdict, error: Message, near: Near) -> Verdict | None:
+    """The draft with another name for one that is gone or deprecated, if the step then works."""
+    written, gone = draft.layout.text[error.start : error.end], _GONE.search(error.text)
+    name = gone and (gone[1] or gone[2])
+    for other in _DEPRECATED.findall(error.text) or (near(name) if name else ()):
+        stem = written.rpartition(".")[0]
+        short = f"{stem}{'.' * bool(stem)}{other.rpartition('.')[2]}"
+        for new in dict.fromkeys([short, other]):
+            after = tried(checker, draft, (error.start, error.end, new))
+            if after and all(each.line != error.line for each in after.errors):
+                return after if len(after.errors) < len(draft.errors) or after.errors[0].line > error.line else None
+    return None
+
+
+def _lenient(text: str, error: Message) -> Edit | None:
+    """An unknown name leaves a list, or a link of a chain may fail."""
+    before, after, failing = text[: error.start].rstrip(), text[error.end :].lstrip(" "), text[error.start : error.end]
+    if UNKNOWN.match(error.text) and _IN_A_LIST.search(before[-_LONGEST_STEP:]) and after.startswith((",", "]")):
+        end = len(text) - len(after.removeprefix(",").lstrip())
+        return (len(before) - 1, error.end, "") if before.endswith(",") else (error.start, end, "")
+    if before.endswith("<;>") and after.startswith(("<;>", "\n")) and "\n" not in failing:
+        return error.start, error.end, f"(try {failing})"
+    return None
+
+
+def _cases(draft: Verdict, error: Message) -> Edit | None:
+    """Give a `cases` or an `induction` the alternative that it lacks, or take out one that it no longer has."""
+    text = draft.layout.text
+    steps = [step for block in draft.blocks for step in block if step[0] <= error.start < step[1]]
+    start, end = min(steps, key=lambda step: step[1] - step[0], default=(0, 0))
+    bars = list(re.finditer(r"\n *(?=\|)", text[start:end]))
+    bars = [found for found in bars if found[0] == bars[0][0]]
+    if bars and (missing := _MISSING_CASE.search(error.text)):
+        return end, end, f"{bars[0][0]}| {missing[1]} => {GAP}"
+    edges = [start + found.start() for found in bars] + [end]
+    own = [(a, b, "") for a, b in pairwise(edges) if a <= error.start < b]
+    return own[0] if own and _SPARE_CASE.search(error.text) else None
+
+
+def _swapped(checker: Checker, draft: Verdict) -> Verdict | None:
+    """The draft with two failing branches exchanged, if that helps, as after a definition's cases changed places.
+
+    Branches that have names exchange only those.
+    """
+    text = draft.layout.text
+    failing: dict[tuple[int, bool], list[tuple[int, int]]] = {}
+    for opening in _BRANCH.finditer(text, min(span.start for span in draft.layout.spans if span.start < span.end)):
+        margin = len(opening[1])
+        end = block_end(text, opening.end(), margin)
+        if any(opening.start() <= error.start <= end for error in draft.errors):
+            part = opening.span(2) if opening[2] else (opening.end(), end)
+            failing.setdefault((margin, bool(opening[2])), []).append(part)
+    pairs = (pair for branches in failing.values() for pair in combinations(branches, 2))
+    edits = ((a, d, text[c:d] + text[b:c] + text[a:b]) for (a, b), (c, d) in islice(pairs, _MOST_SWAPS))
+    return next(filter(None, (helped(checker, draft, edit) for edit in edits)), None)
