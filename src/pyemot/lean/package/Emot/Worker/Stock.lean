@@ -24,11 +24,11 @@ def ownDefinitions (statement : Expr) : MetaM (Array String) := do
 def stockTactic (goal : Expr) (definitions : Array String) : MetaM (Option String) := do
   if ← closes goal "omega" then return some "omega"
   ["simp", "grind"].findSomeM? fun tactic => do
-    let given (names : Array String) := if names.isEmpty then tactic else s!"{tactic} [{", ".intercalate names.toList}]"
-    unless ← closes goal (given definitions) do return none
+    let citing (names : Array String) := if names.isEmpty then tactic else s!"{tactic} [{", ".intercalate names.toList}]"
+    unless ← closes goal (citing definitions) do return none
     let needed ← definitions.foldlM (init := definitions) fun kept name =>
-      return if ← closes goal (given (kept.erase name)) then kept.erase name else kept
-    return some (given needed)
+      return if ← closes goal (citing (kept.erase name)) then kept.erase name else kept
+    return some (citing needed)
 
 /-- A tactic for a hole that is a whole proof, if there is one. The state that is kept for a verdict stays as it was. -/
 def stockFor (blank : Blank) (index : Nat) : M (Option String) := do
