@@ -39,6 +39,13 @@ def Loop.nearby (loop : Loop) (limits : Limits) (runs : Array (Array Row)) (plac
       row.extract 0 first ++ other.extract first row.size]
     pick (moved ++ changed) n "kind"
 
+/-- More such states for one that is a structure, in which few nudges would meet the field that matters. -/
+def Loop.reshuffled (loop : Loop) (limits : Limits) (reached : Array Row) : Array Row :=
+  (Array.range limits.states).map fun n => (List.range (1 + n % 3)).foldl (init := reached[n % reached.size]!) fun row k =>
+    let seed := (hash (n, k, "field")).toNat / 2 ^ 16
+    let slot := row.size - 1 - seed % (loop.state.size - loop.offset)
+    row.modify slot (nudged (seed / 2 ^ 8) (reached[seed / 2 ^ 24 % reached.size]!.getD slot .unknown))
+
 /--
 The guesses that hold in all reached states, the smallest first. One with `true` excepts the start, which also lets a
 false guess hide where tests rarely get far.
@@ -95,7 +102,10 @@ def infer (loop : Loop) (variables hypotheses : Array Expr) : SearchM (Array (Ar
   let guesses ← guesses { loop with endings } variables hypotheses
   let holding ← holding table runs { guesses with all := guesses.all.filter fun e => !constants.any (has e ·.1) }
   let (isSettled, claim) := (← program (conjoin settled), ← program loop.claim)
-  let rows := (loop.nearby limits runs (← program (loop.places.getD (mkConst ``Unit.unit)))).filter (isSettled · |>.isTrue)
+  let nearby := loop.nearby limits runs (← program (loop.places.getD (mkConst ``Unit.unit)))
+  let further := if (← loop.state.flatMapM (fieldsOf ·)).all loop.state.contains then #[]
+    else loop.reshuffled limits table.rows
+  let rows := (distinct (nearby ++ further)).filter (isSettled · |>.isTrue)
   let states : States := ⟨table, rows.map fun row => (row, (step row).toArray)⟩
   let mut evidence : Evidence := ⟨← holding.mapM (states.mark ·.1), bitsOf rows (claim · |>.isFalse)⟩
   unless evidence.isEnough do

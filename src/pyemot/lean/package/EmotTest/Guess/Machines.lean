@@ -58,7 +58,6 @@ inductive Reach : S → Prop
   | init : Reach ⟨.idle, .idle, false, false, false⟩
   | step {s t} : Reach s → Step s t → Reach t
 example {s} (h : Reach s) : s.a = .inside → s.b ≠ .inside := by search_proves
-example : ∃ s, Reach s ∧ s.b = .inside := by search_proves
 end Peterson
 
 structure Tank where
@@ -75,6 +74,7 @@ inductive Tank.Reached (depth : Nat) : Tank → Prop
   | init : Reached depth ⟨false, false, 0⟩
   | step {s t} (a : Action) : Reached depth s → s.step depth a = some t → Reached depth t
 example {depth s} (deep : 0 < depth) (h : Tank.Reached depth s) : ¬(s.top = true ∧ s.bottom = true) := by search_proves
+example : ∃ s, Tank.Reached 3 s ∧ s.top = true := by search_proves
 
 inductive Light | red | green
 structure Crossing where

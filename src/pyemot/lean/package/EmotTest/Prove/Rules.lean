@@ -54,3 +54,6 @@ example (balance amount left : Nat) (h : withdraw balance amount = .ok left) : l
   search_proves "equations"
 
 example (n : Nat) : n * (n + 3) / 2 * 2 = n * n + 3 * n := by search_proves "shape"
+
+-- A quotient is compared with another multiple of its divisor.
+example (total size i j : Nat) (hj : j < size) (hi : total = i * size + j) : total / size = i := by search_proves
