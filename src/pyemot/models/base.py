@@ -1,5 +1,6 @@
 """The Model protocol, and the one way to call a model."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
@@ -23,6 +24,7 @@ class Request:
 
     `stop`, `grammar` (GBNF) and `fixed` are hints that only the local runtime takes, so a caller must cope without
     them. `fixed` counts the leading messages that are the same in every such request, which need be read only once.
+    `probabilities` asks for each token's, where that is cheap.
     """
 
     messages: Sequence[Message]
@@ -33,19 +35,22 @@ class Request:
     stop: Sequence[str] = ()
     grammar: str = ""
     fixed: int = 0
+    probabilities: bool = False
 
 
 @dataclass(frozen=True)
 class Reply:
     """`text` holds no thinking. A `cut` reply stopped before its end: never read a result from it.
 
-    `fault` says why it stopped, where the token limit is not the reason.
+    `fault` says why it stopped, where the token limit is not the reason. `tokens` holds each token with its
+    probability, if the server gave those.
     """
 
     text: str
     thinking: str = ""
     cut: bool = False
     fault: str = ""
+    tokens: Sequence[tuple[str, float]] = ()
 
     @property
     def at_limit(self) -> bool:
@@ -97,5 +102,6 @@ def ask(
     for number, reply in enumerate(completion.replies, 1):
         suffix = f"_{number}" if request.n > 1 else ""
         details |= {f"thinking{suffix}": reply.thinking, f"reply{suffix}": reply.text}
+        details[f"probabilities{suffix}"] = json.dumps(reply.tokens, ensure_ascii=False) if reply.tokens else ""
     trace.add(step, summary, **details)
     return completion.replies

@@ -47,6 +47,8 @@ def chat_body(
     optional: dict[str, Any] = {"temperature": request.temperature, "seed": request.seed}
     if request.n > 1:
         optional["n"] = request.n
+    if request.probabilities:
+        optional["logprobs"] = True
     if effort:
         optional["reasoning_effort"] = effort
     body = {"model": name, "messages": messages} | {key: optional[key] for key in optional.keys() - quirks}

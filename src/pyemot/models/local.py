@@ -44,6 +44,7 @@ class LocalModel:
         def call(rest: Request) -> Completion:
             with runtime.slots.take(rest, budget) as slot:
                 hints = {"id_slot": slot, "stop": list(rest.stop), "grammar": rest.grammar}
+                hints |= {"top_logprobs": 1} if rest.probabilities else {}  # or it ranks twenty at each step
                 body = chat_body(self.name, replace(rest, n=1)) | hints
                 completion = read_completion(exchange(runtime.transport, body, budget, on_text))
             if completion is None:

@@ -27,6 +27,7 @@ QUIRKS = {
     "reasoning_effort": Quirk(
         r"(unsupported parameter|unrecognized request argument|unknown \w+)\W+(\w+\W+)?reasoning|not support thinking"
     ),
+    "logprobs": Quirk(r"log_?probs"),
     "seed": Quirk(r"\bseed\b"),
     "n": Quirk(r"(?<!\\)\bn\b|n_cmpl|one completion choice|multiple candidates"),
     "stream": Quirk(r"\bstream(ing|_options)?\b"),

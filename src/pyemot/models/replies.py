@@ -1,7 +1,10 @@
 """Reads a chat completion as servers really send it."""
 
+import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from pyemot.budget import Usage
@@ -21,7 +24,7 @@ _MARKUP_TOKENS = 16  # that a server may count beyond the visible text
 def read_completion(payload: Any) -> Completion | None:
     """None where the payload is no chat completion."""
     try:
-        replies = [_reply(choice) for choice in payload["choices"]]
+        replies = [replace(_reply(choice), tokens=_tokens(choice)) for choice in payload["choices"]]
         counts = payload.get("usage") or {}
         read, written, total = (int(counts.get(f"{kind}_tokens") or 0) for kind in ("prompt", "completion", "total"))
         reasoned = bool((counts.get("completion_tokens_details") or {}).get("reasoning_tokens"))
@@ -50,13 +53,15 @@ def error_inside(payload: Any) -> object:
 def joined(chunks: Sequence[Any]) -> dict[str, Any] | None:
     """The chat completion that a stream's chunks make up so far. Without a `finish_reason` it has broken off."""
     message = {"content": "", "reasoning_content": "", "reasoning": "", "refusal": ""}
-    choice: dict[str, Any] = {"message": message, "finish_reason": "error"}
+    choice: dict[str, Any] = {"message": message, "finish_reason": "error", "logprobs": {"content": []}}
     whole: dict[str, Any] = {}
     try:
         for chunk in chunks:
             whole |= {key: value for key, value in chunk.items() if value}
             for part in (chunk.get("choices") or [])[:1]:
                 choice |= {key: part[key] for key in ("finish_reason", "error") if part.get(key)}
+                with suppress(*_MALFORMED):
+                    choice["logprobs"]["content"] += part["logprobs"]["content"]
                 for key in message:
                     message[key] += _text((part.get("delta") or {}).get(key))
     except _MALFORMED:
@@ -80,6 +85,15 @@ def _reply(choice: Any) -> Reply:
     elif reply.cut or (thinking and not reply.text):
         fault = "the model sent only its reasoning, and no reply after it"
     return Reply(reply.text, thinking, bool(fault), fault)
+
+
+def _tokens(choice: Any) -> Sequence[tuple[str, float]]:
+    """They are only recorded, so a reply can do without. It must, if they spell out a key."""
+    with suppress(*_MALFORMED, OverflowError):
+        found = [(_clean(each["token"]), round(math.exp(each["logprob"]), 3)) for each in choice["logprobs"]["content"]]
+        if redact(text := "".join(token for token, _ in found)) == text:
+            return tuple(found)
+    return ()
 
 
 def _ending(choice: Any) -> str:

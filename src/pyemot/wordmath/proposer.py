@@ -117,6 +117,7 @@ class Proposer:
             stop=("\nQuestion:",),
             grammar=grammar,
             fixed=fixed,
+            probabilities=self.small,  # the hosts of large models often refuse them
         )
         return ask(self.model, request, self.budget, self.trace, prompt)[0]
 
