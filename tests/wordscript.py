@@ -10,6 +10,14 @@ def wants_program(body):
     return "Write a short Python program" in body["messages"][0]["content"]
 
 
+def wants_choice(body):
+    return body["messages"][0]["content"].startswith("If a function works out")
+
+
+def wants_function(body):
+    return body["messages"][0]["content"].startswith("Write one general Python function")
+
+
 def question_of(body):
     asked = [message["content"] for message in body["messages"] if "Question: " in message["content"]]
     return "".join(asked[-1:]).rpartition("Question: ")[2].partition("\n")[0]
@@ -25,8 +33,10 @@ def in_turn(reasonings, programs):
     lock = threading.Lock()
 
     def script(body):
+        if wants_choice(body):
+            return "none"
         with lock:
-            queue = queues[wants_program(body)]
+            queue = queues[wants_program(body) or wants_function(body)]
             return queue.pop(0) if len(queue) > 1 else queue[0]
 
     return script

@@ -16,7 +16,7 @@ from pyemot.memory.embeddings import EndpointEmbedder
 from pyemot.models import Model, Reply, Request, ask, endpoint_of, open_model
 from pyemot.models.cache import CachedModel
 from pyemot.trace import Listener, Trace
-from pyemot.wordmath.lessons import Correction
+from pyemot.wordmath.corrections import Correction
 from pyemot.wordmath.marking import given_answer, keyed, marked
 from pyemot.wordmath.settings import Settings
 from pyemot.wordmath.solution import Solution
@@ -315,7 +315,8 @@ class Engine:
             self.learn(lesson)
             learned = ", ".join(schema.id for schema in lesson.learned)
             told = f"This was kept in the memory: {learned}." if learned else "Nothing new was kept in the memory."
-            helped = " What was recalled counts as having helped." if lesson.success and lesson.recalled else ""
+            used = ", ".join(name for name in lesson.recalled if name not in lesson.unjudged)
+            helped = f" This counts as having helped: {used}." if lesson.success and used else ""
             trace.add("remember", told + helped)
 
     @contextmanager

@@ -36,7 +36,10 @@ def script(body):
 @pytest.fixture
 def bench(tmp_path, capsys):
     rows = [
-        {"question": f"A tray holds {n} buns. How many are on 1000 trays? {MARKUP}", "answer": f"SECRET\n#### {n},000"}
+        {
+            "question": f"A tray holds {n} buns. How many are on 1000 trays in shop 77? {MARKUP}",
+            "answer": f"SECRET\n#### {n},000",
+        }
         for n in range(2, 8)
     ]
     (tmp_path / "test.jsonl").write_text("\n".join(map(json.dumps, rows)))

@@ -104,7 +104,7 @@ def test_export_and_import_carry_everything(run, server, tmp_path, home):
         ('{"description": "x", "steps": 3}', "steps"),
         ('{"description": "x", "domain": "art"}', "domain"),
         ('{"description": "x", "activation": NaN}', "out of range"),
-        ('{"description": "x", "format": 2}', "format 2"),
+        ('{"description": "x", "format": 3}', "format 3"),
         ('{"describe": "x"}', "no field 'describe'"),
         ("{}", "description"),
         ('{"description": 3}', "description"),
@@ -128,7 +128,9 @@ def test_learn_takes_solved_examples_and_reports_wrong_ones(run, server, tmp_pat
     for _ in range(2):
         assert run("learn", tmp_path / "solved.jsonl", "--json") == (1, [{"learned": 2, "refused": 2}])
         assert "line 3" in run.error and "line 4" in run.error
-    assert sum(record["origin"] == "user" for record in run("memory", "list", "--json")[1]) == 2
+    assert [record["kind"] for record in run("memory", "list", "--json")[1] if record["origin"] == "user"] == [
+        "function"
+    ] * 2 + ["procedure"] * 2
     run("solve", CRATES)
     assert any("20*3 = 60\nThe answer is 60." in prompt_of(body) for body in server.requests)
     assert run("learn", tmp_path / "missing.jsonl")[0] == 2

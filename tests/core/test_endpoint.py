@@ -155,3 +155,12 @@ def test_an_unreachable_endpoint_ends_the_command_with_code_3(emot):
         )
     assert (done.returncode, done.stdout) == (3, "")
     assert "Cannot reach the model" in done.stderr
+
+
+def test_token_probabilities_are_read_where_given_and_left_out_where_refused(endpoint):
+    giving = completion("ok")
+    giving.body["choices"][0]["logprobs"] = {"content": [{"token": "ok", "logprob": -0.6931}]}
+    assert complete(endpoint([giving]), probabilities=True).replies[0].tokens == (("ok", 0.5),)
+    server = endpoint([refusal("Unknown name 'logprobs'"), "ok"])
+    assert complete(server, probabilities=True).replies == [Reply("ok")]
+    assert ["logprobs" in body for body in server.requests] == [True, False]

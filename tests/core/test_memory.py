@@ -11,6 +11,7 @@ from scripted import Raw
 
 from pyemot import Engine, InputError
 from pyemot.memory import Corrosion, Entry, Lesson, Memory, Schema, database, open_embedder
+from pyemot.memory.exchange import from_record
 
 FAST = Corrosion(alpha=0.5, gamma=0.1, threshold=0.2)
 TRAINS = Schema("math", "A train travels at a speed for some hours. How far does it go?", id="trains")
@@ -215,3 +216,39 @@ def test_embeddings_from_an_endpoint_and_the_record_of_their_model(memory, path,
         )
         with closing(Memory(path, remote.embedder)) as mixed, pytest.raises(InputError, match=r"MiniLM.*not remote"):
             recalled(mixed)
+
+
+def test_harm_corrodes_even_a_pinned_schema_and_an_unknown_outcome_counts_for_nothing(path, embedder):
+    mine = replace(TRAINS, origin="user", pinned=True)
+    with closing(Memory(path, embedder, Corrosion(gamma=0))) as memory:
+
+        def after(**outcome):
+            memory.apply(Lesson("math", ["trains"], **outcome))
+            entry = memory.get("trains")
+            return round(entry.activation, 3), entry.schema.pinned, entry.archived, entry.uses, entry.harms
+
+        memory.seed([mine])
+        assert after(success=True, unjudged=["trains"]) == (1, True, False, 0, 0)
+        assert after(harmful=["trains"]) == (0.4, False, False, 1, 1)
+        assert after(success=True) == (0.5, True, False, 2, 1)
+        assert [after(harmful=["trains"])[2] for _ in range(3)] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("program", "body"),
+    [
+        ("print(n1 * n2)", "return n1 * n2"),
+        (
+            "answer = n1 * n2\nspare = 1\nunit = 'm'",
+            "answer = n1 * n2\n    spare = 1\n    unit = 'm'\n    return answer",
+        ),
+        ("a = n1 * n2\nprint(a)\na = 0", "a = n1 * n2\n    printed = a\n    a = 0\n    return printed"),
+    ],
+)
+def test_a_stored_program_of_an_export_or_a_journal_becomes_a_function(program, body):
+    old = {"domain": "math", "description": "What is 3 * 4?", "kind": "replay", "key": "What is ⟨n⟩ * ⟨n⟩?", "id": "x"}
+    old |= {"program": program, "evidence": ['{"numbers": ["3", "4"], "roles": "", "unit": "m"}'], "pinned": False}
+    schema = from_record(old | {"format": 1, "origin": "learned"}).schema
+    assert [schema] == Lesson.from_dict({"domain": "math", "learned": [old]}).learned
+    assert (schema.id, schema.kind, schema.program) == ("x", "function", f"def formula(n1, n2):\n    {body}")
+    assert schema.evidence == ('{"arguments": {"n1": "3", "n2": "4"}, "roles": "", "unit": "m"}',)

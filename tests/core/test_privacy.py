@@ -112,10 +112,10 @@ def test_a_released_memory_is_migrated_once_and_says_so(released, endpoint, caps
     records = [record for record in map(json.loads, out.splitlines()) if record["origin"] != "starter"]
     assert [(record["kind"], record["origin"], record["archived"]) for record in records] == [
         ("procedure", "learned", False),
-        ("replay", "learned", False),
-        ("lesson", "user", False),
+        ("function", "learned", False),
         ("procedure", "user", False),
-        ("lesson", "learned", True),
+        ("procedure", "user", False),
+        ("procedure", "learned", True),
     ]
     assert "lessons were archived (1)" in said
     assert run(capsys, "memory", "restore", records[-1]["id"])[::2] == (0, "")

@@ -32,20 +32,20 @@ def test_without_a_key_each_question_is_solved_once(run, endpoint, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("reasonings", "programs", "mark", "lessons"),
+    ("reasonings", "programs", "mark", "functions"),
     [
-        ([RIGHT], ["answer = 1250 * 48"], "right", []),
-        ([WRONG, RIGHT], ["answer = 1250 + 48", "answer = 1250 * 48"], "wrong", [RIGHT]),
-        ([WRONG], ["answer = 1250 + 48"], "wrong", []),
+        ([RIGHT], ["answer = 1250 * 48"], "right", 1),
+        ([WRONG, RIGHT], ["answer = 1250 + 48", "answer = 1250 * 48"], "wrong", 1),
+        ([WRONG], ["answer = 1250 + 48"], "wrong", 0),
     ],
 )
-def test_a_key_alone_scores_and_a_miss_teaches_only_what_reaches_it(endpoint, reasonings, programs, mark, lessons):
+def test_a_key_alone_scores_and_a_miss_teaches_only_what_reaches_it(endpoint, reasonings, programs, mark, functions):
     server = endpoint(in_turn(reasonings, programs))
     with Engine("m", base_url=server.url) as engine:
         solution = engine.solve(CRATES, key="60,000")
         learned = [entry.schema for entry in engine.memory.entries() if entry.schema.origin == "learned"]
     assert (solution.status, solution.record()["mark"], "60,000" in str(server.requests[:2])) == ("agreed", mark, False)
-    assert [schema.solution for schema in learned if schema.kind == "lesson"] == lessons
+    assert sum("return bolts * crates" in schema.program for schema in learned) == functions
     assert not any("1298" in schema.solution or "+" in schema.program for schema in learned)
 
 

@@ -3,8 +3,7 @@ from wordscript import in_turn, multiplier
 
 from pyemot import Engine
 from pyemot.wordmath.distil import distil
-from pyemot.wordmath.replay.formula import parameterise
-from pyemot.wordmath.replay.wording import roles, wording
+from pyemot.wordmath.procedures.wording import roles, wording
 
 ASK = "{} packs {} jars in each box. How many jars are in {} boxes?".format
 
@@ -56,8 +55,8 @@ def test_a_program_that_a_later_instance_contradicts_is_retracted(endpoint):
     script = in_turn(["The answer is 17.", "The answer is 63."], ["print(12 + 5)", "print(7 * 9)"])
     with Engine("m", base_url=endpoint(script).url) as engine:
         statuses(engine, ASK("Ada", 12, 5), ASK("Bo", 7, 9))
-        programs = {e.schema.program: e.archived for e in engine.memory.entries() if e.schema.kind == "replay"}
-        assert programs == {"print(n1 + n2)": True, "print(n1 * n2)": False}
+        programs = {e.schema.program.splitlines()[-1]: e.archived for e in engine.memory.entries() if e.schema.key}
+        assert programs == {"    return jars + boxes": True, "    return jars * boxes": False}
         assert engine.solve(ASK("Cy", 3, 4)).status != "replayed"
 
 
@@ -66,24 +65,6 @@ def test_the_user_can_retract_a_program_for_good(engine, emot):
     (program_id,) = engine.solve(ASK("Cy", 3, 4)).schemas
     assert emot("memory", "forget", program_id).returncode == 0
     assert statuses(engine, ASK("Cy", 3, 4), ASK("Di", 6, 8), ASK("Ed", 9, 4)) == ["agreed"] * 3
-
-
-@pytest.mark.parametrize(
-    ("question", "program", "function"),
-    [
-        ("A $80 coat is 25% off. What is the price?", "print(80 * (1 - 25 / 100))", "print(n1 * (1 - n2 / 100))"),
-        ("How far is 2.5 km, run twice?", "print(2 * 2.5)", "print(2 * n1)"),
-        ("A $80 coat is 25% off. What is the price?", "print(80 * 0.75)", None),
-        ("There are 6 boxes of 6 jars. How many jars?", "print(6 * 6)", None),
-        ("He has 3 bags of 9 and is 40 years old. How many?", "age = 40\nprint(3 * 9)", None),
-        ("What is 12 * 5?", "answer = 12\nanswer *= 5", "answer = n1\nanswer *= n2"),
-        ("What is 12 * 5?", "print(12 * 5 if 12 else 0)", None),
-        *(("What is the root of 49?", f"print({root})", None) for root in ("49 ** 0.5", "isqrt(49)", "49 // 7")),
-        ("What is 10 / 4?", "print(round(10 / 4, 1))", None),
-    ],
-)
-def test_only_a_formula_of_all_the_numbers_is_stored(question, program, function):
-    assert parameterise(program, [numeral.value for numeral in distil(question).written]) == function
 
 
 @pytest.mark.parametrize(

@@ -151,5 +151,9 @@ def test_an_old_program_is_replayed_only_where_its_instances_were(endpoint, old_
 
 def test_an_old_program_earns_its_roles(endpoint, old_memory):
     with Engine("m", base_url=endpoint(model("{0} * {1}")).url, memory=old_memory) as engine:
-        assert [engine.solve(PENS.format(*pair)).status for pair in [(17, 5), (19, 4)]] == ["agreed", "replayed"]
+        assert [engine.solve(PENS.format(*pair)).status for pair in [(17, 5), (19, 4), (23, 6)]] == [
+            "agreed",
+            "agreed",
+            "replayed",
+        ]
         assert engine.solve(PENS.format(17, 5).replace("does she", "does he")).status != "replayed"

@@ -6,7 +6,7 @@ from pyemot.memory import Corrosion
 from pyemot.wordmath.baselines import BASELINES
 from pyemot.wordmath.settings import Settings
 
-_WHOLE = Settings(replay=False)  # replay is measured apart from accuracy
+_WHOLE = Settings()
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,14 @@ class Arm:
 ABLATIONS = {
     "no-memory": Arm(settings=replace(_WHOLE, recall="off")),
     "random-memory": Arm(settings=replace(_WHOLE, recall="random")),
-    "no-corrosion": Arm(corrosion=Corrosion(gamma=0.0)),
+    "no-corrosion": Arm(corrosion=Corrosion(gamma=0.0, beta=0.0)),
     "no-anchor": Arm(settings=replace(_WHOLE, anchor=False)),
     "no-refinement": Arm(settings=replace(_WHOLE, refine=False)),
 }
-TAUGHT = "emot-taught"  # eMoT after `emot learn` on a file
+TAUGHT = "emot-taught"  # eMoT after `emot learn` on a file, or with the memory of another run
 PAPER = "emot-paper"
 
 # In the order in which they run: eMoT is first, so that it is timed, and the vote comes after the two methods that set
 # its size.
 ARMS = {"emot": Arm()} | {name: Arm(name) for name in BASELINES} | ABLATIONS
-ARMS |= {TAUGHT: Arm(), PAPER: Arm(settings=replace(_WHOLE, paper=True))}
+ARMS |= {TAUGHT: Arm(), PAPER: Arm(settings=replace(_WHOLE, paper=True, replay=False))}

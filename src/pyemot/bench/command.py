@@ -21,6 +21,7 @@ _WORD_SUITES = {
     "umwp": "questions that cannot be answered, and their twins that can; --limit counts pairs",
     "file": "your own questions with their answers; `emot bench FILE` is short for it",
     "lessons": "mistakes and house rules, taught once and asked in other words",
+    "formula": "finance questions without their formulas, which a miss is taught",
     "game24": "Game of 24, ranks 901 to 1000",
 }
 
@@ -31,6 +32,10 @@ def register(subparsers: options.Subparsers) -> None:
     for name, summary in _WORD_SUITES.items():
         _add_word_options(suites.add_parser(name, help=summary), has_languages=name == "mgsm")
     suites.choices["math500"].add_argument("--levels", type=_names, default=(), metavar="1,2", help="default: all five")
+    kinds = "of mistake, rule, changed, linked, steady and stale; default: the first two"
+    suites.choices["lessons"].add_argument("--kinds", type=_names, default=(), metavar="A,B", help=kinds)
+    fading = "the share by which the memory fades at each question"
+    suites.choices["lessons"].add_argument("--gamma", type=float, metavar="RATE", help=fading)
     _add_file_options(suites.choices["file"])
     bench.parse_known_args = partial(_with_file, bench.parse_known_args)  # type: ignore[method-assign]
     lean_command.add_suites(suites)
@@ -61,7 +66,8 @@ def _add_word_options(parser: argparse.ArgumentParser, *, has_languages: bool) -
     parser.add_argument("--split", choices=("test", "train"), default="test")
     parser.add_argument("--methods", type=_names, metavar="A,B", help="methods or ablations, by name")
     parser.add_argument("--ablations", action="store_true", help="run all five ablations too")
-    parser.add_argument("--learn", type=Path, metavar="FILE", help="also run eMoT after it has learnt these examples")
+    taught = "also run eMoT after it has learnt these examples, or the memory of this run's folder; repeatable"
+    parser.add_argument("--learn", type=Path, action="append", default=[], metavar="PATH", help=taught)
     languages = "by their codes, such as en,de; default: all" if has_languages else argparse.SUPPRESS
     parser.add_argument("--languages", type=_names, metavar="A,B", help=languages)
     parser.add_argument("--seed", type=int, default=0, help="chooses the sample and the sampled replies")
@@ -83,7 +89,7 @@ def _words(args: argparse.Namespace) -> int:
     from pyemot.bench import summary, trials, words
 
     run = words.measure(args, options.config_of(args))
-    rows = summary.summarise(trials.trials_of(run))
+    rows = summary.summarise(trials.scored_trials(run))
     if args.json:
         for row in rows:
             options.print_json({"suite": args.suite, "run": str(run.folder)} | asdict(row))

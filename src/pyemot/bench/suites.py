@@ -17,12 +17,13 @@ from pyemot.batch.table import plain
 from pyemot.bench.sources import locate, source
 from pyemot.errors import InputError
 from pyemot.jsonl import read_objects
-from pyemot.wordmath.answers import read_answer
+from pyemot.wordmath.answers import read_answer, with_unit
 from pyemot.wordmath.marking import score
 from pyemot.wordmath.puzzles import Puzzle
 
 LANGUAGES = ("en", "bn", "de", "es", "fr", "ja", "ru", "sw", "te", "th", "zh")
 UNANSWERABLE = "cannot be answered"
+PRACTICE = "practice"  # the kind of item that is asked only so that a memory can learn, and is not scored
 _HALVED = ("bbh", "math500", "umwp")  # they have no training set, so the first half of each file serves as one
 _KEYS = ("key", "answer", "right", "label", "target", "correct answer", "solution")
 _TEST_RANKS = range(901, 1001)
@@ -42,7 +43,8 @@ class Teaching:
 class Item:
     """Items of different groups, which are MGSM's languages, never share a memory.
 
-    `teaching` is given to the memory before the item is asked.
+    `teaching` is given to the memory before the item is asked. If it is missed, it is corrected with the `reason`.
+    `needs` are the texts that the memory should recall for it.
     """
 
     id: str
@@ -50,7 +52,9 @@ class Item:
     label: str
     group: str = ""
     kind: str = ""
-    teaching: Teaching | None = None
+    teaching: tuple[Teaching, ...] = ()
+    reason: str = ""
+    needs: tuple[str, ...] = ()
 
 
 def _gsm8k(path: Path) -> Iterator[Item]:
@@ -137,7 +141,7 @@ def sample(
     UMWP's counts pairs.
     """
     if split != "test" and suite not in ("gsm8k", *_HALVED):
-        raise InputError(f"Only gsm8k, lessons, {', '.join(_HALVED)} have a {split} split.")
+        raise InputError(f"Only gsm8k, lessons, formula, {', '.join(_HALVED)} have a {split} split.")
     pattern, read = _SUITES[suite]
     files = {pattern.format(split=split, language=each): each for each in (languages if suite == "mgsm" else [""])}
     chosen = []
@@ -180,6 +184,9 @@ def is_right(suite: str, item: Item, answer: str, unit: str = "", status: str = 
         return False
     if suite == "gsm-hard" and _is_close(item.label, answer):
         return True
+    if suite == "formula" and (given := read_answer(with_unit(answer, unit))) and given.value is not None:
+        readings = {given.value, given.value / 100 if given.unit == "%" else given.value}
+        return any(abs(value - Fraction(item.label)) <= Fraction(1, 200) for value in readings)  # it has two places
     return score(answer, unit, status, item.label, item.question).mark == "right"
 
 

@@ -53,6 +53,7 @@ class Score:
     timed: int
     statuses: dict[str, tuple[int, int]]
     groups: dict[str, tuple[int, int]]
+    recalled: tuple[int, int] | None
 
     def cells(self) -> list[str]:
         paired = self.against_emot
@@ -91,6 +92,9 @@ def markdown(rows: Sequence[Score]) -> str:
     tallies = [(f"{row.method} by status", row.statuses) for row in rows if ARMS[row.method].method == "emot"]
     tallies += [(f"{row.method} by group", row.groups) for row in rows if row.groups]
     notes = [f"{title}: {', '.join(f'{k} {a}/{b}' for k, (a, b) in tally.items())} right" for title, tally in tallies]
+    notes += [
+        f"{row.method} recalled all that was needed: {'/'.join(map(str, row.recalled))}" for row in rows if row.recalled
+    ]
     return "\n".join([*lines, "", *notes]).rstrip()
 
 
@@ -99,6 +103,7 @@ def _row(arm: str, trials: Sequence[Trial], emot: Sequence[Trial]) -> Score:
     accuracy = fmean(trial.right for trial in trials)
     repeated = [runs for runs in problems if len(runs) > 1]
     timed = [trial.seconds + trial.shared_seconds for trial in trials if trial.shared_seconds or not trial.cached_calls]
+    needy = [trial.recalled for trial in trials if trial.recalled is not None]
     return Score(
         method=arm,
         answers=len(trials),
@@ -116,12 +121,15 @@ def _row(arm: str, trials: Sequence[Trial], emot: Sequence[Trial]) -> Score:
         groups=_tally(
             [trial for trial in trials if trial.group or trial.kind], lambda trial: trial.group or trial.kind
         ),
+        recalled=(sum(needy), len(needy)) if needy else None,
     )
 
 
 def _status(trial: Trial) -> str:
     """An answer that is checked where there is none must not hide among the others."""
-    return f"{trial.status} (no answer exists)" if trial.kind == "unanswerable" else trial.status
+    if trial.kind == "unanswerable":
+        return f"{trial.status} (no answer exists)"
+    return f"{trial.status} (procedure)" if trial.is_applied else trial.status
 
 
 def _paired(emot: Sequence[Trial], other: Sequence[Trial]) -> Paired:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 
 from pyemot.bench.runs import Run
+from pyemot.bench.suites import PRACTICE
 from pyemot.budget import Budget
 from pyemot.engine import Engine
 from pyemot.errors import InputError
@@ -15,7 +16,8 @@ from pyemot.trace import Step
 class Trial:
     """`steps` is the trace, with every prompt and reply. `activations` is the memory just before the problem.
 
-    `shared_seconds` is what chain of thought's call took when eMoT made it first, to settle a dispute.
+    `shared_seconds` is what chain of thought's call took when eMoT made it first, to settle a dispute. `recalled` says
+    whether the memory gave all that the problem needs, where that is known.
     """
 
     arm: str
@@ -38,6 +40,12 @@ class Trial:
     kind: str = ""
     shared_seconds: float = 0.0
     unit: str = ""
+    recalled: bool | None = None
+
+    @property
+    def is_applied(self) -> bool:
+        """Whether the model only chose a procedure and filled it in."""
+        return any(step["name"] == "apply" for step in self.steps)
 
 
 def trials_of(run: Run) -> list[Trial]:
@@ -45,6 +53,10 @@ def trials_of(run: Run) -> list[Trial]:
         return [Trial(**record) for record in run.records()]
     except TypeError as error:
         raise InputError(f"{run.folder} holds a line that is no result: {error}") from None
+
+
+def scored_trials(run: Run) -> list[Trial]:
+    return [trial for trial in trials_of(run) if trial.kind != PRACTICE]
 
 
 def attempt(question: str, method: str, engine: Engine, budget: Budget) -> Done:

@@ -2,7 +2,11 @@
 
 import argparse
 import json
+import os
+import shlex
+import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict, replace
@@ -14,6 +18,7 @@ from pyemot.errors import InputError
 
 if TYPE_CHECKING:
     from pyemot.memory import Entry, Memory
+    from pyemot.wordmath.procedures.text import Synced
     from pyemot.wordmath.rules import Change
 
 Action = Callable[["Memory", argparse.Namespace], int | None]
@@ -33,13 +38,16 @@ def register(subparsers: options.Subparsers) -> None:
     search.add_argument("words", nargs="+", metavar="WORD", help="such as the name of a Lean function")
     search.add_argument("--domain", choices=("math", "lean"), help="only word problems, or only Lean")
     _command(actions, "show", _show, "print one schema whole").add_argument("id", help=_ID)
+    _command(actions, "edit", _edit, "change a procedure or a house rule in your editor").add_argument("id", help=_ID)
     add = _command(actions, "add", _add, "add a house rule or a word-problem schema of your own, pinned")
     add.add_argument("description", help="the rule, or the kind of problem that the schema is for")
     add.add_argument("--step", action="append", default=[], help="a step of the procedure; repeat for each")
     add.add_argument("--example", default="", help="a question of that kind")
     add.add_argument("--solution", default="", help="the example's worked solution")
     add.add_argument("--program", default="", help="the procedure in Python")
-    _command(actions, "forget", _forget, "archive a schema, or retract a stored program").add_argument("id", help=_ID)
+    _command(actions, "forget", _forget, "archive a schema, so that it is not used or learnt again").add_argument(
+        "id", help=_ID
+    )
     _command(actions, "restore", _restore, "bring an archived schema back").add_argument("id", help=_ID)
     for name, action, summary in (
         ("erase", _erase, "remove schemas for good, with the drafts and traces that quote them"),
@@ -50,6 +58,9 @@ def register(subparsers: options.Subparsers) -> None:
         chosen.add_argument("--all", action="store_true", help="the whole memory")
     export = _command(actions, "export", _export, "write every schema as JSON Lines")
     export.add_argument("file", type=Path, nargs="?", help="standard output if left out")
+    export.add_argument("--text", action="store_true", help="only your rules and procedures, as text for `sync`")
+    sync = _command(actions, "sync", _sync, "bring the memory in step with a text file of rules and procedures")
+    sync.add_argument("file", type=Path, help="as `emot memory export --text` writes it")
     _command(actions, "import", _import, "read an export, whole or not at all").add_argument(
         "file", type=Path, help="JSON Lines"
     )
@@ -93,6 +104,7 @@ def _search(memory: "Memory", args: argparse.Namespace) -> int:
 
 
 def _show(memory: "Memory", args: argparse.Namespace) -> None:
+    from pyemot.memory import FUNCTION
     from pyemot.memory.exchange import to_record
     from pyemot.memory.scope import describe
     from pyemot.memory.search import sources
@@ -102,6 +114,9 @@ def _show(memory: "Memory", args: argparse.Namespace) -> None:
     if args.json:
         options.print_json(record)
         return
+    if entry.schema.kind == FUNCTION:
+        options.print_text(_procedure(entry))
+        return
     if solved := sources(entry.schema):  # its program and data have placeholders for names
         record |= {"solution": "\n\n".join(solved), "program": "", "evidence": (), "data": {}}
     record["shown to"] = describe(entry.audience)
@@ -109,6 +124,70 @@ def _show(memory: "Memory", args: argparse.Namespace) -> None:
         text = "\n".join(value) if isinstance(value, tuple) else str(value)
         if name != "format" and value not in ("", (), {}):
             options.print_text(f"{name:<12} " + text.replace("\n", "\n" + " " * 13))
+
+
+def _procedure(entry: "Entry") -> str:
+    from pyemot.memory.scope import describe
+    from pyemot.wordmath.procedures.choosing import source_of
+    from pyemot.wordmath.procedures.text import FILE, as_text
+
+    schema, data = entry.schema, entry.schema.data
+    state = "archived" if entry.archived else "pinned" if schema.pinned else f"at activation {entry.activation:.2f}"
+    facts = [
+        f"It comes from {source_of(schema)}.",
+        f"It is kept in step with {data[FILE]}." if FILE in data else "",
+        f"It refines {data['refines']}." if "refines" in data else "",
+        f"It holds under the rules {', '.join(data['rules'])}." if data.get("rules") else "",
+        f"Of its answers, {entry.successes:,} proved right and {entry.harms:,} wrong." if entry.uses else "",
+        f"It is {state}, and may be shown to {describe(entry.audience)}.",
+    ]
+    return "\n".join([as_text(schema), "", *filter(None, facts)])
+
+
+def _edit(memory: "Memory", args: argparse.Namespace) -> None:
+    from pyemot.memory import FUNCTION
+    from pyemot.wordmath.procedures import text
+
+    schema = memory.get(args.id).schema
+    if not (schema.is_note or schema.kind == FUNCTION):
+        raise InputError(f"Only a procedure or a house rule can be edited, and {args.id} is neither.")
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".txt", delete=False) as file:
+        file.write(text.as_text(schema) + "\n")
+    try:
+        subprocess.run([*shlex.split(editor, posix=os.name != "nt"), file.name], check=True)
+        done = text.edit(memory, schema, _read_text(Path(file.name)))
+    except (OSError, ValueError, subprocess.CalledProcessError, InputError) as error:
+        raise InputError(f"{str(error).rstrip('.')}. Nothing was changed, and your text is in {file.name}.") from None
+    Path(file.name).unlink()
+    _print_synced(done, args)
+
+
+def _sync(memory: "Memory", args: argparse.Namespace) -> None:
+    from pyemot.wordmath.procedures.text import sync
+
+    try:
+        _print_synced(sync(memory, _read_text(args.file), str(args.file.resolve())), args)
+    except InputError as error:
+        raise InputError(f"{args.file}: {error} Nothing was changed.") from None
+
+
+def _read_text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("It is not UTF-8 text.") from None
+
+
+def _print_synced(done: "Synced", args: argparse.Namespace) -> None:
+    if args.json:
+        options.print_json(asdict(done))
+    else:
+        lists = (
+            f"{label}: {', '.join(ids) or 'none'}."
+            for label, ids in (("Added", done.added), ("Archived", done.archived))
+        )
+        options.print_text(" ".join([*lists, done.remark]).strip())
 
 
 def _add(memory: "Memory", args: argparse.Namespace) -> None:
@@ -169,15 +248,16 @@ def _check_choice(args: argparse.Namespace) -> None:
 
 def _export(memory: "Memory", args: argparse.Namespace) -> None:
     from pyemot.memory.exchange import is_export_of, to_record
+    from pyemot.wordmath.procedures.text import export
 
-    lines = (json.dumps(to_record(entry)) + "\n" for entry in memory.entries())
+    lines = [export(memory)] if args.text else (json.dumps(to_record(entry)) + "\n" for entry in memory.entries())
     if args.file is None:
         sys.stdout.writelines(lines)
     elif args.file.resolve() == memory.path.resolve():
         raise InputError(f"{args.file} is the memory itself. Export to another file.")
     else:
         text = "".join(lines)
-        if args.file.is_file() and is_export_of(memory, args.file):
+        if not args.text and args.file.is_file() and is_export_of(memory, args.file):
             args.file.write_bytes(b"")
         outputs.write(args.file, text)
 

@@ -10,7 +10,7 @@ _SWITCHES = {
     "corrosion": "let no schema fade",
     "anchor": "run no program",
     "refinement": "leave disagreements as they are",
-    "replay": "never answer from a stored program",
+    "replay": "never answer from a stored procedure",
 }
 
 
@@ -45,5 +45,5 @@ def configuration(args: argparse.Namespace) -> dict[str, Any]:
         seed=args.seed,
         paper=args.paper,
     )
-    corrosion = Corrosion(gamma=0.0 if args.no_corrosion else Corrosion.gamma, reinforce=args.reinforce)
-    return {"settings": settings, "corrosion": corrosion}
+    rates = {"gamma": 0.0, "beta": 0.0} if args.no_corrosion else {}
+    return {"settings": settings, "corrosion": Corrosion(reinforce=args.reinforce, **rates)}

@@ -17,16 +17,20 @@ from pyemot.errors import InputError
 
 @dataclass(frozen=True)
 class Corrosion:
-    """`reinforce="retrieval"` is the paper's rule: a recalled schema gains α whatever came of it."""
+    """A schema that helps gains α, and one that does harm loses the share β. All lose the share γ at each step.
+
+    `reinforce="retrieval"` is the paper's rule: a recalled schema gains α whatever came of it.
+    """
 
     alpha: float = 0.1
     gamma: float = 0.005
     threshold: float = 0.1
     reinforce: Literal["success", "retrieval"] = "success"
+    beta: float = 0.6
 
     def __post_init__(self) -> None:
-        if not (0 <= self.alpha < math.inf and 0 <= self.gamma < 1 and 0 < self.threshold < 1):
-            raise InputError("Corrosion needs α ≥ 0, 0 ≤ γ < 1 and a threshold between 0 and 1.")
+        if not (0 <= self.alpha < math.inf and 0 <= self.gamma < 1 and 0 <= self.beta < 1 and 0 < self.threshold < 1):
+            raise InputError("Corrosion needs α ≥ 0, 0 ≤ β < 1, 0 ≤ γ < 1 and a threshold between 0 and 1.")
         if self.reinforce not in ("success", "retrieval"):
             raise InputError(f"Reinforce on 'success' or on 'retrieval', not on {self.reinforce!r}.")
 

@@ -1,5 +1,6 @@
 """The memory's SQLite file: its format version, migrations and transactions."""
 
+import json
 import sqlite3
 import sys
 import threading
@@ -9,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pyemot.errors import InputError
+from pyemot.memory.upgrade import upgraded
 
 _APPLICATION_ID = int.from_bytes(b"eMoT")
 _BUSY_SECONDS = 60
@@ -51,6 +53,11 @@ MIGRATIONS: list[tuple[str, ...]] = [
         """UPDATE schemas SET audience = '{"shared": true}' WHERE json_extract(content, '$.origin') != 'learned'""",
         # Format 1 learnt from answers that were only given to be marked, and did not say which lessons those were.
         _ARCHIVE_LESSONS,
+    ),
+    (
+        "ALTER TABLE schemas ADD COLUMN harms INTEGER NOT NULL DEFAULT 0",
+        """UPDATE schemas SET content = upgraded(content), kind = json_extract(upgraded(content), '$.kind')
+        WHERE domain = 'math' AND kind IN ('lesson', 'replay')""",
     ),
 ]
 
@@ -114,6 +121,7 @@ class Database:
             self._use_write_ahead_log()
             self._connection.execute("PRAGMA synchronous = FULL")
         if version < len(MIGRATIONS):
+            self._connection.create_function("upgraded", 1, lambda text: json.dumps(upgraded(json.loads(text))))
             with self.transaction(write=True) as sql:
                 due = [statement for migration in MIGRATIONS[self._version(sql) :] for statement in migration]
                 counts = {statement: sql.execute(statement).rowcount for statement in due}

@@ -1,7 +1,7 @@
 """One kind of schema's vectors in RAM, kept in step with the file, and scanned for the nearest."""
 
 import sqlite3
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,18 +16,21 @@ _CHANGES = f"""
     FROM schemas JOIN vectors USING (number)
     WHERE revision > :revision AND domain = :domain AND kind = :kind
 """
-# As `Schema.is_note`.
-_ONLY_NOTES = """
-    AND json_extract(content, '$.origin', '$.steps', '$.solution', '$.program') = '["user",[],"",""]'
-"""
+Part = Literal["all", "notes", "methods"]
+# As `Schema.is_note` and `Schema.is_method`.
+_PARTS = {
+    "all": "",
+    "notes": """AND json_extract(content, '$.origin', '$.steps', '$.solution', '$.program') = '["user",[],"",""]'""",
+    "methods": "AND json_extract(content, '$.origin') = 'user' AND json_array_length(content, '$.steps')",
+}
 
 
 class Index:
     """Use it inside a transaction. It reads only the rows written since it last looked."""
 
-    def __init__(self, domain: str, kind: str, scope: Scope, *, only_notes: bool = False) -> None:
+    def __init__(self, domain: str, kind: str, scope: Scope, part: Part) -> None:
         self._domain, self._kind, self._scope = domain, kind, scope
-        self._changes = _CHANGES + (_ONLY_NOTES if only_notes else "")
+        self._changes = _CHANGES + _PARTS[part]
         self._start(None)
 
     def _start(self, erasure: str | None) -> None:

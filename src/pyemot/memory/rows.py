@@ -31,7 +31,7 @@ def to_entry(row: sqlite3.Row, now: Clock) -> Entry:
     archived = bool(row["forgotten"] or (not row["pinned"] and row["level"] < now.floor))
     schema = Schema(**json.loads(row["content"]))
     state = (now.activation(row["level"]), archived, bool(row["forgotten"]), row["uses"], row["successes"])
-    return Entry(schema, *state, audience=read_audience(row["audience"]))
+    return Entry(schema, *state, harms=row["harms"], audience=read_audience(row["audience"]))
 
 
 def read(sql: sqlite3.Connection, schema_id: str) -> Entry | None:
@@ -47,8 +47,8 @@ def write(sql: sqlite3.Connection, entry: Entry, vector: Vectors | None = None) 
     texts = (json.dumps(asdict(schema)), entry.audience.written())
     (number,) = sql.execute(
         f"INSERT OR REPLACE INTO schemas VALUES ((SELECT number FROM schemas WHERE id = ?), "
-        f"?, ?, ?, ?, ?, ?, ?, ?, ?, {_NEXT_REVISION}, ?, ?) RETURNING number",
-        (schema.id, schema.id, schema.domain, schema.kind, schema.key, *state, *texts),
+        f"?, ?, ?, ?, ?, ?, ?, ?, ?, {_NEXT_REVISION}, ?, ?, ?) RETURNING number",
+        (schema.id, schema.id, schema.domain, schema.kind, schema.key, *state, *texts, entry.harms),
     ).fetchone()
     if vector is not None:
         sql.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?)", (number, vector.astype("<f4").tobytes()))

@@ -1,14 +1,16 @@
 """What the memory holds, and what one task teaches it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from pyemot.memory.scope import Audience, Scope
+from pyemot.memory.upgrade import upgraded
 
 Domain = Literal["math", "lean"]
 Origin = Literal["starter", "learned", "user"]
+FUNCTION = "function"  # the kind of schema whose program is a function with named parameters
 _EVERYONE = Audience(shared=True)
 
 
@@ -16,9 +18,9 @@ _EVERYONE = Audience(shared=True)
 class Schema:
     """A general procedure, with a worked example and perhaps a program with parameters.
 
-    A schema is found by the meaning of its `description`. One with a `key` is found by that key alone, and is never
-    merged with a look-alike. `evidence` names the distinct instances on which it was confirmed. `data` is JSON that
-    belongs to the schema's `kind`. Without an `id`, one is derived from the content.
+    A schema is found by the meaning of its `description`. One with a `key` is found by that key alone, unless it is
+    a function. Neither is ever merged with a look-alike. `evidence` names the distinct instances on which it was
+    confirmed. `data` is JSON that belongs to the schema's `kind`. Without an `id`, one is derived from the content.
     """
 
     domain: Domain
@@ -48,10 +50,18 @@ class Schema:
         """The user's own sentence and nothing else, such as a house rule."""
         return self.origin == "user" and self.kind == "procedure" and not (self.steps or self.solution or self.program)
 
+    @property
+    def is_method(self) -> bool:
+        """The user has said in words how to work a kind of question."""
+        return self.origin == "user" and bool(self.steps)
+
 
 @dataclass(frozen=True)
 class Entry:
-    """A schema as it stands now. A `forgotten` one is archived until it is restored, whatever is learnt later."""
+    """A schema as it stands now. A `forgotten` one is archived until it is restored, whatever is learnt later.
+
+    `uses` counts only those with a known outcome. Of these, `harms` are the wrong answers that it gave itself.
+    """
 
     schema: Schema
     activation: float = 1.0
@@ -61,13 +71,16 @@ class Entry:
     successes: int = 0
     similarity: float = 0.0
     audience: Audience = _EVERYONE
+    harms: int = 0
 
 
 @dataclass(frozen=True)
 class Lesson:
-    """The one write that a task makes. `recalled` and `retracted` hold ids; `success` means checked.
+    """The one write that a task makes. `success` means checked, and all but `learned` hold ids.
 
-    The engine fills in the `scope`: who saw the task, and where it was.
+    Of what was `recalled`, the `unjudged` were not used, or the outcome is not known. The `harmful` gave a wrong
+    answer. `confirmed` has new evidence for stored schemas. The engine fills in the `scope`: who saw the task, and
+    where it was.
     """
 
     domain: Domain
@@ -76,10 +89,13 @@ class Lesson:
     learned: Sequence[Schema] = ()
     retracted: Sequence[str] = ()
     scope: Scope = field(default_factory=Scope)
+    unjudged: Sequence[str] = ()
+    harmful: Sequence[str] = ()
+    confirmed: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Lesson":
         """The inverse of `dataclasses.asdict`."""
         scope = Scope(**fields.get("scope", {}))
-        learned = [Schema(**schema) for schema in fields["learned"]]
+        learned = [Schema(**upgraded(schema)) for schema in fields["learned"]]
         return replace(cls(**fields), learned=learned, scope=replace(scope, endpoints=tuple(scope.endpoints)))

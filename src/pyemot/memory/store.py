@@ -15,8 +15,8 @@ from pyemot.memory import rows
 from pyemot.memory.corrosion import Corrosion
 from pyemot.memory.database import Database
 from pyemot.memory.embeddings import Embedder, EndpointEmbedder, Vectors, open_embedder
-from pyemot.memory.index import Index
-from pyemot.memory.schema import Domain, Entry, Lesson, Schema
+from pyemot.memory.index import Index, Part
+from pyemot.memory.schema import FUNCTION, Domain, Entry, Lesson, Schema
 from pyemot.memory.scope import Audience, Scope
 
 NEAR_DUPLICATE = 0.88  # a question with other numbers embeds about this close to the original
@@ -39,7 +39,7 @@ class Memory:
         self.embedder, self._owns_embedder = embedder or open_embedder(), embedder is None
         self.corrosion = corrosion or Corrosion()
         self._database = Database(path)
-        self._indexes: dict[tuple[str, str, Scope, bool], Index] = {}
+        self._indexes: dict[tuple[str, str, Scope, Part], Index] = {}
         self._embed = lru_cache(maxsize=256)(self._embed_afresh)
         self.scope, self._any_endpoint = Scope(), False
 
@@ -74,16 +74,20 @@ class Memory:
         """The folder of the agents' unfinished work, which only the same endpoints and project take up again."""
         return self.drafts_root / _digest(self.scope.project, *self.scope.endpoints)
 
-    def recall(self, domain: Domain, query: str, k: int = 3, kind: str = "procedure") -> list[Entry]:
-        """The active schemas nearest to the query, weighted by activation. Recalling changes nothing."""
-        return self._nearest(domain, kind, query, k)
+    def recall(
+        self, domain: Domain, query: str, k: int = 3, kind: str = "procedure", part: Part = "all"
+    ) -> list[Entry]:
+        """The active schemas nearest to the query, weighted by activation. Recalling changes nothing.
 
-    def recall_notes(self, domain: Domain, query: str, k: int) -> list[Entry]:
-        """The same among the user's notes, which no number of examples can crowd out. With none, no model is loaded."""
+        No number of examples can crowd out the user's notes or methods. Where there are none, no model is loaded.
+        """
         with self._database.transaction() as sql:
-            if self._index(domain, "procedure", only_notes=True).is_empty(sql):
+            if part != "all" and self._index(domain, kind, part).is_empty(sql):
                 return []
-        return self._nearest(domain, "procedure", query, k, only_notes=True)
+        vector = self._embed(query)
+        with self._database.transaction() as sql:
+            found = self._index(domain, kind, part).nearest(sql, vector, k, weighted=True)
+            return [replace(self._existing(sql, schema_id), similarity=score) for schema_id, score in found]
 
     def lookup(self, domain: Domain, key: str) -> list[Entry]:
         """The schemas stored under a key, archived ones too, most active first. No model is loaded."""
@@ -104,14 +108,23 @@ class Memory:
             # Looked for before any write, so that an index never sees rows that may yet be rolled back.
             twins = [self._twin(sql, schema, vector, lesson.scope) for schema, vector in learned]
             rows.set_clock(sql, lesson.domain, rows.clock(sql, lesson.domain).ticked(self.corrosion))
-            gain = self.corrosion.alpha if lesson.success or self.corrosion.reinforce == "retrieval" else 0.0
             for entry in filter(None, (rows.read(sql, schema_id) for schema_id in dict.fromkeys(lesson.recalled))):
-                uses, successes = entry.uses + 1, entry.successes + lesson.success
-                rows.write(sql, replace(entry, activation=entry.activation + gain, uses=uses, successes=successes))
+                if (judged := self._judged(entry, lesson)) != entry:
+                    rows.write(sql, judged)
             for (schema, vector), twin in zip(learned, twins, strict=True):
                 self._learn(sql, schema, vector, twin, lesson)
+            for entry in filter(None, (rows.read(sql, schema_id) for schema_id in lesson.confirmed)):
+                rows.write(sql, _confirmed(entry, [lesson.confirmed[entry.schema.id]]))
             for entry in filter(None, (rows.read(sql, schema_id) for schema_id in lesson.retracted)):
                 rows.write(sql, replace(entry, forgotten=True))
+
+    def judge(self, schema_id: str, evidence: str = "") -> None:
+        """Count an outcome that became known after its task: help with the new `evidence`, or else harm."""
+        with self._database.transaction(write=True) as sql:
+            entry = self._existing(sql, schema_id)
+            lesson = Lesson(entry.schema.domain, success=bool(evidence), harmful=[schema_id] * (not evidence))
+            judged = self._judged(entry, lesson)
+            rows.write(sql, _confirmed(judged, [evidence]) if evidence else judged)
 
     def put(self, entries: Iterable[Entry]) -> None:
         """Store entries as they are, all or none, replacing those with the same ids."""
@@ -134,6 +147,10 @@ class Memory:
                 for schema, vector in embedded:
                     if rows.read(sql, schema.id) is None:
                         rows.write(sql, Entry(schema), vector)
+
+    def holds(self, schema_id: str) -> bool:
+        with self._database.transaction() as sql:
+            return rows.read(sql, schema_id) is not None
 
     def get(self, schema_id: str) -> Entry:
         with self._database.transaction() as sql:
@@ -189,6 +206,21 @@ class Memory:
         if self._owns_embedder:
             self.embedder.close()
 
+    def _judged(self, entry: Entry, lesson: Lesson) -> Entry:
+        """Harm takes the pin off a schema of the user's, so that it can corrode. Help puts it back."""
+        schema, rates = entry.schema, self.corrosion
+        is_judged, harmed = schema.id not in lesson.unjudged, schema.id in lesson.harmful
+        helped, activation = lesson.success and is_judged and not harmed, entry.activation
+        if helped or rates.reinforce == "retrieval":
+            activation += rates.alpha
+        elif harmed and rates.beta:
+            activation = (1.0 if schema.pinned else min(activation, 1.0)) * (1 - rates.beta)
+            schema = replace(schema, pinned=False)
+        if helped and entry.harms and schema.origin == "user":
+            schema = replace(schema, pinned=True)
+        uses, successes, harms = entry.uses + is_judged, entry.successes + helped, entry.harms + harmed
+        return replace(entry, schema=schema, activation=activation, uses=uses, successes=successes, harms=harms)
+
     def _learn(
         self, sql: sqlite3.Connection, schema: Schema, vector: Vectors | None, twin: str, lesson: Lesson
     ) -> None:
@@ -207,9 +239,7 @@ class Memory:
                 elif twin == schema.id:
                     own = _digest(twin, lesson.scope.project, *lesson.scope.endpoints)
                     return self._learn(sql, schema, vector, own, lesson)
-            evidence = list(dict.fromkeys([*stored.schema.evidence, *schema.evidence]))[-_MOST_EVIDENCE:]
-            merged = replace(stored.schema, evidence=evidence)
-            rows.write(sql, replace(stored, schema=merged, activation=max(1.0, stored.activation), audience=audience))
+            rows.write(sql, replace(_confirmed(stored, schema.evidence), audience=audience))
 
     def _shows(self, entry: Entry) -> bool:
         return self.scope.admits(entry.audience) or (
@@ -217,7 +247,7 @@ class Memory:
         )
 
     def _twin(self, sql: sqlite3.Connection, schema: Schema, vector: Vectors | None, scope: Scope) -> str:
-        if vector is not None and rows.read(sql, schema.id) is None:
+        if vector is not None and schema.kind != FUNCTION and rows.read(sql, schema.id) is None:
             index = self.within(scope)._index(schema.domain, schema.kind)
             for schema_id, similarity in index.nearest(sql, vector, 1, weighted=False):
                 if similarity >= NEAR_DUPLICATE:
@@ -229,20 +259,14 @@ class Memory:
             raise UnknownSchema(f"The memory has no schema {schema_id!r}. `emot memory list --all` shows their ids.")
         return entry
 
-    def _nearest(self, domain: Domain, kind: str, query: str, k: int, *, only_notes: bool = False) -> list[Entry]:
-        vector = self._embed(query)
-        with self._database.transaction() as sql:
-            found = self._index(domain, kind, only_notes=only_notes).nearest(sql, vector, k, weighted=True)
-            return [replace(self._existing(sql, schema_id), similarity=score) for schema_id, score in found]
-
-    def _index(self, domain: str, kind: str, *, only_notes: bool = False) -> Index:
+    def _index(self, domain: str, kind: str, part: Part = "all") -> Index:
         scope = replace(self.scope, sees_result=False)
-        if (key := (domain, kind, scope, only_notes)) not in self._indexes:
-            self._indexes[key] = Index(domain, kind, scope, only_notes=only_notes)
+        if (key := (domain, kind, scope, part)) not in self._indexes:
+            self._indexes[key] = Index(domain, kind, scope, part)
         return self._indexes[key]
 
     def _vector(self, schema: Schema) -> Vectors | None:
-        return None if schema.key else self._embed(schema.description)
+        return None if schema.key and schema.kind != FUNCTION else self._embed(schema.description)
 
     def _embed_afresh(self, text: str) -> Vectors:
         """Vectors of two models cannot be compared, so the file records the first it meets and takes no other."""
@@ -269,6 +293,11 @@ class Memory:
         """The model that this file's vectors come from, once it has any."""
         with self._database.transaction() as sql:
             return rows.setting(sql, "embedding_model")
+
+
+def _confirmed(entry: Entry, evidence: Sequence[str]) -> Entry:
+    joined = list(dict.fromkeys([*entry.schema.evidence, *evidence]))[-_MOST_EVIDENCE:]
+    return replace(entry, schema=replace(entry.schema, evidence=joined), activation=max(1.0, entry.activation))
 
 
 def _digest(*parts: str | None) -> str:

@@ -37,24 +37,25 @@ def find_program(reply: str) -> str:
     return textwrap.dedent((answering or blocks or [reply])[0]).strip()
 
 
+def execute(program: str, problem: Problem, budget: Budget) -> runner.Run:
+    inputs = {"form": ""} if _hands_back(program) else {}  # with a form, `answer` counts whatever is printed
+    seconds, to_even = min(runner.SECONDS, budget.remaining()), bool(_TO_EVEN.search(problem.question))
+    run = runner.run(program, inputs, seconds, budget, halves_to_even=to_even)
+    is_percentage = named.asks_for_percentage(problem) and _TIMES_100.search(program)
+    return replace(run, unit="%") if is_percentage and not run.unit else run
+
+
 def anchor(program: str, problem: Problem, told: Collection[Fraction], budget: Budget) -> Anchored:
     """`told` are the numbers of the house rules."""
     bare = replace(problem, options=())  # a changed program's answer need not be among them
-    inputs = {"form": ""} if _hands_back(program) else {}  # with a form, `answer` counts whatever is printed
-
-    def execute(code: str) -> runner.Run:
-        seconds, to_even = min(runner.SECONDS, budget.remaining()), bool(_TO_EVEN.search(problem.question))
-        run = runner.run(code, inputs, seconds, budget, halves_to_even=to_even)
-        is_percentage = named.asks_for_percentage(problem) and _TIMES_100.search(program)
-        return replace(run, unit="%") if is_percentage and not run.unit else run
 
     def rerun(code: str) -> Answer | None:
-        return None if (other := execute(code)).error else handed_back(other, bare)
+        return None if (other := execute(code, problem, budget)).error else handed_back(other, bare)
 
     def numbers(code: str) -> list[Fraction] | None:
         return numbers_in(other.meaning) if (other := rerun(code)) else None
 
-    run = execute(program)
+    run = execute(program, problem, budget)
     if objection := _objection(program, run, problem.question):
         return Anchored(run.output, objection=objection)
     answer, plain = (None, None) if run.error else (handed_back(run, problem), handed_back(run, bare))

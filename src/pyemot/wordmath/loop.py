@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyemot.memory import Lesson, Memory, Schema
-from pyemot.wordmath import lessons, paper, replay, rules
+from pyemot.memory import Memory, Schema
+from pyemot.wordmath import corrections, lessons, paper, recall, rules
 from pyemot.wordmath.numerals import write
+from pyemot.wordmath.procedures import choosing
+from pyemot.wordmath.procedures.replay import replay
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.puzzles import recognise
 from pyemot.wordmath.puzzles.search import solve_puzzle
-from pyemot.wordmath.recall import LESSON, recall
 from pyemot.wordmath.refine import Attempts
 from pyemot.wordmath.solution import Outcome
-from pyemot.wordmath.teaching import worked_schema
 from pyemot.wordmath.verdicts import unsettled
 
 
@@ -24,52 +24,45 @@ def emot(proposer: Proposer, memory: Memory | None, key: str = "") -> Outcome:
     problem, settings = proposer.problem, proposer.settings
     if puzzle := recognise(problem.question):
         return solve_puzzle(puzzle, proposer, memory)
-    if memory and (corrected := lessons.corrected(problem, memory)):
-        return lessons.scored(corrected, key, proposer, memory)
+    if memory and (corrected := corrections.corrected(problem, memory)):
+        return corrected
     if settings.distil:
         _trace_distillation(proposer)
     proposer = replace(proposer, rules=rules.bearing_on(problem, memory) if memory else ())
-    replays = settings.replay and settings.anchor and not proposer.rules  # a rule may be newer than a program, or go
-    if memory and replays and (replayed := replay.replay(problem, memory)):
-        return lessons.scored(replayed, key, proposer, memory)
+    if memory and settings.keeps_procedures and (stored := _from_a_procedure(proposer, memory)):
+        return replace(stored, lesson=lessons.lesson(stored, key, proposer, memory))
     if settings.paper and settings.distil:
         proposer = replace(proposer, brief=paper.brief(proposer))
 
-    schemas = recall(proposer, memory) if memory else []
-    if memory and (corrected := lessons.corrected(problem, memory, schemas)):
-        return lessons.scored(corrected, key, proposer, memory)
+    schemas = recall.recall(proposer, memory) if memory else []
+    if memory and (corrected := corrections.corrected(problem, memory, schemas)):
+        return corrected
     attempts = Attempts(proposer, schemas)
     outcome = attempts.settle() if settings.anchor else unsettled(problem, [proposer.reason(schemas)])
-    outcome = rules.credited(outcome, proposer.rules, problem)
-    if memory is None:
-        return outcome
-
-    checked = outcome.status in ("agreed", "refined")
-    lesson = Lesson("math", [schema.id for schema in (*proposer.rules, *schemas)], success=checked)
-    if checked:
-        programs, refuted = replay.study(problem, outcome, memory) if replays else ([], [])
-        lesson = replace(lesson, learned=[*_learnt(attempts, outcome), *programs], retracted=refuted)
-    outcome = replace(outcome, check=outcome.check + _credit(schemas), lesson=lesson)
-    return lessons.scored(outcome, key, proposer, memory, attempts.made)
+    outcome = rules.credited(replace(outcome, used=schemas), proposer.rules, problem)
+    lesson = lessons.lesson(outcome, key, proposer, memory, attempts.made) if memory else None
+    return replace(outcome, check=outcome.check + _credit(schemas), lesson=lesson)
 
 
-def _learnt(attempts: Attempts, outcome: Outcome) -> list[Schema]:
-    """Nothing is made of a solution that rests on a rule or a lesson: it would outlive what it rests on."""
-    proposer = attempts.proposer
-    if proposer.rules or any(schema.kind == LESSON for schema in attempts.schemas):
-        return []
-    if proposer.settings.paper:
-        return paper.abstracted(proposer, outcome.reasoning)
-    if outcome.status == "agreed":
-        return [worked_schema(proposer.problem, outcome.reasoning)]
-    return [lessons.lesson_schema(proposer.problem, outcome.reasoning, outcome.program)]
+def _from_a_procedure(proposer: Proposer, memory: Memory) -> Outcome | None:
+    """Nothing is replayed where a rule or a method of the user's bears, since that may be newer than the formula."""
+    replayed = None if proposer.rules else replay(proposer.problem, memory, proposer.budget)
+    if replayed and all(each.similarity < choosing.ALIKE for each in recall.methods(proposer.problem.gist, memory)):
+        return replayed
+    is_by_meaning = proposer.settings.recall == "nearest" and not proposer.settings.paper
+    if not (entries := choosing.offered(proposer, memory) if is_by_meaning else []):
+        return None
+    recall.trace(proposer, entries)
+    applied = choosing.apply(proposer, entries)
+    return rules.credited(applied.outcome, proposer.rules, proposer.problem) if applied else None
 
 
 def _credit(schemas: Sequence[Schema]) -> str:
     """What the user taught is taken on trust, so an answer that may rest on it says so."""
-    corrections = ", ".join(schema.id for schema in schemas if schema.kind == LESSON and schema.origin == "user")
-    shown = f" The model was shown a correction of yours ({corrections}), but nothing checks that it followed it."
-    return shown if corrections else ""
+    methods = ", ".join(schema.id for schema in schemas if schema.is_method)
+    return f" The model was shown a method of yours ({methods}), but nothing checks that it followed it." * bool(
+        methods
+    )
 
 
 def _trace_distillation(proposer: Proposer) -> None:

@@ -80,7 +80,7 @@ class Proposer:
             return Candidate("reasoning", text, objection=objection)
         if readings := objections.two_readings(text):
             return Candidate("reasoning", text, readings=readings)
-        answer, assumed = find_answer(text, self.problem), assumptions.in_reasoning(text, self.problem, self._told)
+        answer, assumed = find_answer(text, self.problem), assumptions.in_reasoning(text, self.problem, self.told)
         return Candidate("reasoning", text, answer, "" if answer else "the reply states no answer", assumed)
 
     def program(
@@ -96,7 +96,7 @@ class Proposer:
             reply = self.ask(
                 "program", sample, grammar=_program_grammar(), failed=failed, disputed=disputed, schemas=schemas
             )
-            candidate = self._run(reply)
+            candidate = self.run(reply)
             if not candidate.error or reply.cut or is_in_vain():
                 break
             failed = candidate
@@ -104,7 +104,7 @@ class Proposer:
 
     def program_freely(self) -> Candidate:
         """With no examples, and a comment before each step. Sampling the usual prompt mostly repeats its mistake."""
-        return self._run(self.ask("commented", grammar=_program_grammar()))
+        return self.run(self.ask("commented", grammar=_program_grammar()))
 
     def ask(self, prompt: str, sample: int = 0, tokens: int = 0, grammar: str = "", **values: object) -> Reply:
         common = {"problem": self.problem, "rules": self.rules, "brief": self.brief, "paper": self.settings.paper}
@@ -121,18 +121,19 @@ class Proposer:
         )
         return ask(self.model, request, self.budget, self.trace, prompt)[0]
 
-    def _run(self, reply: Reply) -> Candidate:
+    def run(self, reply: Reply) -> Candidate:
         if reply.cut:
             return Candidate("program", error=reply.why_cut)
         program = find_program(reply.text)
-        ran = anchor(program, self.problem, self._told, self.budget)
+        ran = anchor(program, self.problem, self.told, self.budget)
         candidate = Candidate("program", program, ran.answer, ran.error, ran.assumptions, ran.objection)
         summary = ran.error or f"The program gives {candidate.said}"
         self.trace.add("anchor", summary, program=program, output=ran.output[-2000:])
         return candidate
 
     @property
-    def _told(self) -> list[Fraction]:
+    def told(self) -> list[Fraction]:
+        """The numbers in the house rules."""
         text = " ".join(rule.description for rule in self.rules)
         return [*(numeral.value for numeral in numerals(text)), *spelled(text)]
 

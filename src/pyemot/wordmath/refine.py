@@ -9,21 +9,20 @@ from pyemot.errors import OutOfTime
 from pyemot.memory.schema import Schema
 from pyemot.wordmath import verdicts
 from pyemot.wordmath.proposer import Candidate, Proposer
-from pyemot.wordmath.recall import LESSON
 from pyemot.wordmath.solution import Outcome
 
 
 class Attempts:
     """The attempts at one question. `made` holds them all.
 
-    The first program sees no schema, except in the paper's way. So agreement that a shared lesson brings about is
-    `refined`, and never `agreed`.
+    The first program sees no schema, except in the paper's way. So agreement that a method of the user's brings about
+    is `refined`, and never `agreed`.
     """
 
     def __init__(self, proposer: Proposer, schemas: Sequence[Schema]) -> None:
         self.proposer, self.schemas = proposer, schemas
         self.made: list[Candidate] = []
-        self._shared = [schema for schema in schemas if schema.kind == LESSON or proposer.settings.paper]
+        self._shared = [schema for schema in schemas if schema.is_method or proposer.settings.paper]
         self._objected = threading.Event()
 
     def settle(self) -> Outcome:
@@ -61,7 +60,7 @@ class Attempts:
             if not proposer.small:
                 yield self._pair(sample, first, self._shared)
                 continue
-            taught = sample == 1 and any(schema.kind == LESSON for schema in self._shared)
+            taught = sample == 1 and any(schema.is_method for schema in self._shared)
             if taught and not proposer.settings.paper:
                 yield [self._program(0, (), self._shared)]
             if sample == 1:

@@ -37,7 +37,7 @@ def bearing_on(problem: Problem, memory: Memory) -> list[Schema]:
 
     Each must add a word of the question that no better one has, so many rules of one pattern crowd out no other.
     """
-    entries = memory.recall_notes("math", problem.gist, _MOST_SEARCHED)
+    entries = memory.recall("math", problem.gist, _MOST_SEARCHED, part="notes")
     facts = {entry.schema.id: fact(entry.schema.description) for entry in entries}
     counts = Counter(term for each in facts.values() for term in each.terms)
     asked, given = terms(problem.question), set(problem.quantities)
@@ -107,7 +107,9 @@ def credited(outcome: Outcome, rules: Sequence[Schema], problem: Problem) -> Out
         doubts = [f"It does not use your rule {_quoted(ignored)}, which seems to bear on it."]
     credit = [f"It uses your house {'rules' if len(applied) > 1 else 'rule'}: {_quoted(applied)}"] * bool(applied)
     check = " ".join([outcome.check, *doubts, *credit])
-    return replace(outcome, status="unchecked" if doubts else outcome.status, check=check)
+    return replace(
+        outcome, status="unchecked" if doubts else outcome.status, check=check, used=[*outcome.used, *applied]
+    )
 
 
 def stands(schema: Schema, memory: Memory) -> bool:

@@ -30,3 +30,7 @@ class Settings:
             raise InputError(f"recall is 'nearest', 'random' or 'off', not {self.recall!r}.")
         if min(self.top_k, self.votes) < 1 or min(self.repairs, self.rounds, self.seed) < 0:
             raise InputError("top_k and votes must be at least 1; repairs, rounds and seed at least 0.")
+
+    @property
+    def keeps_procedures(self) -> bool:
+        return self.replay and self.anchor

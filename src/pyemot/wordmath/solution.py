@@ -1,9 +1,10 @@
 """What solving a word problem gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Literal
 
-from pyemot.memory.schema import Lesson
+from pyemot.memory.schema import Lesson, Schema
 from pyemot.wordmath.answers import Answer, with_unit
 
 Status = Literal["verified", "agreed", "replayed", "refined", "unchecked", "unanswerable", "failed"]
@@ -13,7 +14,10 @@ MARKING_FIELDS = ("expected", "mark", "remark")
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a method ended. `check` says in a sentence how far the answer was checked, or why there is none."""
+    """How a method ended. `check` says in a sentence how far the answer was checked, or why there is none.
+
+    `used` are the memory's schemas that went into the answer.
+    """
 
     status: Status
     check: str
@@ -22,6 +26,7 @@ class Outcome:
     reasoning: str = ""
     assumptions: tuple[str, ...] = ()
     lesson: Lesson | None = None
+    used: Sequence[Schema] = ()
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from pyemot.memory import Memory
 from pyemot.models import Model
 from pyemot.trace import Trace
 from pyemot.wordmath.baselines import BASELINES
+from pyemot.wordmath.corrections import Correction, correct
 from pyemot.wordmath.distil import Problem, distil
 from pyemot.wordmath.followups import follow_up, heeding
-from pyemot.wordmath.lessons import Correction, correct
 from pyemot.wordmath.loop import emot
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.settings import Settings

@@ -9,11 +9,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from pyemot.budget import Budget
 from pyemot.errors import InputError
 from pyemot.jsonl import read_objects
 from pyemot.memory import Memory, Schema
 from pyemot.wordmath.answers import agree, find_answer, read_answer
 from pyemot.wordmath.distil import Problem, distil
+from pyemot.wordmath.procedures import learning
+from pyemot.wordmath.procedures.lifting import program_of
 
 LONGEST_SOLUTION = 4000  # characters
 CALCULATOR_NOTE = re.compile(r"<<[^<>]*>>")  # as in 2 * 250 = <<2*250=500>>500
@@ -65,5 +68,20 @@ def learn(memory: Memory, path: Path) -> tuple[int, list[str]]:
     if not schemas:
         raise InputError(refused[0] if refused else f"{path} holds no examples.")
     for start in tqdm(range(0, len(schemas), _BATCH), desc="Learning", unit_scale=_BATCH, disable=None, delay=1):
-        memory.seed(schemas[start : start + _BATCH])
+        fresh = [schema for schema in schemas[start : start + _BATCH] if not memory.holds(schema.id)]
+        for schema in fresh:
+            _learn_procedure(memory, schema)
+        memory.seed(fresh)
     return len(schemas), refused
+
+
+def _learn_procedure(memory: Memory, example: Schema) -> None:
+    """From the example's equations, with no model. A stored one of the same structure is confirmed instead."""
+    problem, budget = distil(example.example), Budget()
+    if not (answer := find_answer(example.solution, problem)):
+        return
+    if new := learning.procedure(program_of(example.solution, problem), answer, problem, budget, "example"):
+        confirmed, needed = learning.study(problem, answer, new, memory, budget)
+        memory.seed([replace(schema, origin="user", pinned=True, id="") for schema in needed])
+        for schema_id, evidence in confirmed.items():
+            memory.judge(schema_id, evidence)

@@ -24,9 +24,10 @@ HEADINGS = {
 STATUSES = {
     "verified": "Checked exactly against the puzzle's rules.",
     "agreed": "The reasoning and a program gave the same answer. That is evidence, not proof.",
-    "refined": "They agreed after another attempt, or with a lesson from the memory.",
-    "replayed": "A stored program for this wording gave the answer.",
+    "refined": "They agreed after another attempt, or with a method from the memory.",
+    "replayed": "A stored formula for this wording gave the answer.",
     "unchecked": "Nothing confirmed the answer.",
+    "unchecked (procedure)": "The model chose a stored procedure and filled it in. Nothing confirmed the choice.",
     "unanswerable": "The question lacks a fact, or contradicts itself.",
     "failed": "There was no answer.",
 }

@@ -8,7 +8,7 @@ from pyemot.bench.report.maths import with_maths
 from pyemot.bench.report.plots import Plot, round_up
 from pyemot.bench.runs import Run
 from pyemot.bench.summary import summarise, table
-from pyemot.bench.trials import Trial, trials_of
+from pyemot.bench.trials import Trial, scored_trials
 from pyemot.errors import InputError
 from pyemot.templates import render
 from pyemot.trace import TITLES
@@ -19,7 +19,7 @@ Column = tuple[str, int]
 
 
 def page(run: Run) -> str:
-    manifest, trials = run.manifest(), trials_of(run)
+    manifest, trials = run.manifest(), scored_trials(run)
     if not trials:
         raise InputError(f"{run.folder} holds no results yet.")
     rows = summarise(trials)

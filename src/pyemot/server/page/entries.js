@@ -6,7 +6,7 @@ import { MATHS } from "./maths.js";
 
 const LEAN = { show: highlighted };
 const KINDS = {
-  correction: "Your correction", lesson: "Lesson from a mistake", replay: "Stored program", solution: "Lean solution",
+  correction: "Your correction", function: "Procedure", solution: "Lean solution",
   example: "Lean example",
 };
 const NAMELESS = "This was stored without its names. FUNCTION_0 is the function, and ARGUMENT_0 its first argument.";
@@ -25,7 +25,8 @@ function kindOf(schema) {
   return KINDS[schema.kind] ?? { starter: "Built-in method", user: "Your example" }[schema.origin] ?? "Solved question";
 }
 
-function wordParts({ steps, example, solution, program }) {
+function wordParts({ kind, steps, example, solution, program }) {
+  if (kind === "function") return [block("Function", program), block("Question", example, MATHS), block("Call", solution)];
   return [
     block("Question", example, MATHS), block("Steps", steps.join("\n"), MATHS), block("Solution", solution, MATHS),
     block("Program", program),
@@ -53,8 +54,9 @@ function leanFaces(schema) {
 }
 
 function facts(schema) {
-  const { uses, successes, archived, pinned } = schema;
-  const use = uses ? `Recalled for ${counted(uses, "task")}, and ${successes} of them had a checked result.` : "";
+  const { uses, successes, harms, archived, pinned } = schema;
+  const wrong = harms ? ` It gave ${counted(harms, "wrong answer")}.` : "";
+  const use = uses ? `Used for ${counted(uses, "task")} with a known outcome, and it helped with ${successes}.${wrong}` : "";
   const fate = archived ? "It is out of use until you restore it."
     : pinned ? "It stays until you erase it." : "It fades out of use unless it helps.";
   const readers = isForSearch(schema) ? "" : `It may be shown to ${schema.shown_to}.`;

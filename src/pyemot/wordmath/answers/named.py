@@ -20,7 +20,7 @@ _UNITS = [(kind, spellings) for kind, units in enumerate(_KINDS) for spellings i
 # A unit after any of these says how much there is of something. Anywhere else in the goal, it is the one asked for.
 _COUNTED = rf"(?:\d|/|\b(?:an?|each|every|per|the|that|this|next|last|{'|'.join(CARDINALS)})\b)[ -]?"
 _FORMS = {
-    "": r"decimal|round|nearest|significant|\b[ds]\.?[pf]\b",
+    "": r"decimal|\bround\w* (?:\S+ ){0,4}?(?:to|up|down|off)\b|nearest|significant|\b[ds]\.?[pf]\b",
     "fraction": r"fraction|lowest terms|simplest|simplif",
     "lowest": r"lowest terms|simplest|simplif",
     "mixed": r"mixed",

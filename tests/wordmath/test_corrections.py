@@ -31,8 +31,8 @@ def sawing(body):
     return f"So {pieces - saved} * {minutes} = {total}.\nThe answer is {total}."
 
 
-def lessons(engine):
-    return [entry.schema for entry in engine.memory.entries() if entry.schema.kind == "lesson" and not entry.archived]
+def methods(engine):
+    return [entry.schema for entry in engine.memory.entries() if entry.schema.is_method and not entry.archived]
 
 
 @pytest.mark.parametrize("model", ["strong", "tiny-1.5b"])
@@ -63,16 +63,16 @@ def test_a_new_house_rule_stops_a_stored_program_from_answering(endpoint):
 
 
 @pytest.mark.parametrize("model", ["strong", "tiny-1.5b"])
-def test_a_correction_carries_over_to_other_words_but_is_never_called_agreed(endpoint, model):
+def test_a_reason_that_is_kept_in_words_carries_over_but_is_never_called_agreed(endpoint, model):
     server = endpoint(sawing)
     with Engine(model, base_url=server.url) as engine:
         assert engine.solve(CUTS).value == 28
         asked = len(server.requests)
         correction = engine.correct(CUTS, 24, because=WHY)
-        assert "24" not in prompt_of(server.requests[asked]).rpartition(WHY)[2]
-        (lesson,) = lessons(engine)
+        assert "24" not in prompt_of(server.requests[asked])
+        (lesson,) = methods(engine)
         assert (correction.learned[0], lesson.pinned) == (lesson.id, True)
-        assert lesson.steps == (WHY, "cuts = given - 1", "print(cuts * given)")
+        assert lesson.steps == (WHY,)
         assert "28" in "".join(engine.memory.get(name).schema.solution for name in correction.retracted)
         solution = engine.solve(OTHER_CUTS)
     assert (solution.value, solution.status, solution.schemas) == (24, "refined", (lesson.id,))
@@ -91,7 +91,7 @@ def test_a_correction_retracts_the_stored_program_and_an_earlier_correction(endp
         assert (again.value, again.status) == (38, "unchecked")
         second = engine.correct(questions[2], 39, because="Cutting loses nothing.")
         assert set(first.learned) <= set(second.retracted)
-        assert [lesson.steps for lesson in lessons(engine)] == [("Cutting loses nothing.",)]
+        assert [lesson.steps for lesson in methods(engine)] == [("Cutting loses nothing.",)]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_correction_retracts_the_stored_program_and_an_earlier_correction(endp
         (PALLETS, "A pallet is four layers of twelve cases.", True),
         *((PALLETS, step, False) for step in ("It is 3 * 48 = 144.", "It should be 144.", "3 pallets are 12 dozen.")),
         *((CUTS, count, False) for count in ("7 pieces need only 6 cuts.", "There are six cuts.", "The log needs 6.")),
-        *((CUTS, count, False) for count in ("He makes a total of 6 cuts.", "The last cut frees 1 piece.")),
+        *((CUTS, count, False) for count in ("He makes a total of 6 cuts.", "The sixth is the last of six.")),
     ],
 )
 def test_a_correction_holds_and_only_a_standing_fact_becomes_a_house_rule(endpoint, question, because, is_rule):
@@ -118,6 +118,18 @@ def test_a_correction_holds_and_only_a_standing_fact_becomes_a_house_rule(endpoi
         assert engine.solve(question).value != 144
 
 
+@pytest.mark.parametrize("because", ["Time = minutes × (pieces - 1) × 100 / 100", "The two ends are not cuts."])
+def test_a_formula_or_a_method_with_a_number_is_no_house_rule(endpoint, because):
+    with Engine("m", base_url=endpoint(multiplier).url) as engine:
+        engine.correct(CUTS, 24, because=because)
+        assert [each.steps for each in methods(engine)] == [(because,)]
+
+
+def test_a_key_works_without_programs(endpoint):
+    with Engine("tiny-1.5b", base_url=endpoint(multiplier).url, settings=Settings(anchor=False)) as engine:
+        assert [engine.solve(CRATES, key=key).mark for key in (1, 60000)] == ["wrong", "right"]
+
+
 def test_the_command_says_when_only_the_answer_could_be_kept(emot, endpoint):
     done = emot("correct", CUTS, "24", "--model", "m", "--base-url", endpoint(sawing).url, "--json")
     assert (done.returncode, "this question alone" in json.loads(done.stdout)["remark"]) == (0, True)
@@ -130,14 +142,6 @@ def test_the_command_says_when_only_the_answer_could_be_kept(emot, endpoint):
 def test_a_bad_correction_is_refused(endpoint, question, answer, because, cause):
     with Engine("m", base_url=endpoint(multiplier).url) as engine, pytest.raises(InputError, match=cause):
         engine.correct(question, answer, because=because)
-
-
-def test_a_refinement_leaves_a_procedure_without_the_questions_values(endpoint):
-    with Engine("m", base_url=endpoint(in_turn([WRONG, RIGHT], [PROGRAM])).url) as engine:
-        assert engine.solve(CRATES).status == "refined"
-        assert [(each.steps, each.solution) for each in lessons(engine)] == [
-            (("total = bolts * given", "print(total)"), RIGHT)
-        ]
 
 
 @pytest.mark.parametrize("reasoning", [RIGHT, WRONG])

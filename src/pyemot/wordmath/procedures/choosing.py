@@ -1,0 +1,152 @@
+"""Finds the procedures that may fit a question, and has the model choose one and give its arguments."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from pyemot.memory import FUNCTION, Entry, Memory, Schema
+from pyemot.templates import render
+from pyemot.wordmath import computing, rules
+from pyemot.wordmath.answers import Answer, named, read_answer
+from pyemot.wordmath.answers.showing import shown
+from pyemot.wordmath.answers.units import read_unit
+from pyemot.wordmath.answers.values import Number
+from pyemot.wordmath.distil import Problem, distil
+from pyemot.wordmath.procedures import replay
+from pyemot.wordmath.procedures.function import Call, Function, literals, read_call, read_function
+from pyemot.wordmath.procedures.instances import instances, result
+from pyemot.wordmath.procedures.lifting import figures, totals
+from pyemot.wordmath.proposer import Proposer
+from pyemot.wordmath.solution import Outcome
+from pyemot.wordmath.substitution import put_back
+
+SOURCE = "source"  # in a procedure's data: a key of `SOURCES`
+SOURCES = {
+    "correction": "your correction",
+    "text": "text that you wrote",
+    "key": "a miss against your key",
+    "example": "your solved example",
+    "agreed": "a program that the reasoning agreed with",
+}
+_NEED_A_SECOND_INSTANCE = ("example", "agreed")
+_CANDIDATES, _MOST_OFFERED = 8, 3
+# Least cosine similarities. A method may be for any subject, so less is asked of one that takes as many numbers.
+ALIKE, _METHOD, _METHOD_OF_THAT_SHAPE = 0.65, 0.5, 0.3
+_BEHIND_THE_BEST = 0.1
+_FORMS = ("", "fraction", "mixed", "scientific")  # a call cannot give these, of which the first is a rounding
+
+
+@dataclass(frozen=True)
+class Applied:
+    schema: Schema
+    call: Call
+    answer: Answer
+
+    @property
+    def outcome(self) -> Outcome:
+        check = (
+            f"The model chose the procedure {self.call.function.name}, which comes from {source_of(self.schema)}, and "
+            "filled it in. Nothing checks that it fits this question. If the procedure is wrong, correct the answer "
+            f"or run `emot memory forget {self.schema.id}`."
+        )
+        return Outcome("unchecked", check, self.answer, self.call.program, used=[self.schema])
+
+
+def source_of(schema: Schema) -> str:
+    return SOURCES.get(str(schema.data.get(SOURCE)), SOURCES["text" if schema.origin == "user" else "agreed"])
+
+
+def offered(proposer: Proposer, memory: Memory) -> list[Entry]:
+    """Only a procedure that was learnt under the very rules that bear on the question, and no two alike.
+
+    A wording that has a formula of its own is left to replay, or to the model, whose answer extends what is replayed.
+    """
+    problem, in_force = proposer.problem, {rule.id for rule in proposer.rules}
+    if not (count := len(figures(problem))) or any(named.asks_for(form, problem) for form in _FORMS):
+        return []
+    is_known = any(not entry.archived for entry, _ in replay.formulas(problem, memory))
+    methods = memory.recall("math", problem.gist, _CANDIDATES, FUNCTION, "methods")
+    others = [each for each in memory.recall("math", problem.gist, _CANDIDATES, FUNCTION) if _is_ready(each)]
+    found: list[tuple[Entry, Function]] = []
+    for entry in [*methods, *(each for each in others if each.schema.origin == "user" or not is_known)]:
+        schema, function = entry.schema, read_function(entry.schema.program)
+        if not function or set(schema.data.get(rules.UNDER, ())) != in_force:
+            continue
+        is_that_shape = count == (len(figures(distil(schema.example))) if schema.example else len(function.required))
+        least = (_METHOD_OF_THAT_SHAPE if is_that_shape else _METHOD) if schema.is_method else ALIKE
+        is_new = all(
+            function.name != other.name and (schema.is_method or function.structure()[0] != other.structure()[0])
+            for _, other in found
+        )
+        if entry.similarity >= least and (is_that_shape or schema.is_method) and is_new:
+            found.append((entry, function))
+    best = max((entry.similarity for entry, _ in found), default=0)
+    close = [each for each, _ in found if each.similarity >= best - _BEHIND_THE_BEST * (1 + each.schema.is_method)]
+    return close[:_MOST_OFFERED]
+
+
+def apply(proposer: Proposer, entries: Sequence[Entry]) -> Applied | None:
+    """None where the model chooses none, or its call does not fit the question."""
+    choices = [(entry.schema, function) for entry in entries if (function := read_function(entry.schema.program))]
+    if not choices:
+        return None
+    problem, grammar = proposer.problem, render("wordmath/prompts/choose.gbnf", functions=[each for _, each in choices])
+    reply = proposer.ask("choose", grammar=grammar, choices=choices)
+    for schema, function in () if reply.cut else choices:
+        found = re.fullmatch(rf"(?s)\W*(?:python\n)?(?:answer = )?({function.name}\(.*\))\W*", reply.text)
+        if not found or not (call := read_call(found[1], function)):
+            continue
+        unit = next((each.unit for each in reversed(instances(schema)) if each.unit), "")
+        is_vouched = (known := read_unit(unit)) and named.is_vouched(known, problem)
+        answer = result(call, problem, proposer.budget, unit if is_vouched else "")
+        if misfit := next(_misfits(call, schema, answer, proposer), ""):
+            proposer.trace.add("choose", f"{call} is not used, since {misfit}.")
+        elif answer:
+            if "/" in answer.text and isinstance(answer.meaning, Number) and "/" not in str(schema.data.get("answer")):
+                answer = shown(replace(answer.meaning, inexact=True), problem)  # as a decimal, like its example
+            proposer.trace.add("apply", f"{call} gives {answer}", program=call.program, procedure=schema.id)
+            return Applied(schema, call, answer)
+    return None
+
+
+def _is_ready(entry: Entry) -> bool:
+    """One from before parameters had names has no sample call, and is only replayed."""
+    schema = entry.schema
+    is_confirmed = schema.data.get(SOURCE) not in _NEED_A_SECOND_INSTANCE or len(instances(schema)) - entry.harms > 1
+    return is_confirmed and bool(schema.solution or schema.origin == "user")
+
+
+def _misfits(call: Call, schema: Schema, answer: Answer | None, proposer: Proposer) -> Iterator[str]:
+    """Signs that the question is not of the procedure's kind, or that the call misreads it."""
+    problem, function = proposer.problem, call.function
+    if answer is None:
+        yield "it gives no answer"
+        return
+    given = computing.forms(problem, proposer.told) | totals(problem).keys()
+    for name in function.required:
+        if not literals(ast.parse(call.arguments[name])) & given:
+            yield f"the question does not give {name}"
+    first = read_call(schema.solution, function) if schema.example else None
+    if _left_out(call, problem) > (_left_out(first, distil(schema.example)) if first else 0):
+        yield "it leaves out a number of the question"
+    if put_back(answer, problem)[0] is False:
+        yield "its result does not satisfy the question's equations"
+    before = [known for each in instances(schema) if (known := read_answer(each.answer))]
+    if not schema.is_method and _shape(answer) not in map(_shape, before):
+        yield "no confirmed instance had such a result"
+
+
+def _left_out(call: Call, problem: Problem) -> int:
+    """A number in words may also be one of the function's own, as in `twice`, or part of an argument."""
+    passed = literals(*map(ast.parse, call.arguments.values()))
+    sums = [pair for total, pair in totals(problem).items() if total in passed - set(problem.quantities)]
+    passed = passed.union(*sums)
+    scales = {max(each.values) / each.numeral.value for each in figures(problem) if max(each.values) in passed - {0}}
+    in_words = set(problem.spelled) - passed - scales - literals(*call.function.body) - {1}
+    return sum(not figure.values & passed for figure in figures(problem)) + len(in_words)
+
+
+def _shape(answer: Answer) -> tuple[bool, bool] | None:
+    """A part of a bus or a negative count shows a case that the procedure has not met."""
+    return None if answer.value is None else (answer.value < 0, answer.value.denominator == 1)
