@@ -61,6 +61,27 @@ def test_steps_are_kept_and_a_false_theorem_stays_as_it_was(task_file, repair, c
     assert "  (size_of_dot).symm -- stays\n" in written
 
 
+def test_cases_that_changed_places_exchange_their_names_and_spare_steps_go(task_file, repair):
+    text = """
+        def half (n : Nat) : Nat := if 2 ≤ n then half (n - 2) + 1 else 0
+        theorem half_le (n : Nat) : half n ≤ n := by
+          fun_induction half n with
+          | case1 n h =>
+            exact Nat.zero_le n
+          | case2 n h ih =>
+            exact Nat.le_trans (Nat.succ_le_succ ih) (by omega)
+        theorem gone (o : Option Nat) (h : o.map half = none) : o = none := by
+          exact Option.map_eq_none.mp h
+        theorem done_early (n : Nat) : n + 0 = n := by
+          simp
+          have spare : n = n := rfl
+          exact spare
+    """
+    diff = repair(task_file(text, repair=True)).diff.splitlines()[2:]
+    added = [line[1:].strip() for line in diff if line.startswith("+")]
+    assert added == ["| case2 n h =>", "| case1 n h ih =>", "exact Option.map_eq_none_iff.mp h"]
+
+
 def test_one_theorem_of_a_text_can_be_chosen(repair):
     result = repair(choose(parse_task(BROKEN, repair=True), ["renamed"]))
     assert [(goal["name"], goal["status"]) for goal in result.goals] == [("renamed", "verified")]

@@ -30,11 +30,12 @@ class Cut:
 def isolate(checker: Checker, draft: Verdict, near: mends.Near = lambda _: ()) -> tuple[Verdict, list[Cut]]:
     """A draft in which each failing step is mended or has become `sorry`, as far as can be, and what was cut."""
     cuts: list[Cut] = []
+    swaps: set[tuple[str, ...]] = set()
     for _ in range(_MOST_CUTS):
         if draft.stage != "compile":
             break
         error = min(draft.errors, key=lambda error: error.text.startswith("unsolved goals"))
-        if mended := mends.mended(checker, draft, error, near):
+        if mended := mends.mended(checker, draft, error, near, swaps):
             cuts += [Cut(name, brief(error.text)) for name in UNKNOWN.findall(error.text)[:1]]
             draft = mended
             continue
@@ -150,7 +151,13 @@ def _one_each(text: str, counts: list[int]) -> str:
     gaps = list(re.finditer(GAP, text))
     for gap, count in reversed(list(zip(gaps, counts, strict=False))) if len(gaps) == len(counts) else ():
         margin = "\n" + " " * lexer.column(text, gap.start())
-        if count == 1 or (count > 1 and lexer.starts_line(text, gap.start())) or text[: gap.start()].endswith("· "):
+        if (
+            count == 0
+            and lexer.starts_line(text, gap.start())
+            and re.search(rf"{margin}\S.*{margin}\Z", "\n" + text[: gap.start()])
+        ):
+            text = text[: gap.start()].rstrip() + text[gap.end() :]
+        elif count == 1 or (count > 1 and lexer.starts_line(text, gap.start())) or text[: gap.start()].endswith("· "):
             steps = margin.join(["· sorry"] * count) if count > 1 else "sorry" if count else "skip"
             text = text[: gap.start()] + steps + text[gap.end() :]
         elif count == 0:

@@ -3,39 +3,43 @@
 import re
 from collections.abc import Callable, Iterable
 from itertools import combinations, islice, pairwise
+from typing import NamedTuple
 
 from pyemot.lean.runtime.verdict import Checker, Message, Verdict
-from pyemot.lean.solve.steps.edits import GAP, UNKNOWN, block_end, helped, tried
+from pyemot.lean.solve.steps.edits import GAP, UNKNOWN, block_end, tried
 from pyemot.lean.tasks.inplace import Edit
 
 Near = Callable[[str], Iterable[str]]
 """The names that may stand for one that is unknown."""
 _MOST_SWAPS = 3
 _LONGEST_STEP = 1000
-_BRANCH = re.compile(r"(?m)^( *)(?:·|\| (\S+)) ")
+_BRANCH = re.compile(r"(?m)^( *)(?:[·.]|\| (\S+)) ")
 _IN_A_LIST = re.compile(r"\b(?:simp\w*|grind)(?: only)? \[(?:[^\[\]]*,)?\Z")
 _GONE = re.compile(UNKNOWN.pattern + r"|environment does not contain [`']([^`\s]+)[`']")
+_PROJECTIONS = re.compile(r"(?:\.(?:mpr?|symm|left|right|\d))+\Z")
+"""Lean reports `Gone.name.mp` as one unknown name."""
 _DEPRECATED = re.compile(r"has been deprecated.*?[Uu]se [`']([^`\s]+)[`'] instead", re.DOTALL)
 _MISSING_CASE = re.compile(r"[Aa]lternative [`'](\S+)[`'] has not been provided")
 _SPARE_CASE = re.compile(r"(?i)invalid alternative name|unused alternative")
 
 
-def mended(checker: Checker, draft: Verdict, error: Message, near: Near) -> Verdict | None:
+def mended(checker: Checker, draft: Verdict, error: Message, near: Near, swaps: set[tuple[str, ...]]) -> Verdict | None:
+    """`swaps` gathers the pairs of branches that were tried in each other's place."""
     if renamed := _renamed(checker, draft, error, near):
         return renamed
     edit = _lenient(draft.layout.text, error) or _cases(draft, error)
-    return (tried(checker, draft, edit) if edit else None) or _swapped(checker, draft)
+    return (tried(checker, draft, edit) if edit else None) or _swapped(checker, draft, swaps)
 
 
 def _renamed(checker: Checker, draft: Verdict, error: Message, near: Near) -> Verdict | None:
     """The draft with another name for one that is gone or deprecated, if the step then works."""
     written, gone = draft.layout.text[error.start : error.end], _GONE.search(error.text)
-    name = gone and (gone[1] or gone[2])
+    name, written = gone and _PROJECTIONS.sub("", gone[1] or gone[2]), _PROJECTIONS.sub("", written)
     for other in _DEPRECATED.findall(error.text) or (near(name) if name else ()):
         stem = written.rpartition(".")[0]
         short = f"{stem}{'.' * bool(stem)}{other.rpartition('.')[2]}"
         for new in dict.fromkeys([short, other]):
-            after = tried(checker, draft, (error.start, error.end, new))
+            after = tried(checker, draft, (error.start, error.start + len(written), new))
             if after and all(each.line != error.line for each in after.errors):
                 return after if len(after.errors) < len(draft.errors) or after.errors[0].line > error.line else None
     return None
@@ -66,19 +70,38 @@ def _cases(draft: Verdict, error: Message) -> Edit | None:
     return own[0] if own and _SPARE_CASE.search(error.text) else None
 
 
-def _swapped(checker: Checker, draft: Verdict) -> Verdict | None:
-    """The draft with two failing branches exchanged, if that helps, as after a definition's cases changed places.
+def _swapped(checker: Checker, draft: Verdict, swaps: set[tuple[str, ...]]) -> Verdict | None:
+    """The draft with two failing branches exchanged, if one then works, as after a definition's cases changed places.
 
     Branches that have names exchange only those.
     """
-    text = draft.layout.text
-    failing: dict[tuple[int, bool], list[tuple[int, int]]] = {}
-    for opening in _BRANCH.finditer(text, min(span.start for span in draft.layout.spans if span.start < span.end)):
-        margin = len(opening[1])
-        end = block_end(text, opening.end(), margin)
-        if any(opening.start() <= error.start <= end for error in draft.errors):
-            part = opening.span(2) if opening[2] else (opening.end(), end)
-            failing.setdefault((margin, bool(opening[2])), []).append(part)
-    pairs = (pair for branches in failing.values() for pair in combinations(branches, 2))
-    edits = ((a, d, text[c:d] + text[b:c] + text[a:b]) for (a, b), (c, d) in islice(pairs, _MOST_SWAPS))
-    return next(filter(None, (helped(checker, draft, edit) for edit in edits)), None)
+    text, failing = draft.layout.text, _failing_branches(draft)
+    pairs = (pair for pair in combinations(failing, 2) if pair[0].kind == pair[1].kind)
+    for first, second in islice(pairs, _MOST_SWAPS):
+        (a, b), (c, d) = first.movable, second.movable
+        if (pair := (first.opening, second.opening)) not in swaps:
+            swaps.add(pair)
+            after = tried(checker, draft, (a, d, text[c:d] + text[b:c] + text[a:b]))
+            alike = [[each for each in _failing_branches(v) if each.kind == first.kind] for v in (draft, after) if v]
+            if after and len(alike[1]) < len(alike[0]) and len(after.errors) < len(draft.errors):
+                return after
+    return None
+
+
+class _Branch(NamedTuple):
+    kind: tuple[int, bool]
+    """Its margin, and whether it has a name."""
+    opening: str
+    movable: tuple[int, int]
+
+
+def _failing_branches(draft: Verdict) -> list[_Branch]:
+    text, found = draft.layout.text, []
+    for start in _BRANCH.finditer(text, min(span.start for span in draft.layout.spans if span.start < span.end)):
+        end = block_end(text, start.end(), len(start[1]))
+        if any(start.start() <= error.start <= end for error in draft.errors):
+            opening = text[start.start() : end].partition("\n")[0]
+            found.append(
+                _Branch((len(start[1]), bool(start[2])), opening, start.span(2) if start[2] else (start.end(), end))
+            )
+    return found

@@ -40,7 +40,8 @@ def fill(text: str, tactics: list[str]) -> str:
             continue
         earlier = lexer.tokens(text[: gap.start])
         before = text[: gap.start].rstrip()
-        alone = lexer.starts_line(text, gap.start) and not text[gap.end :].partition("\n")[0].strip()
+        is_first = not text[gap.start - lexer.column(text, gap.start) : gap.start].strip(" ·")
+        alone = is_first and not text[gap.end :].partition("\n")[0].strip()
         if before.endswith(":=") or (earlier and earlier[-1].text in ("exact", "from")):
             block = f"(by {lexer.shift(block, 4)})"
         elif "\n" in block and not alone:
