@@ -76,6 +76,22 @@ inductive Tank.Reached (depth : Nat) : Tank → Prop
 example {depth s} (deep : 0 < depth) (h : Tank.Reached depth s) : ¬(s.top = true ∧ s.bottom = true) := by search_proves
 example : ∃ s, Tank.Reached 3 s ∧ s.top = true := by search_proves
 
+-- Its proof needs that a door which is not shut is ajar.
+inductive Door | shut | ajar deriving DecidableEq
+structure Airlock where
+  (inner outer : Door)
+  pressure : Nat
+def Airlock.step (s : Airlock) : Action → Airlock
+  | .openTop => if s.pressure = 5 then { s with inner := .ajar } else s
+  | .openBottom => if s.pressure = 0 then { s with outer := .ajar } else s
+  | .shut => { s with inner := .shut, outer := .shut }
+  | .fill => if s.outer = .shut then { s with pressure := min 5 (s.pressure + 1) } else s
+  | .drain => if s.inner = .shut then { s with pressure := s.pressure - 1 } else s
+inductive Airlock.Reached : Airlock → Prop
+  | start : Reached ⟨.shut, .shut, 5⟩
+  | next {s} (a : Action) : Reached s → Reached (s.step a)
+example {s} (h : Airlock.Reached s) : s.inner = .shut ∨ s.outer = .shut := by search_proves
+
 inductive Light | red | green
 structure Crossing where
   (north east : Light)

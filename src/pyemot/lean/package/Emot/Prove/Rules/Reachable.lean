@@ -7,23 +7,33 @@ namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false
 
-/-- Induct on a run, and take each step apart by the rules of its relation, or by the kinds of its event. -/
+/-- The type of `x`, if the project declares it as a choice: an enumeration, an event or a relation with no recursion. -/
+def choiceOf? (x : Expr) : MetaM (Option Name) := do
+  let some info ← inductiveOf? (← inferType x) | return none
+  return if inProject (← getEnv) info.name && !info.isRec && (info.numCtors > 1 || info.numIndices > 0) then info.name else none
+
+/-- Induct on a run, and take each step apart by its relation's rules or its event. Then the state's enumerations too. -/
 @[emot_rule] def eachStep : Rule where
   name := "steps"
   stages := [.claim]
   priority := 210
   allowed := outsideInduction
-  moves view := (firstFew 1 ·) <$> view.hypotheses.filterMapM fun (h, statement) => do
-    let some info := (← ownPredicate? statement).filter (·.isRec) | return none
-    let (env, predicates) := (← getEnv, (← scene).predicates)
-    let isStep (kind : InductiveVal) := inProject env kind.name && !kind.isRec && (kind.numCtors > 1 || kind.numIndices > 0)
-    let steps ← distinct <$> info.ctors.toArray.flatMapM fun rule => Testing.withFields statement rule fun fields _ =>
-      fields.filterMapM fun x => return ((← inductiveOf? (← inferType x)).filter isStep).map (·.name)
-    if steps.isEmpty || !statement.appArg!.isFVar then return none
-    let cases ← steps.mapM fun name => do `(grindParam| cases $(← cite name):ident)
+  moves view := do
+    let runs ← view.hypotheses.filterMapM fun (h, p) => return ((← ownPredicate? p).filter (·.isRec)).map (h, p, ·)
+    let some (h, statement, info) := runs.find? fun (_, p, _) => p.isApp && p.appArg!.isFVar | return #[]
+    let steps ← info.ctors.toArray.flatMapM fun rule =>
+      Testing.withFields statement rule fun fields _ => fields.filterMapM choiceOf?
+    if steps.isEmpty then return #[]
+    let (state, predicates) := (statement.appArg!, (← scene).predicates)
+    let modes ← ((← fieldsOf state).erase state).filterMapM (choiceOf? ·)
+    -- `grind` splits only variables, so the state must be taken apart before its fields can be.
+    let whole := ((← typeOf state).getAppFn.constName?.filter fun _ => !modes.isEmpty).toArray
     let others ← ((← view.grindRules).filter (!predicates.contains ·)).mapM fun name => do `(grindParam| $(← cite name):ident)
-    let tactic ← `(tactic| induction $h:ident <;> grind [$(cases ++ others),*])
-    return some { Move.closing #[tactic] with unhurried := true, heartbeats := (·.light) }
+    (distinct #[distinct steps, distinct (steps ++ whole ++ modes)]).mapM fun split => do
+      let cases ← split.mapM fun name => do `(grindParam| cases $(← cite name):ident)
+      let items := cases ++ others
+      let tactic ← `(tactic| induction $h:ident <;> grind [$items,*])
+      return { Move.closing #[tactic] with unhurried := true, heartbeats := (·.light) }
 
 /-- Prove an invariant that implies the goal, and that every step keeps. -/
 @[emot_rule] def strengthen : Rule where
