@@ -67,7 +67,7 @@ def test_a_missed_formula_is_taught_and_its_memory_can_be_handed_on(endpoint, tm
     server = endpoint(script)
     flags = ["--model", "m", "--base-url", server.url, "--json"]
     command = ["bench", "formula", "--split", "train", "--data", str(tmp_path), "--out", str(tmp_path / "run"), *flags]
-    assert main([*command, "--limit", "2"]) == main(command) == 0
+    assert main([*command[:-1], "--limit", "2"]) == main(command) == 0
     emot, without = map(json.loads, capsys.readouterr().out.splitlines())
     assert (emot["statuses"], emot["recalled"], emot["calls"]) == ({"unchecked (procedure)": [4, 4]}, [4, 4], 1)
     assert (without["right"], without["answers"], without["timed"]) == (0, 4, 4)

@@ -115,6 +115,14 @@ def test_the_status_names_only_the_rules_that_were_used(engine_giving):
     )
 
 
+def test_an_answer_that_ignores_a_linked_rule_is_not_checked(engine_giving):
+    with engine_giving("200 * 3") as engine:
+        for text in (HOLT, TRADE):
+            add(engine, text)
+        solution = engine.solve("Holt Ltd orders 3 desks at £200. What do they pay?")
+    assert (solution.status, f'does not use your rule "{TRADE}"' in solution.check) == ("unchecked", True)
+
+
 def test_links_are_followed_among_rules_of_one_pattern():
     others = [f"{name} Ltd is a retail customer." for name in ("Birch", "Norcott", "Vane")]
     chain = ["A lorry takes 26 pallets.", OLD, "A case is 12 tins."]

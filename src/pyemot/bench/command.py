@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -90,7 +91,9 @@ def _words(args: argparse.Namespace) -> int:
 
     run = words.measure(args, options.config_of(args))
     rows = summary.summarise(trials.scored_trials(run))
-    if args.json:
+    if not rows:
+        print("Only practice questions were asked so far. Extend the run with a larger --limit.", file=sys.stderr)
+    elif args.json:
         for row in rows:
             options.print_json({"suite": args.suite, "run": str(run.folder)} | asdict(row))
     else:

@@ -103,7 +103,7 @@ def credited(outcome: Outcome, rules: Sequence[Schema], problem: Problem) -> Out
         for a, b in combinations(rules, 2)
         if fact(a.description).may_conflict(fact(b.description)) and (a in applied or b in applied)
     ]
-    if not doubts and (ignored := [r for r in rules if r not in applied and fact(r.description).terms <= asked]):
+    if not doubts and (ignored := [rule for rule in rules if rule not in applied and _is_meant(rule, rules, asked)]):
         doubts = [f"It does not use your rule {_quoted(ignored)}, which seems to bear on it."]
     credit = [f"It uses your house {'rules' if len(applied) > 1 else 'rule'}: {_quoted(applied)}"] * bool(applied)
     check = " ".join([outcome.check, *doubts, *credit])
@@ -190,6 +190,13 @@ def _shows(rule: Fact, numbers: set[Fraction], problem: Problem) -> bool:
     """A number that the question gives too shows nothing, unless the question names all that the rule does."""
     given = set() if rule.terms <= terms(problem.question) else set(problem.quantities)
     return any((computing.spellings(number) - {number + 1} - given) & numbers for number in rule.numbers)
+
+
+def _is_meant(rule: Schema, rules: Sequence[Schema], asked: frozenset[str]) -> bool:
+    """The question has its every word, or names a thing that another rule puts in the class that it speaks of."""
+    mine, others = fact(rule.description), [fact(each.description) for each in rules if each is not rule]
+    classes = (each.said for each in others if not each.numbers and each.subject <= asked)
+    return mine.terms <= asked or bool(mine.numbers and mine.subject and any(mine.subject <= said for said in classes))
 
 
 def _leads_only_to(rule: Fact, unused: frozenset[str], counted: Sequence[Fact]) -> bool:
