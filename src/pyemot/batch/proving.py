@@ -101,17 +101,21 @@ def _results(
         if plan.repair:
             paths = [path for path in paths if len(plan.names) == 1 or not is_finished(path, engine.config.project)]
         hurried: dict[Path, tuple[Ticket[Subject], Record]] = {}
-        for ticket, record in run(_tickets(plan, paths, journal, redo)):
-            path, task = ticket.subject
-            if task and task.is_plain and projects.root_of(path) and record["status"] != _CUT_SHORT:
-                spare += max(0.0, plan.seconds * _budgets(plan, task) - record["seconds"])
-                if any(goal["status"] == "timeout" for goal in record["goals"]):
-                    hurried[path] = (ticket, record)
-                    continue
-            yield ticket, record
-        for ticket, record in run(_second_tickets(plan, [ticket for ticket, _ in hurried.values()], spare)):
-            spare -= record.get("result", record)["seconds"]
-            yield ticket, _better(hurried.pop(ticket.subject[0])[1], record)
+        try:
+            for ticket, record in run(_tickets(plan, paths, journal, redo)):
+                path, task = ticket.subject
+                if task and task.is_plain and projects.root_of(path) and record["status"] != _CUT_SHORT:
+                    spare += max(0.0, plan.seconds * _budgets(plan, task) - record["seconds"])
+                    if any(goal["status"] == "timeout" for goal in record["goals"]):
+                        hurried[path] = (ticket, record)
+                        continue
+                yield ticket, record
+            for ticket, record in run(_second_tickets(plan, [ticket for ticket, _ in hurried.values()], spare)):
+                spare -= record.get("result", record)["seconds"]
+                yield ticket, _better(hurried.pop(ticket.subject[0])[1], record)
+        except UnavailableError:
+            yield from hurried.values()
+            raise
         yield from hurried.values()
 
 

@@ -177,12 +177,9 @@ class Graph:
         brought = {lemma for work in works for lemma in work.lemmas}
         texts = (text for work in works for text in work.texts.values() if self.lemmas)
         named = set[str]().union(*map(lexer.words, texts))
-        needed: list[Lemma] = []
-        for lemma in reversed(self.lemmas):
-            if lemma in brought or lemma.name.rpartition(".")[2] in named:
-                needed.insert(0, lemma)
-                named |= lexer.words(lemma.text)
-        return needed
+        return declarations.needed(
+            self.lemmas, named, lambda each: each.text, lambda each, used: each in brought or each.name.rpartition(".")[2] in used
+        )
 
 
 def preface(task: Task) -> str:

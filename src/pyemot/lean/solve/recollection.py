@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pyemot.lean.tasks import lexer, places, tidy
+from pyemot.lean.tasks.declarations import needed
 from pyemot.lean.tasks.task import Hole, Submission, Task
 from pyemot.memory import Entry, Memory, Schema
 
@@ -97,16 +98,11 @@ class Shape:
         return [token.text for token in renamed]
 
 
-def _mentioned(task: Task, declarations: list[lexer.Command]) -> list[lexer.Command]:
-    used: set[str] = set()
-    found: list[lexer.Command] = []
-    for command in reversed(declarations):
-        if command.name.rpartition(".")[2] in used or any(
-            command.start <= gap.start < command.end for gap in task.gaps
-        ):
-            found.insert(0, command)
-            used |= lexer.words(task.source[command.keyword_at : command.end])
-    return found
+def _mentioned(task: Task, commands: list[lexer.Command]) -> list[lexer.Command]:
+    def is_needed(command: lexer.Command, used: set[str]) -> bool:
+        return command.name.rpartition(".")[2] in used or any(command.start <= g.start < command.end for g in task.gaps)
+
+    return needed(commands, (), lambda command: task.source[command.keyword_at : command.end], is_needed)
 
 
 def _group(stream: list[str]) -> tuple[list[str], list[str]]:

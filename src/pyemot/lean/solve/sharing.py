@@ -64,7 +64,7 @@ class Sharing:
 
     def _stating(self, view: Task, lemma: str) -> Iterator[str]:
         """The proved theorems in sight that state what a lemma does, by the names that they have here."""
-        if not declarations.is_theorem(lemma) or not (claim := _claim_of(lemma)):
+        if not declarations.is_theorem(lemma) or not (claim := declarations.signature(lemma)):
             return
         above = view.source[: places.above(view.source, view.gaps[0].start)]
         here = places.namespace(view.source, view.gaps[0].start)
@@ -72,7 +72,7 @@ class Sharing:
             for command in lexer.commands(source) if claim in " ".join(source.split()) else ():
                 text = source[command.start : command.end]
                 is_seen = source is above or "private" not in lexer.words(source[command.start : command.keyword_at])
-                if is_seen and declarations.is_theorem(text) and _claim_of(text) == claim and not holes.has_holes(text):
+                if is_seen and declarations.is_theorem(text) and declarations.signature(text) == claim and not holes.has_holes(text):
                     yield full_name(source, command.start).removeprefix(here)
 
     def _claim(self, name: str) -> bool:
@@ -123,7 +123,3 @@ class Sharing:
     @cached_property
     def _below(self) -> list[Path]:
         return sorted(self._modules.below(self._file) & self._texts.keys()) if self._root else []
-
-
-def _claim_of(theorem: str) -> str:
-    return " ".join(declarations.signature(theorem).split())

@@ -1,6 +1,6 @@
 """Declarations as text, one at a time: their names, and making those of several authors fit one file."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -26,11 +26,32 @@ def is_theorem(command: str) -> bool:
     return [found.keyword for found in lexer.commands(command)] in (["theorem"], ["lemma"])
 
 
+def statement(command: str) -> str:
+    """A theorem without its proof. Anything else is given whole."""
+    found = lexer.commands(command)
+    if len(found) != 1 or found[0].keyword not in lexer.THEOREMS:
+        return command
+    stream = [token for token in lexer.tokens(command) if token.start >= found[0].keyword_at]
+    return command[: stream[holes.body_start(command, stream) - 1].end]
+
+
 def signature(theorem: str) -> str:
-    """What stands between a theorem's name and its proof."""
-    stream = [token for token in lexer.tokens(theorem) if token.start >= lexer.commands(theorem)[0].keyword_at]
-    body = holes.body_start(theorem, stream)
-    return theorem[stream[1].end : stream[body - 1].end] if body > 1 else ""
+    """What stands between a theorem's name and its proof, on one line."""
+    command = lexer.commands(theorem)[0]
+    named = statement(theorem)[command.keyword_at + len(command.keyword) :]
+    return " ".join(named.strip().removeprefix(command.name).split())
+
+
+def needed[T](
+    items: Sequence[T], words: Iterable[str], text_of: Callable[[T], str], is_needed: Callable[[T, set[str]], bool]
+) -> list[T]:
+    """The items that some words call for, and those above them that their own words call for in turn."""
+    used, found = set(words), list[T]()
+    for item in reversed(items):
+        if is_needed(item, used):
+            found.insert(0, item)
+            used |= lexer.words(text_of(item))
+    return found
 
 
 def reconcile(commands: Sequence[str], taken: Mapping[str, str]) -> tuple[list[str], dict[str, str]]:

@@ -7,7 +7,7 @@ that use them. In a plain file they stand above the first declaration that needs
 import re
 from dataclasses import dataclass, replace
 
-from pyemot.lean.tasks import lexer, places
+from pyemot.lean.tasks import declarations, lexer, places
 from pyemot.lean.tasks.task import Submission, Task
 
 
@@ -135,13 +135,10 @@ def _partition(task: Task, position: int, helpers: list[_Helper]) -> tuple[list[
 
 
 def _used_by(text: str, helpers: list[_Helper]) -> list[_Helper]:
-    used = lexer.words(text)
-    needed: list[_Helper] = []
-    for helper in reversed(helpers):
-        if helper.name.rpartition(".")[2] in used or helper.keyword == "instance":
-            needed.insert(0, helper)
-            used |= lexer.words(helper.text)
-    return needed
+    def is_needed(helper: _Helper, used: set[str]) -> bool:
+        return helper.name.rpartition(".")[2] in used or helper.keyword == "instance"
+
+    return declarations.needed(helpers, lexer.words(text), lambda helper: helper.text, is_needed)
 
 
 def _split(text: str) -> list[_Helper]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from pyemot.lean.tasks import declarations, holes, lexer
+from pyemot.lean.tasks import declarations, lexer
 from pyemot.lean.tasks.declarations import is_theorem as is_theorem
+from pyemot.lean.tasks.declarations import statement as statement
 from pyemot.lean.tasks.task import Submission, Task
 
 ASSUMED = "admit"
@@ -38,14 +39,6 @@ def is_blank(submission: Submission) -> bool:
     return lexer.words("\n".join([*submission.code, *submission.proof, submission.lemmas])) <= _GAPS
 
 
-def statement(block: str) -> str:
-    """A theorem without its proof. Anything else is given whole."""
-    if not is_theorem(block):
-        return block
-    stream = [token for token in lexer.tokens(block) if token.start >= lexer.commands(block)[0].keyword_at]
-    return block[: stream[holes.body_start(block, stream) - 1].end]
-
-
 def assumed(block: str) -> str:
     return f"{statement(block)} := by {ASSUMED}" if is_theorem(block) else block
 
@@ -59,16 +52,13 @@ def claim(block: str) -> tuple[str, ...]:
 
 def needed(available: Iterable[str], texts: Iterable[str], *, silent: bool = True) -> list[str]:
     """The blocks that the texts name, directly or not. With `silent`, also those that act without being named."""
-    used = lexer.words("\n".join(texts))
-    found: list[str] = []
-    for block in reversed(list(available)):
+
+    def is_needed(block: str, used: set[str]) -> bool:
         commands = lexer.commands(block)
-        names = {command.name.rpartition(".")[2] for command in commands}
         acts = not declarations.name_of(block) or commands[0].keyword == "instance" or "@[" in statement(block)
-        if names & used or (silent and acts):
-            found.insert(0, block)
-            used |= lexer.words(block)
-    return found
+        return any(command.name.rpartition(".")[2] in used for command in commands) or (silent and acts)
+
+    return declarations.needed(list(available), lexer.words("\n".join(texts)), str, is_needed)
 
 
 def in_order(declared: dict[str, str]) -> dict[str, str]:

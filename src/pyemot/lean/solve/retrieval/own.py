@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pyemot.errors import InputError
 from pyemot.lean.solve.retrieval.lemmas import Lemma, terms_of
-from pyemot.lean.tasks import formats, holes, lexer, places, projects
+from pyemot.lean.tasks import declarations, formats, holes, lexer, places, projects
 from pyemot.lean.tasks.choosing import full_name
 
 _LEAST_SHARE = 1 / 2
@@ -46,8 +46,5 @@ def _theorems(root: Path, file: Path) -> Iterator[OwnLemma]:
         is_private = "private" in lexer.words(source[command.start : command.keyword_at])
         if command.keyword in lexer.THEOREMS and command.name and not is_private:
             text = source[command.keyword_at : command.end]
-            stream = lexer.tokens(text)
-            body = holes.body_start(text, stream)
-            statement = text[stream[1].end : stream[body].start if body < len(stream) else None]
             place = f"{file.relative_to(root)}:{places.line_of(source, command.keyword_at)}"
-            yield OwnLemma(full_name(source, command.start), " ".join(statement.split()), place, holes.has_holes(text))
+            yield OwnLemma(full_name(source, command.start), declarations.signature(text), place, holes.has_holes(text))

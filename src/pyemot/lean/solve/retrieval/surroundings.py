@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pyemot.errors import InputError
-from pyemot.lean.tasks import formats, holes, lexer, places, projects
+from pyemot.lean.tasks import declarations, formats, holes, lexer, places, projects
 from pyemot.lean.tasks.task import Task
 
 _SCOPES = frozenset({"import", "namespace", "section", "end", "open", "variable", "universe", "mutual"})
@@ -31,9 +31,8 @@ class Declaration:
 
     @cached_property
     def statement(self) -> str:
-        stream = [token for token in lexer.tokens(self.text) if token.start >= self._keyword_at]
-        body = holes.body_start(self.text, stream)
-        return self.text[self._keyword_at : stream[body - 1].end] if self.is_theorem and body else self.text
+        start = self.command.keyword_at - self.command.start
+        return declarations.statement(self.text[start:]) if self.is_theorem else self.text
 
     @cached_property
     def words(self) -> set[str]:
@@ -42,10 +41,6 @@ class Declaration:
     @property
     def short_name(self) -> str:
         return self.command.name.rpartition(".")[2]
-
-    @property
-    def _keyword_at(self) -> int:
-        return self.command.keyword_at - self.command.start
 
 
 @dataclass(frozen=True)
@@ -114,9 +109,9 @@ def _is_about(declaration: Declaration, found: list[Declaration]) -> bool:
     return declaration.command.keyword == "instance" and bool(types & declaration.words)
 
 
-def _within(room: int, declarations: Iterable[Declaration]) -> list[Declaration]:
+def _within(room: int, wanted: Iterable[Declaration]) -> list[Declaration]:
     kept = []
-    for each in declarations:
+    for each in wanted:
         if len(each.text) <= room:
             kept.append(each)
             room -= len(each.text)
