@@ -178,7 +178,10 @@ class Graph:
         texts = (text for work in works for text in work.texts.values() if self.lemmas)
         named = set[str]().union(*map(lexer.words, texts))
         return declarations.needed(
-            self.lemmas, named, lambda each: each.text, lambda each, used: each in brought or each.name.rpartition(".")[2] in used
+            self.lemmas,
+            named,
+            lambda each: each.text,
+            lambda each, used: each in brought or each.name.rpartition(".")[2] in used,
         )
 
 

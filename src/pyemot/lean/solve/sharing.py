@@ -72,7 +72,8 @@ class Sharing:
             for command in lexer.commands(source) if claim in " ".join(source.split()) else ():
                 text = source[command.start : command.end]
                 is_seen = source is above or "private" not in lexer.words(source[command.start : command.keyword_at])
-                if is_seen and declarations.is_theorem(text) and declarations.signature(text) == claim and not holes.has_holes(text):
+                is_proved = declarations.is_theorem(text) and not holes.has_holes(text)
+                if is_seen and is_proved and declarations.signature(text) == claim:
                     yield full_name(source, command.start).removeprefix(here)
 
     def _claim(self, name: str) -> bool:

@@ -1,5 +1,6 @@
 """The files of a Lake project, and which import which."""
 
+import threading
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -32,17 +33,19 @@ class Modules:
         names = ((file.relative_to(root).with_suffix("").parts, file) for file in self.files)
         self._named = {parts[i:]: file for parts, file in sorted(names, key=_longest) for i in range(len(parts))}
         self._below: dict[Path, frozenset[Path]] = {}
+        self._lock = threading.RLock()
 
     def file_of(self, module: str) -> Path | None:
         return self._named.get(tuple(imports.parts(module)))
 
     def below(self, file: Path) -> frozenset[Path]:
         """The files that one imports, directly or not."""
-        if file not in self._below:
-            self._below[file] = frozenset()
-            direct = [found for name in _imports(file) if (found := self.file_of(name))]
-            self._below[file] = frozenset(direct).union(*map(self.below, direct)) - {file}
-        return self._below[file]
+        with self._lock:
+            if file not in self._below:
+                self._below[file] = frozenset()
+                direct = [found for name in _imports(file) if (found := self.file_of(name))]
+                self._below[file] = frozenset(direct).union(*map(self.below, direct)) - {file}
+            return self._below[file]
 
     def importers(self, file: Path) -> list[Path]:
         """The files that import one, directly or not, each after its own imports."""
