@@ -142,3 +142,32 @@ def test_the_copy_of_every_lemma_of_the_library_compiles_with_no_import(symbolic
 )
 def test_a_block_fits_the_place_of_its_sorry(text, filled):
     assert proofs.fill(text, ["a\nb"]) == filled
+
+
+def test_the_steps_of_a_verified_proof_serve_a_later_goal_of_that_project_alone(symbolic, tmp_path):
+    memory = Memory(tmp_path / "memory.db")
+    search = Symbolic(symbolic.host.workers, memory)
+    known = "opaque f : Nat → Nat\naxiom f_def (n : Nat) : f n = n + 2\ntheorem some : f 0 = f 0 := rfl\n"
+    task, theirs = parse_task(f"{known}theorem big (n : Nat) : 1 < f n := sorry"), "intro k\nrw [f_def k]\nomega"
+    memory.apply(Lesson("lean", learned=[schemas.habit(theirs, tmp_path)]))
+    assert not search.prove(task, Submission(), Budget(120)).proved
+    memory.apply(Lesson("lean", learned=search.habits_in(Submission(proof=(theirs,)))))
+    found = search.prove(task, Submission(), Budget(120))
+    assert found.proved and "habit" in found.schemas
+    memory.apply(search.lesson(found))
+    (step,) = (entry for entry in memory.entries("lean") if entry.schema.program == "rw [f_def]")
+    memory.apply(search.lesson(found))
+    assert memory.get(step.schema.id).activation > step.activation
+    memory.close()
+
+
+def test_a_step_that_only_costs_time_fades_and_is_still_reported_to_search(tmp_path):
+    memory, step = Memory(tmp_path / "memory.db"), schemas.habit("simp [f]", None)
+    for _ in range(5):
+        memory.apply(schemas.lesson_of([], [step], memory))
+    assert memory.get(step.id).archived
+    (sent,) = schemas.Recalled(memory).for_search()["habits"]
+    assert sent["text"] == "simp [f]" and sent["activation"] <= memory.corrosion.threshold
+    memory.apply(schemas.lesson_of([step], [step], memory))
+    assert not memory.get(step.id).archived
+    memory.close()

@@ -91,7 +91,10 @@ class Attempt:
                 by, slow = "model" if new.by_model else "search", any(each.slow for each in unit.assessments)
                 learned.append(recollection.schema_of(self.methods.shape(unit), new.submission, by=by, slow=slow))
         recalled = dict.fromkeys(name for _, candidate in kept for name in candidate.lesson.recalled)
-        return Lesson("lean", list(recalled), success=True, learned=list({each.id: each for each in learned}.values()))
+        lessons, schemas = [candidate.lesson for _, candidate in kept], {each.id: each for each in learned}
+        helped = {name for lesson in lessons for name in lesson.recalled if name not in lesson.harmful}
+        idle = [name for name in recalled if name not in helped]
+        return Lesson("lean", list(recalled), success=True, learned=list(schemas.values()), harmful=idle)
 
     def _round(self, step: Step, units: list[Unit], budget: Budget) -> None:
         """Work on the units side by side. However that ends, what was found gets its verdict."""

@@ -175,7 +175,9 @@ class Methods:
             unit.leave("timeout")
             try:
                 for submission in team.solve(known, unit.failure, stuck, faster=faster):
-                    yield Candidate(submission, "model", by_model=True, lesson=team.lesson(submission))
+                    lesson = team.lesson(submission)
+                    lesson = replace(lesson, learned=[*lesson.learned, *self.symbolic.habits_in(submission)])
+                    yield Candidate(submission, "model", by_model=True, lesson=lesson)
                 unit.leave("unproved")
             except PromptError as error:  # other goals' prompts may do, so it must not end the task
                 self.notes.append(str(error))

@@ -23,7 +23,13 @@ class Script(TypedDict):
     text: str
 
 
+class Habit(TypedDict):
+    text: str
+    activation: float
+
+
 class Remembered(TypedDict):
+    habits: list[Habit]
     scripts: list[Script]
     lemmas: list[str]
     learn: bool
@@ -51,6 +57,8 @@ class SearchReport(TypedDict):
     exhausted: bool
     tried: int
     keep: list[str]
+    helped: list[str]
+    idle: list[str]
     rules: list[str]
     shape: str
     names: list[str]

@@ -12,7 +12,7 @@ from pyemot.lean.solve.symbolic.results import Counterexample, Found
 from pyemot.lean.tasks import imports, lexer
 from pyemot.lean.tasks.choosing import full_name
 from pyemot.lean.tasks.task import Submission, Task
-from pyemot.memory import Lesson, Memory
+from pyemot.memory import Lesson, Memory, Schema
 
 _SYNTHESIS_SECONDS = 20.0
 _CANDIDATE_SECONDS = (24.0, 5.0, 4.0)
@@ -38,7 +38,7 @@ class Symbolic:
         if not self.host.ready(budget):
             yield from (Found(submission, proved=True) for submission in stock.solutions(self.host, task, budget))
         elif task.code_holes:
-            yield from self._complete(task, Found(Submission(), proved=True), schemas.Recalled(self.memory), budget)
+            yield from self._complete(task, Found(Submission(), proved=True), self._recalled(), budget)
 
     def prove(self, task: Task, submission: Submission, budget: Budget, request: proofs.Request | None = None) -> Found:
         """The submission with each `sorry` that search can close replaced by a proof."""
@@ -47,7 +47,7 @@ class Symbolic:
             return Found(proved or submission, proved=bool(proved))
         request = request or proofs.Request(_LONGEST_SECONDS)
         request = replace(request, seconds=_share(budget, request.seconds))
-        holes, recalled = range(len(task.proof_holes)), schemas.Recalled(self.memory)
+        holes, recalled = range(len(task.proof_holes)), self._recalled()
         return proofs.close(self.host, task, submission, holes, recalled, budget, request)
 
     def fill_gaps(self, task: Task, draft: Submission, budget: Budget) -> Submission:
@@ -76,7 +76,14 @@ class Symbolic:
 
     def lesson(self, found: Found) -> Lesson:
         """What to remember once the verdict has verified what was found."""
-        return schemas.lesson_of(list({schema.id: schema for schema in found.learned}.values()))
+        return schemas.lesson_of(found.learned, found.idle, self.memory)
+
+    def habits_in(self, submission: Submission) -> list[Schema]:
+        """Someone else's proofs, whose steps search may take later."""
+        return [schemas.habit(proof, self.host.workers.toolchain.project) for proof in submission.proof if proof]
+
+    def _recalled(self) -> schemas.Recalled:
+        return schemas.Recalled(self.memory, self.host.workers.toolchain.project)
 
     def _complete(self, task: Task, so_far: Found, recalled: schemas.Recalled, budget: Budget) -> Iterator[Found]:
         """Fill the next code hole, prove the theorems that wait for nothing else, and go on."""
@@ -139,6 +146,7 @@ def _extended(found: Found, closed: Found) -> Found:
         closed,
         schemas=tuple(dict.fromkeys([*found.schemas, *closed.schemas])),
         learned=(*found.learned, *closed.learned),
+        idle=(*found.idle, *closed.idle),
         tried=found.tried + closed.tried,
     )
 

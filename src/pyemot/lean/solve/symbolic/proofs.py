@@ -107,11 +107,13 @@ def close(
     blocks, needs = map(list, zip(*(read_proof(own, known) for own in by_hole), strict=True))
     proved = [report for own, block in zip(by_hole, blocks, strict=True) if block for report in own]
     failed = [report for report in reports if not report.get("proof")]
+    judged = list(map(recalled.judged, proved))
     return Found(
         spliced(blocks, needs),
         proved=all(blocks),
         schemas=tuple(dict.fromkeys(rule for report in proved for rule in report["rules"])),
-        learned=tuple(schema for report in proved for schema in schemas.learned(report)),
+        learned=tuple(schema for helped, _ in judged for schema in helped),
+        idle=tuple(schema for _, idle in judged for schema in idle),
         tried=sum(report.get("tried", 0) for report in reports),
         open_goals=tuple(dict.fromkeys(goal for report in failed for goal in report.get("open_goals", ()))),
         exhausted=bool(reports) and all(report.get("exhausted") for report in failed),

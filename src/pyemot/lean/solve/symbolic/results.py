@@ -22,6 +22,8 @@ class Found:
     open_goals: tuple[str, ...] = ()
     exhausted: bool = True
     """False if it was time that ran out, rather than things to try."""
+    idle: tuple[Schema, ...] = ()
+    """The project's steps that search went on from in vain."""
 
 
 @dataclass(frozen=True)

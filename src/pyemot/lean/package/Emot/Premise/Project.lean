@@ -14,8 +14,10 @@ structure Fact where
 /-- What has been worked out about imports, which stay the same for the life of a process. -/
 structure Imported where
   topics : Std.HashMap Name Bool := {}
-  facts : Std.HashMap Name (Option Fact) := {}
-  modules : Std.HashMap Name (Array Fact) := {}
+  /-- By name and statement, so that the file's own theorems can be kept too. -/
+  facts : Std.HashMap (Name × UInt64) (Option Fact) := {}
+  project : Option (Array Fact) := none
+  visible : Option NameSet := none
   deriving Inhabited
 
 initialize imported : IO.Ref Imported ← IO.mkRef {}
@@ -36,24 +38,24 @@ def topicsOf (e : Expr) : MetaM (Array Name) := e.getUsedConstants.filterM isTop
 
 /-- The fact, if the constant is a theorem that someone wrote and that a proof here may name, or the law of a class. -/
 def factFor? (name : Name) : MetaM (Option Fact) := do
-  if let some known := (← imported.get).facts[name]? then return known
   let env ← getEnv
-  let written ← pure (wasOriginallyTheorem env name && !isHidden env name && !Linter.isDeprecated env name) <&&>
+  unless wasOriginallyTheorem env name do return none
+  let key := (name, hash (← getConstVal name).type)
+  if let some known := (← imported.get).facts[key]? then return known
+  let written ← pure (!isHidden env name && !Linter.isDeprecated env name) <&&>
     (not <$> isInstance name) <&&> do
       if let some field ← getProjectionFnInfo? name then pure field.fromClass else Option.isSome <$> findDeclarationRangesCore? name
   let fact ← if written then pure (some ⟨name, ← topicsOf (← getConstVal name).type⟩) else pure none
-  if isImported env name then imported.modify fun i => { i with facts := i.facts.insert name fact }
+  if written || isImported env name then imported.modify fun i => { i with facts := i.facts.insert key fact }
   return fact
 
 /-- The facts of this file, and of the project's modules that it imports. -/
 def projectFacts : MetaM (Array Fact) := do
   let env ← getEnv
-  let modules := (env.header.moduleNames.zip env.header.moduleData).filter (!isLibraryModule env ·.1)
-  let others ← modules.flatMapM fun (module_, data) => do
-    if let some known := (← imported.get).modules[module_]? then return known
-    let facts ← data.constNames.filterMapM factFor?
-    imported.modify fun i => { i with modules := i.modules.insert module_ facts }
-    return facts
+  let others ← (← imported.get).project.getDM do
+    let modules := (env.header.moduleNames.zip env.header.moduleData).filter (!isLibraryModule env ·.1)
+    modules.flatMapM (·.2.constNames.filterMapM factFor?)
+  imported.modify ({ · with project := others })
   return others ++ (← (env.constants.foldStage2 (fun found name _ => found.push name) #[]).filterMapM factFor?)
 
 /-- Whether a theorem's proof still has a hole, itself or in what it uses. -/

@@ -25,6 +25,12 @@ def proofOf (name : Name) : CoreM (Option Term) := do
   let .ok command := Parser.runParserCategory (← getEnv) `command text | return none
   return (command.find? (·.isOfKind ``Parser.Command.declValSimple)).map (⟨·[1]⟩)
 
+def namespaceOf (name : Name) : Name := (privateToUserName name).getPrefix
+
+/-- The constant that a name means in the namespace `space` or else here, and the fields that follow it. -/
+def meaningOf (space name : Name) : CoreM (Option (Name × List String)) :=
+  return (ResolveName.resolveGlobalName (← getEnv) (← getOptions) space (← getOpenDecls) name ++ (← resolveGlobalName name)).head?
+
 /-- What stands in the place of what, where a statement is like another. -/
 structure Analogy where
   /-- The theorem whose proof is carried over. -/
@@ -70,9 +76,7 @@ def Analogy.carry (analogy : Analogy) (library : Library) (proof : Syntax) : Met
   let .ident _ _ name _ := part | return none
   if let some other := analogy.locals.lookup name.getRoot then return mkIdent (name.replacePrefix name.getRoot other)
   if (← getLCtx).usesUserName name.getRoot then return none
-  let space := ((privateToUserName? analogy.source).getD analogy.source).getPrefix
-  let meanings := (← resolveGlobalName name) ++ ResolveName.resolveGlobalName (← getEnv) (← getOptions) space [] name
-  let some (constant, fields) := meanings.head? | return none
+  let some (constant, fields) ← meaningOf (namespaceOf analogy.source) name | return none
   let meant := (← analogy.counterpart library constant).getD constant
   return mkIdent (fields.foldl .str (← unresolveNameGlobalAvoidingLocals meant))
 

@@ -28,7 +28,9 @@ structure Library where
 def Library.here : MetaM Library := do
   let (env, project) := (← getEnv, ← projectFacts)
   let topics := (project.filter (!isImported env ·.name)).flatMap (·.topics)
-  return { project, visible := visibleModules env, counts := topics.foldl (fun counts topic => counts.insert topic (counts.getD topic 0 + 1)) {} }
+  let visible : NameSet := match (← imported.get).visible with | some known => known | none => visibleModules env
+  imported.modify ({ · with visible := some visible })
+  return { project, visible, counts := topics.foldl (fun counts topic => counts.insert topic (counts.getD topic 0 + 1)) {} }
 
 /-- So many theorems speak of `+`, `≤` or `∈`, which automation knows well enough. -/
 def commonplace := 1800

@@ -75,6 +75,7 @@ def plainer (tactic : Tac) : MetaM (Array Tac) := do
       | `(tactic| simp_all $[[$items,*]]?) =>
         let items : Array (TSyntax ``simpLemma) := (items.elim #[] (·.getElems)).map (⟨·⟩)
         pure #[← `(tactic| simp [$items,*])]
+      | `(tactic| simp only [$items,*] at *) => pure #[← `(tactic| simp only [$items,*])]
       | `(tactic| induction $x:ident generalizing $_*) => pure #[← `(tactic| induction $x:ident)]
       | `(tactic| fun_induction $call generalizing $_*) => pure #[← `(tactic| fun_induction $call)]
       | _ => pure #[]

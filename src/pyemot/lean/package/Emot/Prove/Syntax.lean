@@ -67,9 +67,11 @@ def simpAllWith (rules : Array Name) : MetaM Tac := do
   `(tactic| simp_all [$[$(← (distinct rules).mapM cite):ident],*])
 
 /-- A rule with `true` is used from right to left. -/
+def simpItems (rules : Array (Name × Bool)) : MetaM (Array (TSyntax ``simpLemma)) := (distinct rules).mapM fun (name, back) => do
+  if back then `(simpLemma| ← $(← cite name):ident) else `(simpLemma| $(← cite name):ident)
+
 def simpOnly (rules : Array (Name × Bool)) (places : Array Place) : MetaM Tac := do
-  let items ← (distinct rules).mapM fun (name, back) => do
-    if back then `(simpLemma| ← $(← cite name):ident) else `(simpLemma| $(← cite name):ident)
+  let items ← simpItems rules
   `(tactic| simp only [$items,*] $[$(← locationOf places)]?)
 
 def stating (fact : Term) : MetaM Tac := `(tactic| have := $fact)

@@ -1,3 +1,4 @@
+import Emot.Premise.Habits
 import Emot.Prove.Rules.Recall
 import Emot.Prove.Search
 import Emot.Verdict.Guard
@@ -18,6 +19,7 @@ structure SearchRequest where
   opening : Option String
   /-- Whether to learn from the project's proofs. -/
   learn : Option Bool
+  habits : Option (Array Premise.KeptHabit)
   deriving FromJson
 
 def SearchRequest.config (asked : SearchRequest) : MetaM Config := do
@@ -28,7 +30,8 @@ def SearchRequest.config (asked : SearchRequest) : MetaM Config := do
     plans := asked.plans.getD #[], scripts := asked.scripts.getD #[], lemmas := asked.lemmas.getD #[]
     admits := fun stx => (Verdict.syntaxProblem { env } (fun _ => true) stx).isNone }
   let config : Config := { milliseconds := some asked.milliseconds, avoid, quick := asked.effort == some "quick" }
-  return (config.set suggested).set { learns := asked.learn != some false : Prove.Options }
+  let remembered ← Premise.Remembered.new (asked.habits.getD #[])
+  return ((config.set suggested).set remembered).set { learns := asked.learn != some false : Prove.Options }
 
 /-- The writer's plans are for the goal as it stands, and so come before its opening. -/
 def SearchRequest.search (asked : SearchRequest) (goal : MVarId) : SearchM SearchResult := do
@@ -60,7 +63,9 @@ elab "emot_search " text:str : tactic => do
     let theorems ← proof.elim (pure #[]) (theoremsFor · config.width)
     let (shape, names) := (← attempt (shapeOf goal)).getD ("", #[])
     let kept ← proof.elim (pure #[]) (toKeep goal · config.width)
-    report [("hole", toJson asked.hole), ("proof", toJson (← proof.mapM (·.script.text config.width))),
+    let (helped, idle) ← (config.get Premise.Remembered).judged (proof.elim #[] (·.script.tactics.map (·.raw)))
+    report [("helped", toJson (helped.map (·.text))), ("idle", toJson (idle.map (·.text))),
+      ("hole", toJson asked.hole), ("proof", toJson (← proof.mapM (·.script.text config.width))),
       ("lemmas", toJson (theorems.map fun (name, text) => Json.mkObj [("name", name), ("text", text)])),
       ("open_goals", toJson left), ("exhausted", toJson exhausted), ("tried", toJson tried), ("keep", toJson kept),
       ("rules", toJson (proof.elim #[] (·.rules))), ("shape", toJson shape), ("names", toJson names)]

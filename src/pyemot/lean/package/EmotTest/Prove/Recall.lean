@@ -25,7 +25,7 @@ def recalling (how statement : String) : TermElabM Unit := do
   let script (text : String) := return Script.foreign (← (← parseBlock text).getDM failure)
   let l : Lemma := { name := "flip_flip", binders := "(h : Heap)", statement := "h.flip.flip = h", script := ← script how }
   let kept ← toKeep (← goalOf "Heap.empty.flip.flip = .empty") { script := ← script "exact flip_flip _", lemmas := #[l] } 96
-  let asked : SearchRequest := ⟨0, 600000, none, none, none, some #["not JSON", kept[0]!], none, none, none⟩
+  let asked : SearchRequest := ⟨0, 600000, none, none, none, some #["not JSON", kept[0]!], none, none, none, none⟩
   let config := (← asked.config).set { only := #[recallLemmas.name] : Prove.Options }
   let some proof := (← SearchM.startWith config (searchProof (← goalOf statement))).proof | logInfo "none"
   logInfo (lines (((← theoremsFor proof 96).map (·.2)).push (← proof.script.text 96)))

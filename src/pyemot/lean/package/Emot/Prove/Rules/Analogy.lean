@@ -1,7 +1,7 @@
 module
-public meta import Emot.Premise.Proofs
+public meta import Emot.Premise.Habits
 public meta import Emot.Prove.Rules.Premises
-/- Rules that follow the project's own proofs of similar theorems, as far as their steps work. -/
+/- Rules that follow the project's own proofs: one that is similar, as far as its steps work, or single steps of many. -/
 public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic
@@ -76,5 +76,40 @@ def resolved (tactic : Tac) : MetaM Tac := do
       path := fun _ path => { path with guide := guide.extract (i + 1) } : Move }
     let closing := steps.map ({ · with closes := true, unhurried := true, cost := 0 })
     return closing ++ firstFew (← limits).several steps ++ if view.path.rules.head? == some "guided" then #[({ cost := 2 } : Move).into .stated] else #[]
+
+/-- The ways to take a step of the project's on this goal: at its target, and at its hypotheses. -/
+def usesOf (view : View) (habit : Premise.Habit) : MetaM (Array Tac) := do
+  let items ← simpItems habit.lemmas
+  match habit.verb with
+  | .simpOnly => return #[← `(tactic| simp only [$items,*] at *), ← `(tactic| simp only [$items,*])]
+  | .simp => return #[← `(tactic| simp_all [$[$items:simpLemma],*]), ← `(tactic| simp [$items,*])]
+  | .grind => return #[← grindWith (habit.lemmas.map (·.1))]
+  | .rewrite => habit.lemmas.flatMapM fun (name, back) => do
+    let rule ← if back then `(rwRule| ← $(← cite name):ident) else `(rwRule| $(← cite name):ident)
+    (← view.places).reverse.mapM fun (place, _) => do `(tactic| rw [$rule] $[$(← locationOf #[place])]?)
+
+/-- Take the steps that the project's proofs take on goals like this one, from whichever proofs they come. -/
+@[emot_rule] def byHabit : Rule where
+  name := "habit"
+  stages := [.informed]
+  cost := 1
+  priority := 94
+  limit := 4
+  moves view := do
+    let limits ← limits
+    unless limits.learns do return #[]
+    let habits ← (← Premise.Library.here).habits (← topicsOf view.all) limits.facts (2 * limits.several)
+    -- What such proofs unfold is worth unfolding all at once.
+    let unfolded ← (distinct (habits.flatMap (·.lemmas))).filterM fun (name, _) => do not <$> isProp (← getConstVal name).type
+    let mut steps : Array (Premise.Habit × Step) := #[]
+    for habit in (if unfolded.isEmpty then #[] else #[⟨.simp, unfolded⟩]) ++ habits do
+      let run (use : Tac) := return (← outcomeOf view.goal view.key #[use] limits.glance).step?.filter (·.branches.all (·.key != view.key))
+      let some step ← (← usesOf view habit).findSomeM? run | continue
+      if step.branches.isEmpty then return #[{ tactics := step.tactics }]
+      unless steps.any (·.2.branches.map (·.key) == step.branches.map (·.key)) do steps := steps.push (habit, step)
+    unless view.path.turnable do return #[]
+    let chosen := firstFew limits.few steps
+    (← limitsOf Premise.Remembered).followed.forM (·.modify (· ++ chosen.map (·.1)))
+    return chosen.mapIdx fun i (_, step) => { tactics := step.tactics, cost := 1 + 2 * i }
 
 end Emot.Prove

@@ -105,7 +105,16 @@ def View.unfoldings (view : View) : ProveM (Array Name) := do
       (← solved.mapM fun (name, _) => return #[← `(tactic| subst $name:ident)])
     return (ways.filter (!·.isEmpty)).map (.light · true)
 
-/-- Take one step into the goal, and choose the premises again. With none, it may simply be over. -/
+/-- A step may have left nothing that needs a premise. -/
+@[emot_rule] def finish : Rule where
+  name := "finish"
+  stages := [.informed, .guided]
+  priority := 92
+  allowed := (·.turnable)
+  moves _ := return #[← `(tactic| rfl), ← `(tactic| assumption), ← `(tactic| omega), ← simpAllWith #[], ← grindWith #[]].map fun tactic =>
+    { tactics := #[tactic], closes := true, unhurried := true, heartbeats := (·.glance / 2) }
+
+/-- Take one step into the goal, and choose the premises again. -/
 @[emot_rule] def stepIn : Rule where
   name := "step-in"
   stages := [.informed]
@@ -114,16 +123,14 @@ def View.unfoldings (view : View) : ProveM (Array Name) := do
   allowed := (·.turnable)
   moves view := do
     let (definitions, target) := (← view.unfoldings, view.target)
-    let easy := #[← `(tactic| rfl), ← `(tactic| assumption), ← `(tactic| omega), ← simpAllWith #[], ← grindWith #[]].map fun tactic =>
-      { tactics := #[tactic], closes := true, unhurried := true, heartbeats := (·.glance / 2) : Move }
-    if (← projectFacts).isEmpty then return easy
+    if (← projectFacts).isEmpty then return #[]
     let wanted := [(target.iff?.isSome || target.and?.isSome, 2, ← `(tactic| constructor)),
       (!definitions.isEmpty, 2, ← simpAllWith definitions), (true, 4, ← simpAllWith #[]),
       ((← branching? target).isSome, 3, ← splitAt none), (target.eq?.isSome, 5, ← `(tactic| ext))]
     let singles ← if definitions.size < 2 then pure #[] else (firstFew (← limits).few definitions).mapM fun name =>
       return (5, ← `(tactic| simp only [$(← cite name):ident] at *))
     let steps := (wanted.toArray.filter (·.1)).map (·.2) ++ singles
-    return easy ++ steps.map fun (cost, tactic) => { Move.light #[tactic] with cost }
+    return steps.map fun (cost, tactic) => { Move.light #[tactic] with cost }
 
 /-- Whether `simp` can rewrite with a premise and come to an end. -/
 def isSafeRewrite (name : Name) : ProveM Bool := remembered (hash (name, "simp")) do
