@@ -167,4 +167,19 @@ def generalisations (goal : MVarId) : GuessM (Array Generalisation) := goal.with
   let weight (guess : Generalisation) := (if guess.general then 1 else 2) * termSize guess.statement
   return (different.toList.mergeSort (weight · ≤ weight ·)).toArray
 
+/--
+The goal with any list in the place of `[]`, and perhaps after one other list: from `read (write x) = (x, [])` to
+`read (write x ++ rest) = (x, rest)`. Induction needs that, since each part is followed by others.
+-/
+def continued (goal : MVarId) : GuessM (Array Generalisation) := goal.withContext do
+  let start : Draft := { toClause := ← clauseOf goal, context := ← getLCtx }
+  let parts := subterms start.conclusion
+  (parts.filter (·.isAppOfArity ``List.nil 1)).filterMapM fun empty => do
+    let (draft, rest) ← start.abstracted empty
+    let others ← parts.filterM fun t => pure (t.hasFVar && !empty.occurs t) <&&> return (← typeOf t) == (← typeOf empty)
+    let appended ← others.mapM fun t => draft.inside do
+      return { draft with conclusion := subst draft.conclusion t (← mkAppM ``HAppend.hAppend #[t, rest]) }
+    let some wider ← (#[draft] ++ appended).findM? (·.holds) | return none
+    wider.guess?
+
 end Emot.Guess

@@ -68,6 +68,57 @@ theorem closed_as_list {β} (a b : Nat) (init : β) (f : Nat → β → Id (ForI
     apply List.ext_getElem <;> simp
   simp only [forIn, Std.Rcc.forIn'_eq_forIn'_toList, same]
 
+@[emot_lemma]
+theorem except_loop {α β ε} (xs : List α) (init : β) (f : α → β → Except ε (ForInStep β)) :
+    forIn xs init f =
+      match forIn (m := Id) xs ((none : Option ε), init) fun x s => match f x s.2 with
+        | .error e => .done (some e, s.2) | .ok (.done t) => .done (none, t) | .ok (.yield t) => .yield (none, t) with
+      | (some e, _) => .error e | (none, t) => .ok t := by
+  induction xs generalizing init with
+  | nil => rfl
+  | cons x xs ih => rcases h : f x init with _ | _ | _ <;> simp [h, ih, bind, Except.bind, pure, Except.pure]
+
+@[emot_lemma]
+theorem option_loop {α β} (xs : List α) (init : β) (f : α → β → Option (ForInStep β)) :
+    forIn xs init f =
+      match forIn (m := Id) xs ((none : Option Unit), init) fun x s => match f x s.2 with
+        | none => .done (some (), s.2) | some (.done t) => .done (none, t) | some (.yield t) => .yield (none, t) with
+      | (some _, _) => none | (none, t) => some t := by
+  induction xs generalizing init with
+  | nil => rfl
+  | cons x xs ih => rcases h : f x init with _ | _ | _ <;> simp [h, ih, bind, pure]
+
+@[emot_lemma]
+theorem state_loop {α β σ m} [Monad m] [LawfulMonad m] (xs : List α) (init : β) (f : α → β → StateT σ m (ForInStep β)) (s : σ) :
+    forIn xs init f s = forIn xs (init, s) fun x p => f x p.1 p.2 >>= fun r =>
+      pure (match r.1 with | .done t => .done (t, r.2) | .yield t => .yield (t, r.2)) := by
+  induction xs generalizing init s with
+  | nil => rfl
+  | cons x xs ih =>
+    simp only [List.forIn_cons, bind_assoc, pure_bind]
+    refine bind_congr fun ⟨r, t⟩ => ?_
+    cases r <;> first | rfl | exact ih ..
+
+@[emot_lemma]
+theorem reader_loop {α β ρ m} [Monad m] (xs : List α) (init : β) (f : α → β → ReaderT ρ m (ForInStep β)) (r : ρ) :
+    forIn xs init f r = forIn xs init fun x s => f x s r := by
+  induction xs generalizing init with
+  | nil => rfl
+  | cons x xs ih =>
+    simp only [List.forIn_cons]
+    refine bind_congr fun step => ?_
+    cases step <;> first | rfl | exact ih ..
+
+@[emot_lemma]
+theorem if_with_state {α σ m} (c : Prop) [Decidable c] (f g : StateT σ m α) (s : σ) :
+    (if c then f else g) s = if c then f s else g s := by
+  split <;> rfl
+
+@[emot_lemma]
+theorem if_with_reader {α ρ m} (c : Prop) [Decidable c] (f g : ReaderT ρ m α) (r : ρ) :
+    (if c then f else g) r = if c then f r else g r := by
+  split <;> rfl
+
 end_tentatively
 
 end Emot.Library

@@ -34,7 +34,7 @@ attribute [emot_positions] Array.length_toList Array.getElem!_toList
 attribute [emot_step] List.pairwise_cons List.take_of_length_le List.range_succ
 
 attribute [emot_hint] Nat.le_mul_of_pos_right Nat.div_add_mod Nat.mod_lt Nat.lt_two_pow_self Int.mul_ediv_add_emod
-  Int.emod_lt_of_pos Int.emod_nonneg Int.ediv_nonneg Nat.div_lt_self
+  Int.emod_lt_of_pos Int.emod_nonneg Int.ediv_nonneg Nat.div_lt_self Nat.div_le_self
 
 attribute [emot_about List.nil] List.length_pos_iff List.take_eq_nil_iff
 attribute [emot_about List.take] List.take_add_one

@@ -36,6 +36,8 @@ structure Tables where
   moves : Std.HashMap (UInt64 × String × Nat) (Array Move) := {}
   /-- The paths on which a shaped goal has been met. -/
   met : Std.HashMap UInt64 (List Path) := {}
+  /-- How many cases of the goal's own inductions have been proved. Each halves what their approach has spent. -/
+  settled := 0
 
 abbrev TreeM := StateRefT Tables ProveM
 
@@ -139,8 +141,9 @@ def granted (view : View) (choice : Choice Node) (wish : Wish) (name : Name) : T
 
 mutual
 partial def Choice.advance (view : View) (choice : Choice Node) (level : Nat) : TreeM Result := do
-  let (rule, started) := (choice.rule, ← IO.getNumHeartbeats)
-  let charged : TreeM (Choice Node) := return { choice with spent := choice.spent + (← heartbeatsSince started) }
+  let (rule, started, settled) := (choice.rule, ← IO.getNumHeartbeats, (← get).settled)
+  let charged : TreeM (Choice Node) :=
+    return { choice with spent := (choice.spent + (← heartbeatsSince started)) >>> ((← get).settled - settled) }
   match choice.work with
   | .ask =>
     let (moves, detour) := (← movesOf rule view, (← limits).detour)
@@ -167,7 +170,9 @@ partial def Choice.advance (view : View) (choice : Choice Node) (level : Nat) : 
       granted view choice wish (← (← provedAs? statement).getDM (register statement script))
   | .goals move step path done node =>
     match ← node.advance with
-    | .inl script => proceed (← charged) move step path (done.push script)
+    | .inl script =>
+      if step.tactics.any isInduction && path.pending.isEmpty then modify fun t => { t with settled := t.settled + 1 }
+      proceed (← charged) move step path (done.push script)
     | .inr node => return .choices #[(← charged).below node move.patience (.goals move step path done node)]
 
 /-- One turn: a proof of the goal, or else the tree as it then is. -/

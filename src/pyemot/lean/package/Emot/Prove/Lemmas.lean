@@ -101,6 +101,7 @@ def bindersOf (goal : MVarId) : SearchM String := goal.withContext do
 /-- Where no variable fixes a type, as in `take n [] = []`, the first constant that leaves it open is given one. -/
 def statementSource (statement : Expr) : SearchM String := do
   let plain ← source statement
+  if (words plain).contains "do" then return s!"({indented plain})" -- Or the block would take in the `:=` after it.
   unless (plain.splitOn " := ").length > 1 || plain.contains '@' do return plain
   let some constant ← (subterms statement).findM? fun e => return e.isApp && (← fields? e) == some #[] && e.hasFVar
     | return plain
@@ -154,9 +155,17 @@ def provedAs? (statement : Expr) : ProveM (Option Name) := do
   let s ← get
   return (s.proved[statement]?.bind (s.lemmas[·]?)).map (·.name)
 
+/-- Whether a statement fails near the literals that its functions single out, which the quick tests of guesses never draw. -/
+def failsAtLiterals (statement : Expr) : GuessM Bool := do
+  let (tester, literals, runs) := ((← scene).tester, ← Testing.literalsOf statement, (← options).samples)
+  if literals.isEmpty then return false
+  let found ← attempt do tester.sample (← Testing.Claim.new tester.toStore (← Testing.generalise statement)) runs literals
+  return found.any (·.failure.any (·.certain))
+
 /-- Whether a statement may be taken up as a lemma. One that the file states, and that search must do without, may not. -/
 def isWorthProving (statement : Expr) (path : Path) : ProveM Bool := do
   if (← Guess.outcomeOf statement).refuted || (← path.pending.anyM (isInstanceOf statement ·)) then return false
+  if ← failsAtLiterals statement then return false
   not <$> (← readThe Context).config.avoid.anyM fun name => do
     let some info := (← getEnv).find? name | return false
     isInstanceOf statement info.type <&&> isInstanceOf info.type statement

@@ -65,18 +65,16 @@ proof without any such theorem is preferred.
 -/
 def searchProof (goal : MVarId) : SearchM SearchResult := goal.withContext do
   let (config, statement) := ((← read).config, ← Guess.wholeGoal goal)
-  let (env, tester) := (← getEnv, ← Guess.newTester)
-  let isDoubtful (name : Name) := pure (!restsOn env #[name] statement) <&&> isOpen name
-  let false_ ← (← relevantTheorems statement).filterM fun name =>
-    isDoubtful name <&&> return (← tester.test (← getConstInfo name).type).refuted
-  avoiding (config.avoid ++ false_) do
-    let theorems ← relevantTheorems statement
-    let doubtful ← theorems.filterM (isDoubtful ·)
-    let briefly := withHeartbeats (α := SearchResult) config.quickHeartbeats
+  let (env, briefly) := (← getEnv, withHeartbeats (α := SearchResult) config.quickHeartbeats)
+  let without (theorems : Array Name) := avoiding theorems do searchWith goal (← relevantTheorems statement)
+  avoiding config.avoid do
+    let doubtful ← (← relevantTheorems statement).filterM fun name => pure (!restsOn env #[name] statement) <&&> isOpen name
     unless doubtful.isEmpty do
-      let result ← briefly <| avoiding doubtful do searchWith goal (← relevantTheorems statement)
+      let result ← briefly (without doubtful)
       if result.proof.isSome then return result
-    (if config.quick then briefly else id) (searchWith goal theorems)
+    let tester ← Guess.newTester
+    let false_ ← doubtful.filterM fun name => return (← tester.test (← getConstInfo name).type).refuted
+    (if config.quick then briefly else id) (without false_)
 
 /-- Search after the tactics of `opening`, if they leave one goal. The theorems that they name would only distract. -/
 def searchAfter (goal : MVarId) (opening : Array Tac) : SearchM SearchResult := goal.withContext do

@@ -57,3 +57,7 @@ example (n : Nat) : n * (n + 3) / 2 * 2 = n * n + 3 * n := by search_proves "sha
 
 -- A quotient is compared with another multiple of its divisor.
 example (total size i j : Nat) (hj : j < size) (hi : total = i * size + j) : total / size = i := by search_proves
+
+example (x : UInt32) : (x >>> 16).toUInt16.toUInt32 <<< 16 ||| x.toUInt16.toUInt32 = x := by search_proves "shape"
+
+example (a n : Nat) (h : 1 < n) : a % n ≠ (a + 1) % n := by search_proves "shape"

@@ -96,15 +96,4 @@ def topicalFor (e : Expr) : MetaM (Array Name) := do
     closers <$> (firstFew (← limits).couple numbers).mapM fun n => do
       chained #[← `(tactic| obtain _ | _ | $n:ident := $n), ← `(tactic| simp_all [Nat.mul_add]), ← view.grind]
 
-/-- Compare machine words bit by bit. A word is a structure around a `BitVec`. -/
-@[emot_rule] def bitByBit : Rule where
-  name := "bits"
-  priority := 235
-  moves view := do
-    let env ← getEnv
-    let compared := distinct (view.parts.filterMap fun e => e.eq?.bind (·.1.constName?))
-    closers <$> (compared.filter fun word => env.contains (word ++ `toBitVec_inj)).mapM fun word => do
-      let operations ← (#[`xor, `land, `lor, `complement].map (word ++ ·) |>.filter view.has).mapM (cite ·)
-      `(tactic| simp_all [← $(← cite (word ++ `toBitVec_inj)):ident, BitVec.eq_of_getLsbD_eq_iff, $[$operations:ident],*] <;> grind)
-
 end Emot.Prove

@@ -3,6 +3,7 @@ public meta import Emot.Guess.Generalising
 public meta import Emot.Guess.Laws
 public meta import Emot.Prove.Rules.Automation
 public meta import Emot.Prove.Rules.Rewriting
+public meta import Emot.Prove.Rules.Schemes
 public meta import Emot.Prove.Rules.Splits
 /- Rules for claims about recursive functions: what comes before an induction, and what a stuck case may need. -/
 public meta section
@@ -110,6 +111,15 @@ def onCase (tactics : Array Tac) : Move := { Move.closing tactics with heartbeat
 /-- `grind` reasons about permutations only by counting. -/
 def countingFor (view : View) : Array Name := if view.target.getUsedConstants.contains ``List.Perm then #[`List.perm_iff_count] else #[]
 
+/-- Build a witness, and the derivation that it needs, from the rules of the project's predicates. -/
+def derivations (view : View) : ProveM (Array Move) := do
+  unless view.target.isAppOf ``Exists || view.target.isAppOf ``Or do return #[]
+  let rules ← (← ownPredicates view.target).flatMapM fun name => return (← getConstInfoInduct name).ctors.toArray
+  if rules.isEmpty then return #[]
+  let logic := [(``Exists, #[``Exists.intro]), (``Or, #[``Or.inl, ``Or.inr]), (``And, #[``And.intro])]
+  let used := ((logic.filter (view.target.getUsedConstants.contains ·.1)).toArray.flatMap (·.2)) ++ rules
+  return #[onCase #[← `(tactic| solve_by_elim [$[$(← used.mapM (cite ·)):ident],*])]]
+
 def grindsOnCase (view : View) : ProveM (Array Move) := do
   if ← isBareEquation view then return #[]
   let (rules, same) := (← view.grindRules, { Move.closing #[← `(tactic| rfl)] with unhurried := true, heartbeats := (·.slack) })
@@ -132,7 +142,7 @@ def grindsOnCase (view : View) : ProveM (Array Move) := do
     let byRules := (← if free then ruleSplits view.target else pure #[]).map below
     let grinds ← if evident.isEmpty || !derives && !view.path.ground && !early then grindsOnCase view else pure #[]
     if derives && evident.isEmpty then return byRules ++ grinds
-    return grinds ++ evident.map (below { · with commits := true }) ++ byRules
+    return (← derivations view) ++ grinds ++ evident.map (below { · with commits := true }) ++ byRules
 
 /-- Split a case where nothing but a stuck call asks for it. -/
 @[emot_rule] def guessSplit : Rule where
@@ -166,6 +176,8 @@ def isPromising (view : View) : ProveM Bool := view.path.pending.back?.toArray.a
 
 def isEquation (view : View) : Bool := view.target.eq?.any (·.1 != boolType)
 
+def again : Move := { back := true, path := fun _ path => { path with stage := .case, ground := false } }
+
 /-- Prove a new law about the terms of a stuck case, and rewrite again. -/
 @[emot_rule] def law : Rule where
   name := "law"
@@ -186,17 +198,47 @@ def isEquation (view : View) : Bool := view.target.eq?.any (·.1 != boolType)
         return none
       unless topic.swapping || view.path.pending.contains law do asked.modify (·.push law)
       return law
-    let again : Move := { back := true, path := fun _ path => { path with stage := .case, ground := false } }
     return (← agenda (← clauseOf view.goal)).map fun topic =>
       { cost := (if topic.small then 0 else 4) + (if isEquation view then 0 else 1), statement := statement topic
         moves := fun _ => pure #[again], restarts := true }
 
+/-- That a call on two lists in a row is the call on the first and then, in its monad, the call on the second. -/
+def sequencing (call : Call) : ProveM (Option Expr) := do
+  let (name, s) := (call.term.getAppFn, ← scene)
+  let some i := (call.recursion.descending.filter (call.term.getAppArgs[·]!.isAppOf ``HAppend.hAppend))[0]? | return none
+  let shared := (call.term.getAppArgs.takeWhile (within s.parameters)).extract 0 i
+  forallBoundedTelescope (← inferType (mkAppN name shared)) (call.recursion.arity - shared.size) fun xs result => do
+    let (first, on) := (xs[i - shared.size]!, fun xs => mkAppN name (shared ++ xs))
+    withLocalDeclD `ys (← inferType first) fun second => do
+      let some law ← attempt do
+        let value := result.appArg!
+        let state ← (call.recursion.varying.map ((shared ++ xs)[·]!)).findM? fun x => return x != first && (← inferType x) == value
+        let next ← withLocalDeclD `s value fun v => mkLambdaFVars #[v] ((on xs).replaceFVars (#[first] ++ state.toArray) #[second, v])
+        let whole := (on xs).replaceFVar first (← mkAppM ``HAppend.hAppend #[first, second])
+        mkForallFVars (xs.push second) (← mkEq whole (← mkAppOptM ``bind #[result.appFn!, none, none, none, on xs, next]))
+        | return none
+      return if ← passes law then some law else none
+
+/-- Prove how a function in a monad runs over a concatenation, and rewrite again. -/
+@[emot_rule] def inSequence : Rule where
+  name := "sequence"
+  stages := [.stuck]
+  priority := 120
+  allowed := inInduction
+  wishes view := do
+    let laws ← (← (← callsIn view.target).filterMapM sequencing).filterM fun law => return !(← get).proved[law]?.any (· < view.path.known)
+    let moves (name : Name) : ProveM (Array Move) := do
+      modify fun s => { s with lemmas := s.lemmas.map fun known => { known with rewrites := known.rewrites || known.name == name } }
+      return #[again]
+    return (distinct laws).map fun (law : Expr) => { cost := 0, statement := pure (some law), moves, restarts := true }
+
 /-- The ways to finish a case with a lemma of which it is an instance. Premises that it lacks are proved first. -/
 def byInstance (view : View) (guess : Generalisation) (name : Name) : ProveM (Array Move) := do
-  let fact ← stating (← `($(← cite name) $(← guess.arguments.mapM (quoted ·))*))
+  let use ← `($(← cite name) $(← guess.arguments.mapM (quoted ·))*)
+  let fact ← stating use
   let missing := guess.premises.filter fun premise => !view.hypotheses.any (·.2 == premise)
   let informed ← grindWith ((← view.grindRules) ++ countingFor view)
-  let ways := #[#[← grindWith #[name]], #[fact, ← grindWith #[]], #[fact, ← simpAllWith #[]], #[fact, informed]]
+  let ways := #[#[← `(tactic| simpa using $use)], #[← grindWith #[name]], #[fact, ← grindWith #[]], #[fact, ← simpAllWith #[]], #[fact, informed]]
   let path (_ : Nat) (path : Path) := { path with stage := .case, ground := false }
   if missing.isEmpty then
     return ((← simplifyAll view (← view.simpRules)).filter (·.isFinal)).toArray ++ ways.map onCase
@@ -222,5 +264,15 @@ def byInstance (view : View) (guess : Generalisation) (name : Name) : ProveM (Ar
       { cost := if !general then 10 else if isEquation view then 3 else 0
         statement := return (← guesses general)[i]?.map (·.statement)
         moves := fun name => do (← guesses general)[i]?.elim (pure #[]) (byInstance view · name) }
+
+/-- Before an induction, prove the goal for whatever follows in the place of an empty list. -/
+@[emot_rule] def withRest : Rule where
+  name := "with-rest"
+  stages := [.claim]
+  priority := 120
+  allowed path := path.pending.isEmpty && outsideInduction path
+  wishes view := do
+    unless (← recursiveCalls view.target).size > 1 && view.target.getUsedConstants.contains ``List.nil do return #[]
+    return (← continued view.goal).map fun guess => { cost := 1, statement := pure guess.statement, moves := byInstance view guess }
 
 end Emot.Prove

@@ -2,7 +2,7 @@ module
 public meta import Emot.Guess.Invariants
 public import Emot.Library.Loops
 public meta import Emot.Prove.ForLoops
-public meta import Emot.Prove.Rule
+public meta import Emot.Prove.Rules.Restating
 /- Rules for `for` loops and folds: one loop at a time, each by an invariant, an inner one inside the step. -/
 public meta section
 namespace Emot.Prove
@@ -16,32 +16,37 @@ def plainDefinitions (e : Expr) : ProveM (Array Name) := do
 /-- `simp only` at `place` with those of the rules that it needs, if any. A rule with `true` is used from right to left. -/
 def rewriteAt (statement : Expr) (rules : Array (Name × Bool)) (place : Place) : MetaM (Array Tac) := do
   let known ← rules.filterMapM fun (name, back) => return (← lemma? name).map (·, back)
-  let theorems ← known.foldlM (init := ({} : SimpTheorems)) fun all (name, back) => do
-    if (← getConstInfo name) matches .thmInfo _ then all.addConst name (inv := back) else all.addDeclToUnfold name
-  let (_, statistics) ← Meta.simp statement (← Simp.mkContext {} #[theorems] (← getSimpCongrTheorems))
+  let (_, statistics) ← Meta.simp statement (← rewriteSet known)
   let used := known.filter ((statistics.usedTheorems.toArray.map (·.key)).contains ·.1)
   if used.isEmpty then return #[]
   return #[← simpOnly used #[place]]
 
-/-- Bring the loops into the target: what the hypotheses say of them too, for all values that only those mention. -/
+/--
+Bring the loops into the target: what the hypotheses say of them too, for all values that only those mention. A loop in
+another monad than `Id` gets its error and its state as variables.
+-/
 @[emot_rule] def exposeLoops : Rule where
   name := "loops"
   stages := [.stated]
   priority := 95
   moves view := do
+    unless (← view.constants).any [``forIn, ``forIn', ``List.foldl, ``Array.foldl].contains do return #[]
     let (all, parameters) := (← inline view.all, (← scene).parameters)
     let folds := !hasFor all
     if folds && !(view.path.folds && hasFold all) then return #[]
     let about ← view.hypotheses.filterM fun (_, h) => (if folds then hasFold else hasFor) <$> inline h
     let whole ← mkForallFVars (← about.mapM (getFVarFromUserName ·.1.getId)) view.target
     let others := (view.hypotheses.filter (!about.contains ·)).map (·.2)
-    let inLoops := (subterms (← inline whole)).filter fun e => (written? e).isSome
+    let inLoops := (subterms (← inline whole)).filter fun e => (written? e).isSome || e.isAppOf ``forIn
     let outputs := view.variables.filter fun x => about.any (has ·.2 x) && !(inLoops ++ others).any (has · x) &&
       !parameters.contains x
     let reverted := (← outputs.mapM (localName ·)) ++ about.map (·.1)
     let reverting ← if reverted.isEmpty then pure #[] else pure #[← `(tactic| revert $[$reverted:ident]*)]
-    let rules := (← plainDefinitions whole) ++ #[``Id.run, ``bind, ``pure, ``Functor.map]
-    return #[{ tactics := reverting ++ (← rewriteAt whole (rules.map (·, false)) none)
+    let plain := ((← plainDefinitions whole) ++ #[``Id.run, ``bind, ``pure, ``Functor.map]).map (·, false)
+    let hasEffects := (all.find? fun e => e.isAppOfArity ``forIn 8 && (written? e).isNone).isSome
+    let effects := ((← restating) ++ #[`except_loop, `option_loop, `state_loop, `reader_loop]).map (·, false)
+    let rules := if hasEffects then plain ++ effects ++ toListRules.toArray.erase (`foldl_as_loop, false) else plain
+    return #[{ tactics := reverting ++ (← rewriteAt whole (distinct rules) none)
                cost := if folds then 9 else 0, patience := some ((← limits).patience * if folds then 2 else 8)
                path := fun _ path => { path with stage := .looping, folds } }]
 
@@ -94,7 +99,7 @@ def ruleFor (before : Array Tac) (reading : Reading) (loop : Written) (result : 
   let isNamed := loop.body.isLambda && !loop.body.bindingName!.hasMacroScopes
   let stems := #[if isNamed then toString loop.body.bindingName! else "x", "rest", "place", "inv"]
   let #[x, rest, place, inv] ← newNames stems | throwError "a name is missing"
-  let invariant ← `(fun $far $binder => $(← quoted (conjoin clauses)))
+  let holds ← `(fun $far $binder => $(← quoted (conjoin clauses)))
   let isRange := reading.loop.progress matches .range _
   let bound := if isRange then #[far] else #[far, x, rest]
   let aid (closer : Tac) : MetaM (Array Tac) := do
@@ -105,7 +110,7 @@ def ruleFor (before : Array Tac) (reading : Reading) (loop : Written) (result : 
     reduced (← `(tactic| rintro $[$bound:ident]* $state:rcasesPat _ $place:ident $inv:ident)),
     reduced (← `(tactic| rintro $state:rcasesPat $inv:ident))]
   let rule := mkIdent (if isRange then `range_loop else `list_loop)
-  return { tactics := before ++ #[← `(tactic| revert $result:ident), ← `(tactic| refine $rule $invariant ?_ ?_ ?_)]
+  return { tactics := before ++ #[← `(tactic| revert $result:ident), ← `(tactic| refine $rule $holds ?_ ?_ ?_)]
            path := fun i path => { path with openings := openings.getD i #[], aids := path.aids.push aid, folds := false } }
 
 /-- Name a loop's result, make it a loop over a list, and infer its invariants. -/
@@ -128,7 +133,11 @@ def byInvariant (view : View) (loop : Written) : ProveM (Array Move) := do
     let variables ← (now.variables.erase result).filterM fun x => return !(← isTypeFormer x) && (← isClass? (← inferType x)).isNone
     let hypotheses := (now.hypotheses.filter (·.1.getId != run.getId)).map (·.2)
     overList.read result now.target names fun reading => do
-      (← infer reading.loop variables hypotheses).mapM (ruleFor (#[naming] ++ converting) reading overList r ·)
+      -- What a hypothesis says of the collection may be a condition of the invariant, as far as the loop has come.
+      let (loop, list) := (reading.loop, overList.collection)
+      let conditions := if loop.progress matches .list _ then hypotheses.filter list.occurs else #[]
+      let conditional ← conditions.flatMapM fun h => loop.endings.mapM fun goal => return subst (← mkArrow h goal) list loop.state[0]!
+      (← infer { loop with hints := loop.hints ++ conditional } variables hypotheses).mapM (ruleFor (#[naming] ++ converting) reading overList r ·)
 
 @[emot_rule] def loopInvariant : Rule where
   name := "loop-invariant"

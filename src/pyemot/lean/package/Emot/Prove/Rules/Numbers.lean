@@ -1,6 +1,7 @@
 module
 public meta import Emot.Prove.Rules.Automation
-/- Rules for claims about numbers: induction from a bound or in steps, and what bounds say of products. -/
+public meta import Emot.Prove.Rules.Restating
+/- Rules for claims about numbers: induction from a bound or in steps, what bounds say of products, and bits. -/
 public meta section
 namespace Emot.Prove
 open Lean Meta Guess
@@ -47,17 +48,19 @@ def lowerBound? (p : Expr) : MetaM (Option (Expr × Expr)) := do
   cost := 10
   priority := 137
   moves view := do
-    let quotients ← ofType natType (view.parts.filter fun e => e.isAppOfArity ``HDiv.hDiv 6 && e.appArg!.hasFVar)
-    (firstFew (← limits).couple quotients).filterMapM fun quotient => do
-      let (whole, k, q) := (← quoted quotient.appFn!.appArg!, ← quoted quotient.appArg!, ← quoted quotient)
-      let products := view.parts.filter (·.isAppOfArity ``HMul.hMul 6) |>.map (·.getAppArgs.extract 4)
-      let factors := (products.filter (·.contains quotient.appArg!)).flatMap (·.erase quotient.appArg!)
-      let compared ← (firstFew (← limits).few (distinct factors |>.erase quotient)).flatMapM fun factor => do
-        let m ← quoted factor
-        return #[← `(@Nat.mul_le_mul_right ($m + 1) $q $k), ← `(@Nat.mul_le_mul_right ($q + 1) $m $k)]
+    let divisions ← ofType natType <| view.parts.filter fun e =>
+      (e.isAppOfArity ``HDiv.hDiv 6 || e.isAppOfArity ``HMod.hMod 6) && e.appArg!.hasFVar
+    let products := view.parts.filter (·.isAppOfArity ``HMul.hMul 6) |>.map (·.getAppArgs.extract 4)
+    (firstFew (← limits).couple (distinct (divisions.map (·.appArg!)))).filterMapM fun divisor => do
+      let dividends := firstFew (← limits).few (distinct ((divisions.filter (·.appArg! == divisor)).map (·.appFn!.appArg!)))
+      let quotients ← dividends.mapM (mkAppM ``HDiv.hDiv #[·, divisor])
+      let factors := firstFew (← limits).few (distinct (quotients ++ (products.filter (·.contains divisor)).flatMap (·.erase divisor)))
+      let k ← quoted divisor
+      let split ← dividends.flatMapM fun e => do return #[← `(Nat.div_add_mod $(← quoted e) $k), ← `(@Nat.mod_lt $(← quoted e) $k)]
+      let compared ← factors.flatMapM fun low => (factors.erase low).mapM fun high => do
+        `(@Nat.mul_le_mul_right ($(← quoted low) + 1) $(← quoted high) $k)
       if compared.isEmpty then return none
-      let facts := #[← `(Nat.div_add_mod $whole $k), ← `(@Nat.mod_lt $whole $k)] ++ compared
-      return some (.closing ((← facts.mapM (stating ·)).push (← view.grind)))
+      return some (.closing ((← (split ++ compared).mapM (stating ·)).push (← view.grind)))
 
 /-- Where tests say that a product leaves no remainder by the numeral that divides it, prove that by induction. -/
 @[emot_rule] def exactQuotients : Rule where
@@ -102,5 +105,28 @@ def lowerBound? (p : Expr) : MetaM (Option (Expr × Expr)) := do
       let cases := (Array.replicate step (← `(rcasesPat| _))).push (← `(rcasesPat| $n:ident))
       let start := #[← `(tactic| induction $n:ident using Nat.strongRecOn), ← `(tactic| rename_i $n:ident $(← newName "ih"):ident)]
       return (Move.inducting { tactics := start.push (← `(tactic| rcases $n:ident with $cases|*)) }).into .case
+
+/-- The bits of a machine word, which is a structure around a `BitVec`. -/
+def bitsOf? (e : Expr) : MetaM (Option Expr) := do
+  let some type := (← typeOf e).constName?.filter (isStructure (← getEnv)) | return none
+  let #[field] := getStructureFields (← getEnv) type | return none
+  let bits ← mkProjection e field
+  return if (← whnfR (← inferType bits)).isAppOf ``BitVec then some bits else none
+
+/-- Restate a claim on machine words by the library's laws for their bits, and compare those one by one or as numbers. -/
+@[emot_rule] def bitByBit : Rule where
+  name := "bits"
+  priority := 262
+  moves view := do
+    let (env, simpSet) := (← getEnv, ← getSimpTheorems)
+    let words ← view.parts.filterMapM (bitsOf? ·)
+    if words.isEmpty && !(← view.variables.anyM fun x => return (← typeOf x).isAppOf ``BitVec) then return #[]
+    let types := distinct (← words.mapM fun bits => return (← typeOf bits.appArg!).constName!)
+    let relations := types.flatMap fun type => #[(type ++ `toBitVec_inj, true), (type ++ `lt_iff_toBitVec_lt, false), (type ++ `le_iff_toBitVec_le, false)]
+    let laws ← words.flatMapM fun bits => return (← withReducible (simpSet.post.getMatch bits)).map (·.origin.key, false)
+    let restated ← rewriting (← view.places) (← rewriteSet ((relations ++ laws).filter (env.contains ·.1)))
+    let unrolled ← `(tactic| simp_all [BitVec.eq_of_getLsbD_eq_iff, Nat.forall_lt_succ_right])
+    let ways := #[← `(tactic| simp_all [BitVec.eq_of_getLsbD_eq_iff] <;> grind), unrolled, ← `(tactic| bv_omega)]
+    return ways.map fun way => .closing (restated.toArray.push way)
 
 end Emot.Prove

@@ -1,5 +1,5 @@
 module
-public meta import Emot.Prove.Rule
+public meta import Emot.Prove.Rules.Restating
 /- Rewriting with the defining equations and the known lemmas. -/
 public meta section
 namespace Emot.Prove
@@ -36,42 +36,6 @@ def View.relevant (view : View) : ProveM (Array Name) := do
 def View.unfolded (view : View) : ProveM (Array Name) := do
   let folded ← view.path.folded
   return (← scene).definitions.filter (!folded.contains ·)
-
-/-- What restates a constant of the library in the terms that `simp` and `grind` know. A monad's operations are unfolded.
-Names that this Lean lacks are passed over. -/
-def restatements : Array (Name × Array Name) :=
-  let monadic := #[`pure, `bind, `Functor.map, `SeqRight.seqRight]
-  let raising := monadic ++ #[`throw, `throwThe, `MonadExceptOf.throw, `tryCatch, `tryCatchThe, `MonadExceptOf.tryCatch]
-  let lifting := monadic ++ #[`liftM, `monadLift, `MonadLift.monadLift, `Id.run]
-  let stateful := lifting ++ #[`MonadState.get, `getThe, `MonadStateOf.get, `MonadStateOf.set, `modify, `modifyGet,
-    `MonadStateOf.modifyGet, `StateT.run, `StateT.run', `StateT.pure, `StateT.bind, `StateT.map, `StateT.get, `StateT.set,
-    `StateT.modifyGet, `StateT.lift]
-  let reading := lifting ++ #[`MonadReader.read, `readThe, `MonadReaderOf.read, `ReaderT.run, `ReaderT.pure, `ReaderT.bind, `ReaderT.read]
-  #[(`List.isPerm, #[`List.isPerm_iff]), (`Nat.pow, #[`Nat.pow_eq]), (`List.Pairwise, #[`List.pairwise_append]),
-    (`List.Nodup, #[`List.nodup_append]), (`List.replicate, #[`List.replicate_succ]),
-    (`instMonadOption, #[`Option.bind_eq_some_iff]), (`StateT.instMonad, stateful), (`ReaderT.instMonad, reading),
-    (`Except.instMonad, raising ++ #[`Except.pure, `Except.bind, `Except.map]),
-    (`instMonadExceptOfExcept, raising ++ #[`Except.tryCatch]),
-    (`ExceptT.instMonad, raising ++ lifting ++ #[`ExceptT.run, `ExceptT.mk, `ExceptT.pure, `ExceptT.bind, `ExceptT.bindCont,
-      `ExceptT.map, `ExceptT.lift, `ExceptT.tryCatch])]
-
-/-- The restatements for the whole search, and the methods that the project's own instances define. -/
-def restating : ProveM (Array Name) := do
-  if let some known := (← get).restating then return known
-  let (s, env) := (← scene, ← getEnv)
-  let whole := conjoin ((← s.definitions.mapM (unfolding ·)).push s.statement)
-  let instances ← (whole.getUsedConstants.filter (inProject env)).filterM (isInstance ·)
-  let values := instances.filterMap fun name => (env.find? name).bind (·.value?)
-  let whole := conjoin (values.push whole)
-  let methods ← (applications whole).filterMapM fun e => do
-    let some name := e.getAppFn.constName? | return none
-    let some field := (← getProjectionFnInfo? name).filter (·.fromClass) | return none
-    let isOwn := e.getAppArgs[field.numParams]?.any (·.getUsedConstants.any instances.contains)
-    return if isOwn && (← isTopic name) && name != ``BEq.beq then some name else none
-  let found := distinct ((restatements.filter (whole.getUsedConstants.contains ·.1)).flatMap (·.2) ++ methods)
-  let found := found.filter env.contains
-  modify ({ · with restating := found })
-  return found
 
 def View.simpRules (view : View) : ProveM (Array Name) := do
   let definitions ← (← view.unfolded).filterM fun name => return !(← recursionOf name).endless

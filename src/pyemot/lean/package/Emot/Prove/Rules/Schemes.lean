@@ -34,7 +34,9 @@ def generalized (calls : Array Call) (kept : Array Expr) : GuessM (Option (Array
   -- What a call is said to give changes with the call.
   let results := hypotheses.filterMap fun p => p.eq?.bind fun (_, a, b) =>
     if calls.any (·.term == a) && !calls.any (·.term.occurs b) then some b else none
-  let changing := changing ++ related ++ results
+  -- What a call's result is applied to is a monad's state.
+  let states := calls.flatMap fun call => call.term.getAppArgs.extract call.recursion.arity
+  let changing := changing ++ related ++ results ++ states
   let variables ← (← locals).1.filterM fun x =>
     return !kept.contains x && changing.any (has · x) && !types.any (has · x) && !(← x.fvarId!.isLetVar)
   if variables.isEmpty then return none
@@ -59,9 +61,11 @@ partial def decides (calls : Array Call) (x e : Expr) : Bool :=
 def inductionOn (subject : Expr) (calls : Array Call) (principle : Option Term := none) : GuessM Tac := do
   `(tactic| induction $(← localName subject):ident $[using $principle]? $[generalizing $[$(← generalized calls #[subject]):ident]*]?)
 
-/-- Variables of a recursive type that a function of the goal may take apart, the most suitable first. -/
+/-- Variables of a recursive type that a function or a predicate of the goal may take apart, the most suitable first. -/
 def structuralSchemes (whole : Expr) (calls : Array Call) : GuessM (Array Tac) := do
-  let matched := calls.flatMap fun call => call.at call.recursion.matched
+  let predicates := (← scene).predicates
+  let derived := ((applications whole).filter (·.getAppFn.constName?.any predicates.contains)).flatMap (·.getAppArgs)
+  let matched := (calls.flatMap fun call => call.at call.recursion.matched) ++ if calls.isEmpty then derived else #[]
   let ranges := (subterms whole).filterMap (·.app1? ``List.range)
   let candidates ← (← locals).1.filterM fun x => do
     let some info ← inductiveOf? (← inferType x) | return false
@@ -136,6 +140,11 @@ def nestedSchemes (target : Expr) (calls : Array Call) : GuessM (Array Tac) := d
     let eliminator ← `($(← cite recursor.name) $arguments*)
     `(tactic| induction $(← localName x):ident using $eliminator $[generalizing $[$general:ident]*]?)
 
+/-- Whether an equation of a function holds only where those before it do not, so that a constructor is not enough to take a step. -/
+def hasDefault (name : Name) : MetaM Bool := do
+  ((← getEqnsFor? name).getD #[]).anyM fun equation => do
+    forallTelescope (← getConstVal equation).type fun xs _ => xs.anyM fun x => return (← inferType x).getForallBody.isFalse
+
 /-- The schemes worth trying on a goal, the likeliest first. -/
 def schemesFor (view : View) : GuessM (Array Tac) := do
   let calls ← callsIn view.all
@@ -144,10 +153,11 @@ def schemesFor (view : View) : GuessM (Array Tac) := do
   let functional (some : Array Call) := some.filterMapM (functionalScheme calls)
   -- Following a function adds to structural induction only if it tells several arguments apart or has a test.
   let (several, single) := plain.partition (·.recursion.matched.size > 1)
+  let overlapping ← single.filterM fun call => do pure ((← scene).isOwn call.term) <&&> hasDefault call.term.getAppFn.constName!
   let single ← single.filterM fun call => do
     pure ((← scene).isOwn call.term) <&&> return (applications (← unfolding call.term.getAppFn.constName!)).any (·.isIte)
   let schemes := (← derivationSchemes calls true) ++ (← nestedSchemes view.target calls) ++
-    firstFew 1 (← functional irregular) ++ firstFew 1 structural ++ (← strongSchemes calls) ++
+    firstFew 1 (← functional (irregular ++ overlapping)) ++ firstFew 1 structural ++ (← strongSchemes calls) ++
     firstFew 1 (← functional several) ++ structural.extract 1 ++ (← functional (irregular ++ single)) ++
     (← derivationSchemes calls false)
   return firstFew (← limits).few (distinct schemes)

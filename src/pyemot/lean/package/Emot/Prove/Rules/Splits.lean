@@ -12,6 +12,12 @@ def isInvertible (p : Expr) : MetaM Bool := do
   if isClass (← getEnv) info.name then return false
   pure (info.numIndices == 0 && !info.isRec) <||> (p.getAppArgs.extract info.numParams p.getAppNumArgs).anyM isConstructed
 
+/-- Whether taking such a hypothesis apart comes to an end: it does not if only a flag or a tag is known. -/
+def isUsedUp (p : Expr) : MetaM Bool := do
+  let some info ← ownPredicate? p | return false
+  pure !info.isRec <||> (p.getAppArgs.extract info.numParams).anyM fun index =>
+    isConstructed index <&&> return (← inductiveOf? (← inferType index)).any fun type => type.isRec || type.numCtors == 1
+
 /-- The variables that stop `e` from reducing to constructors, innermost on its path of evaluation. -/
 partial def blockers (e : Expr) : GuessM (Array Expr) := do
   if e.isFVar then return if (← inductiveOf? (← inferType e)).any (·.name != ``Int) then #[e] else #[]
@@ -62,17 +68,20 @@ def waitingRecords (p : Expr) : GuessM (Array Expr) := (subterms p).flatMapM fun
   let arguments := (← recursionOf e.getAppFn.constName!).matched.filterMap (e.getAppArgs[·]?)
   let parts ← arguments.flatMapM fun argument => return (← fields? argument).getD #[]
   (parts.filter (·.isFVar)).filterM fun x =>
-    return (← inductiveOf? (← inferType x)).any fun info => info.numCtors == 1 && !info.isRec
+    return (← inductiveOf? (← inferType x)).any fun info => info.numCtors == 1 && !info.isRec && info.name != ``Char
 
 /-- Splits that the goal plainly asks for. Only the first that runs is needed. -/
 def evidentSplits (view : View) : GuessM (Array Move) := do
   let target := view.target
   let mut found : Array Move := #[]
   for (name, p) in view.hypotheses do
-    if ← isInvertible p then found := found.push (.of (← `(tactic| cases $name:ident)))
+    if ← isInvertible p <&&> isUsedUp p then found := found.push (.of (← `(tactic| cases $name:ident)))
   found := found ++ (← branchingIn target none)
   found := found ++ (← ((← secondArguments target) ++ (← waitingRecords target)).mapM (casesOn ·))
   if target.and?.isSome then found := found.push (.of (← `(tactic| constructor)))
+  for (name, p) in view.hypotheses.filter (!·.2.isForall) do
+    -- Where a `match` is said to give a constructor, most of its branches end at once.
+    if ← p.eq?.toArray.anyM fun (_, a, b) => isMatcherApp a <&&> isConstructed b then found := found ++ (← branchingIn p name)
   for (name, p) in view.hypotheses.filter (!·.2.isForall) do
     if p.isAppOfArity ``Or 2 then found := found.push (.of (← eitherCase name))
     found := found ++ (← branchingIn p name (matchesToo := false)) ++ (← (← secondArguments p).mapM (casesOn ·))
@@ -105,11 +114,13 @@ def guessedSplits (view : View) : GuessM (Array Move) := do
   for (name, p) in view.hypotheses.filter (!·.2.isForall) do
     found := found ++ firstFew 1 (← branchingIn p name)
     waiting := waiting ++ (← waitingCalls p)
+    if ← isInvertible p then found := found.push (.of (← `(tactic| cases $name:ident)))
   for call in waiting do
     if let some x := (← blockers call)[0]? then found := found.push (← casesOn x)
   for x in (← locals).1 do
     let some info ← inductiveOf? (← inferType x) | continue
-    if !info.isRec && has target x && (inProject (← getEnv) info.name || info.name == ``Prod) then
+    let chooses := info.name == ``Bool && target.getUsedConstants.any s.predicates.contains
+    if !info.isRec && has target x && (inProject (← getEnv) info.name || info.name == ``Prod || chooses) then
       found := found.push (← casesOn x)
   for e in subterms target do
     if s.isOwn e && (← whnfR (← inferType e)).isAppOf ``Option then found := found.push (← casesOnValue e)

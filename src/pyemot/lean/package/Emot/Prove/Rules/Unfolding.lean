@@ -17,6 +17,11 @@ partial def unfoldable (e : Expr) (kept : Array Name := #[]) : MetaM (Array Name
     found := found.push name ++ (← lambdaTelescope info.value! fun _ body => unfoldable body kept)
   return (distinct found.reverse).reverse
 
+/-- The constants of the goal, and of the definitions that unfolding it meets. -/
+def View.constants (view : View) : ProveM (Array Name) := do
+  let plain ← (← reachedFrom view.all).filterM (not <$> isRecursiveDefinition ·)
+  return (conjoin (#[view.all] ++ (← plain.mapM fun name => return (← getConstInfo name).value!))).getUsedConstants
+
 /-- The constants that the project's theorems speak of. Unfolding one puts its theorems out of reach. -/
 def View.described (view : View) : MetaM (Array Name) :=
   view.theorems.flatMapM fun name => return (← getConstInfo name).type.getUsedConstants
