@@ -46,8 +46,17 @@ def test_search_and_the_verdict_meet_only_in_the_worker():
 
 
 def test_no_name_in_the_package_is_a_keyword_of_a_later_lean():
+    keywords = {"recall", "given", "requires", "ensures", "throws", "invariant", "decreasing", "assert"}
     for file in build.PACKAGE.glob("Emot/**/*.lean"):
-        assert not {"recall", "given"} & lexer.words(file.read_text(encoding="utf-8")), file
+        assert not keywords & lexer.words(file.read_text(encoding="utf-8")), file
+
+
+def test_search_compiles_whatever_lemmas_and_instances_a_later_lean_renames():
+    """Lean checks a name after two backticks when it compiles the module, and one after a single backtick never."""
+    for name in search_modules():
+        checked = re.findall(r"``([\w.']+)", build.module(name).source.read_text(encoding="utf-8"))
+        fragile = [each for each in checked if re.search(r"[a-z]_[a-z]|\binst[A-Z]", each) and each != "eq_self"]
+        assert not [each for each in fragile if not each.startswith("Parser.")], name
 
 
 def test_machine_code_is_made_behind_the_run_that_asks_for_it(lean, tmp_path, monkeypatch):

@@ -26,7 +26,7 @@ def Bag.size (b : Bag) : Nat := b.lift List.length fun _ _ h => List.Perm.length
 /-- info: true -/
 #guard_msgs in
 #refute ∀ (b : Bag) x y, (b.add x).add y = (b.add y).add x
-/-- info: The statement is false for b = Quot.mk _ [0], where the code gives Quot.mk _ [1, 0]. -/
+/-- info: The statement is false for b = Quot.mk _ [0], where the code gives 2. -/
 #guard_msgs in
 #refute ∀ b : Bag, (b.add 1).size = 1
 
