@@ -10,7 +10,7 @@ set_option hygiene false
 def monadOperations : Array (Name × Array Name) :=
   let plain := #[``pure, ``bind, ``Functor.map, ``SeqRight.seqRight, ``guard, ``failure]
   let raising := plain ++ #[``throw, ``throwThe, ``MonadExceptOf.throw, ``tryCatch, ``tryCatchThe, ``MonadExceptOf.tryCatch]
-  let lifting := raising ++ #[``liftM, ``monadLift, ``MonadLift.monadLift, ``Id.run, ``Function.comp_apply]
+  let lifting := raising ++ #[``liftM, ``monadLift, ``MonadLift.monadLift, ``Id.run, `Function.comp_apply]
   let inside (monad : Name) (more : Array Name) := (#[`run, `mk, `pure, `bind, `map, `lift] ++ more).map (monad ++ ·)
   #[(`instMonadOption, #[``bind, ``pure, `Option.bind_eq_some_iff]), (`instAlternativeOption, #[``guard, ``failure, ``pure]),
     (`Except.instMonad, raising ++ inside ``Except #[]), (`instMonadExceptOfExcept, raising ++ #[`Except.tryCatch]),
