@@ -158,7 +158,7 @@ class _Compiler:
         """Lean looks for all of a package's modules in one folder."""
         for name in names:
             for made in self.folder_of(name).glob("olean*"):  # A `module` has its proofs and its code in further files.
-                link = folder / _path(name, ".ir" if made.suffix == ".ir" else f".{made.name}")
+                link = folder / _path(name, f".{made.name}".replace(".olean.ir", ".ir"))
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.symlink_to(os.path.relpath(made, link.parent))
 

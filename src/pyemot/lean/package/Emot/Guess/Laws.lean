@@ -225,6 +225,6 @@ def lawFor (topic : Topic) : GuessM (Option Expr) := exploring do
 /-- Whether a pattern has a part that the left side of a law matches. -/
 def isCovered (topic : Topic) (law : Expr) : GuessM Bool := exploring <| withNewMCtxDepth do
   let some (left, _) := sides? (← forallMetaTelescope law).2.2 | return false
-  return (← kabstract topic.pattern.toExpr left).hasLooseBVars
+  return (← withReducibleAndInstances (kabstract topic.pattern.toExpr left)).hasLooseBVars
 
 end Emot.Guess

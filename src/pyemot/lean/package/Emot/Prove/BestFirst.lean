@@ -80,10 +80,12 @@ def Node.new (branch : Branch) (path : Path) : TreeM Node := do
 def isRefuted (branch : Branch) : ProveM Bool := not <$> remembered branch.key do
   return !((← attempt ((← Guess.scene).tester.testGoal branch.goal)) matches some (.fails { certain := true, .. }))
 
-/-- A rule's error costs only what it would have offered. -/
-def offered {α} (rule : Rule) (x : ProveM (Array α)) : ProveM (Array α) := tryCatchRuntimeEx x fun error => do
-  debug m!"{rule.name} failed: {error.toMessageData}"
-  return #[]
+/-- A rule's error costs only what it would have offered. So does work that never looks at the budget. -/
+def offered {α} (rule : Rule) (x : ProveM (Array α)) : ProveM (Array α) := do
+  let maxHeartbeats := 2 * (← limits).whole * heartbeatUnit
+  tryCatchRuntimeEx (withTheReader Core.Context ({ · with maxHeartbeats }) (withCurrHeartbeats x)) fun error => do
+    debug m!"{rule.name} failed: {error.toMessageData}"
+    return #[]
 
 def movesOf (rule : Rule) (view : View) : TreeM (Array Move) := do
   let key := (view.key, rule.name, view.theorems.size)

@@ -121,7 +121,7 @@ def isRewrite (statement : Expr) (supplied := false) : GuessM Bool := forallTele
   withNewMCtxDepth do
     let (_, _, general) ← forallMetaTelescope statement
     let some (pattern, _) := sides? general | return false
-    return !(← kabstract right pattern).hasLooseBVars
+    return !(← withReducibleAndInstances (kabstract right pattern)).hasLooseBVars
 
 /-- Whether `grind` finds a pattern in a theorem. One in which it finds none makes the whole call fail. -/
 def grindAccepts (name : Name) : SearchM Bool := withLCtx {} {} do

@@ -63,7 +63,7 @@ def searchWith (goal : MVarId) (theorems : Array Name) : SearchM SearchResult :=
 Search for a proof, and shorten it. A theorem that still rests on `sorry` is not used if a test refutes it, and a quick
 proof without any such theorem is preferred.
 -/
-def searchProof (goal : MVarId) : SearchM SearchResult := goal.withContext do
+def searchAsStated (goal : MVarId) : SearchM SearchResult := goal.withContext do
   let (config, statement) := ((← read).config, ← Guess.wholeGoal goal)
   let (env, briefly) := (← getEnv, withHeartbeats (α := SearchResult) config.quickHeartbeats)
   let without (theorems : Array Name) := avoiding theorems do searchWith goal (← relevantTheorems statement)
@@ -78,12 +78,26 @@ def searchProof (goal : MVarId) : SearchM SearchResult := goal.withContext do
 
 /-- Search after the tactics of `opening`, if they leave one goal. The theorems that they name would only distract. -/
 def searchAfter (goal : MVarId) (opening : Array Tac) : SearchM SearchResult := goal.withContext do
-  if opening.isEmpty then return ← searchProof goal
-  let some step ← Step.run? goal opening (← limits).heavy | searchProof goal
-  let #[rest] := step.branches | if step.branches.isEmpty then return { proof := some { script := { step } } } else searchProof goal
+  if opening.isEmpty then return ← searchAsStated goal
+  let some step ← Step.run? goal opening (← limits).heavy | searchAsStated goal
+  let #[rest] := step.branches | if step.branches.isEmpty then return { proof := some { script := { step } } } else searchAsStated goal
   let env ← getEnv
   let named ← (opening.flatMap (identifiers ·)).filterMapM (constant? ·)
-  let result ← avoiding (named.filter fun name => inProject env name && wasOriginallyTheorem env name) (searchProof rest.goal)
+  let result ← avoiding (named.filter fun name => inProject env name && wasOriginallyTheorem env name) (searchAsStated rest.goal)
   return { result with proof := result.proof.map fun proof => { proof with script := ⟨step, #[proof.script]⟩ } }
+
+/--
+Search for a proof. A named claim about a record of functions is first restated with the few that it takes from there,
+since all that a goal rests on is given to every rule. It is not if theorems speak of it by its name.
+-/
+def searchProof (goal : MVarId) : SearchM SearchResult := goal.withContext do
+  let (env, target) := (← getEnv, ← Guess.targetOf goal)
+  let isRecord (name : Name) := isOwn name <&&> return (← getConstVal name).type.constName?.any (isStructure env)
+  let records ← (target.getAppArgs.filterMap (·.constName?)).filterM (isRecord ·)
+  let claim ← target.getAppFn.constName?.toArray.filterM fun name => isOwn name <&&> not <$> isRecursiveDefinition name
+  if records.isEmpty || claim.isEmpty then return ← searchAsStated goal
+  let opening ← simpOnly ((claim ++ records).map (·, false)) #[none]
+  let isKnown := (← projectFacts).any (·.topics.contains claim[0]!)
+  if isKnown then searchAsStated goal else searchAfter goal #[opening]
 
 end Emot.Prove

@@ -39,3 +39,12 @@ def quote : List Char → List Char
   | c :: cs => c :: quote cs
 
 example (cs : List Char) : ',' ∉ quote cs := by search_proves
+
+structure Api where
+  quote : List Char → List Char
+  run : List Op → List Nat → Option (List Nat)
+
+def api : Api := { quote, run := runAll }
+def Grows (api : Api) : Prop := ∀ cs, cs.length ≤ (api.quote cs).length
+
+example : Grows api := by search_proves

@@ -27,6 +27,10 @@ def withTheorem {α} (name : Name) (k : Expr → Array Expr → Expr → MetaM (
 
 def fits (pattern e : Expr) : MetaM Bool := withoutModifyingMCtx (withReducibleAndInstances (isDefEq pattern e))
 
+/-- Whether `rw` would find the pattern. Left to unfold definitions, the test can take as long as a proof. -/
+def occursIn (e pattern : Expr) : MetaM Bool :=
+  withoutModifyingMCtx <| withReducibleAndInstances <| (·.hasLooseBVars) <$> kabstract e pattern
+
 /-- Whether the goal is worth turning into another. One that the other stages have left is only worth closing. -/
 def Path.turnable (path : Path) : Bool := !path.rules.any [byEquations.name, byShape.name].contains
 
@@ -69,8 +73,9 @@ def strangeness (name : Name) : CoreM Nat := return if inProject (← getEnv) na
   let uses ← premises.zipIdx.flatMapM fun (name, rank) => do
     let cited ← cite name
     Array.map (name, ·) <$> withTheorem name fun _ _ conclusion => do
-      -- The best premises may also fit up to unfolding.
-      let fits (pattern e : Expr) := if rank < limits.facts / 2 then withoutModifyingMCtx (isDefEq pattern e) else
+      -- The project's best premises may also fit up to unfolding.
+      let unfolds := rank < limits.facts / 2 && inProject (← getEnv) name
+      let fits (pattern e : Expr) := if unfolds then withoutModifyingMCtx (isDefEq pattern e) else
         pure (!pattern.getAppFn.isMVar) <&&> fits pattern e
       if ← fits conclusion target then return #[#[← `(tactic| apply $cited)]]
       if ← mirrored.toArray.anyM (fits conclusion) then return #[#[← `(tactic| symm), ← `(tactic| apply $cited)]]
@@ -140,7 +145,7 @@ def isSafeRewrite (name : Name) : ProveM Bool := remembered (hash (name, "simp")
     guard (fixed && !left.getAppFn.isFVar && !(← isConstructed left))
     let loops ← withTheorem name fun _ _ general => do
       let some (pattern, _) := sides? general | return #[]
-      return if !(← fits pattern right) && (← kabstract right pattern).hasLooseBVars then #[()] else #[]
+      return if !(← fits pattern right) && (← occursIn right pattern) then #[()] else #[]
     guard loops.isEmpty).isSome
 
 /-- A premise for `grind`, with the side that calls it up. Left to itself, `grind` would try all sides at each call. -/
@@ -220,8 +225,8 @@ def instancesOf (view : View) (name : Name) : MetaM (Array Expr) := withTheorem 
     let cited ← cite name
     Array.map (name, ·) <$> withTheorem name fun _ _ conclusion => do
       let some (left, right) := sides? conclusion | return #[]
-      let occurs (pattern : Expr) := withoutModifyingMCtx do
-        pure (pattern.getAppFn.isConst && pattern.hasMVar && !(← isConstructed pattern)) <&&> (·.hasLooseBVars) <$> kabstract view.target pattern
+      let occurs (pattern : Expr) := do
+        pure (pattern.getAppFn.isConst && pattern.hasMVar && !(← isConstructed pattern)) <&&> occursIn view.target pattern
       (#[(left, ← `(tactic| rw [$cited:ident])), (right, ← `(tactic| rw [← $cited:ident]))].filterM (occurs ·.1)) <&> (·.map (·.2))
   (firstFew (limits.few + 1) rewrites).mapIdxM fun i (name, tactic) =>
     return { Move.light #[tactic] with cost := 5 + 2 * i + (← strangeness name) }
