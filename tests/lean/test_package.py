@@ -8,7 +8,7 @@ import pytest
 from pyemot.budget import Budget
 from pyemot.lean.runtime import build
 from pyemot.lean.runtime.worker import MAIN
-from pyemot.lean.solve.symbolic.host import search_modules
+from pyemot.lean.solve.symbolic.host import _NATIVE, search_modules
 from pyemot.lean.tasks import lexer
 
 TESTS = sorted(
@@ -16,11 +16,19 @@ TESTS = sorted(
 )
 
 
-@pytest.mark.parametrize("module", TESTS)
-def test_a_lean_test_compiles(lean, module):
-    built = build.build(lean, [module], Budget())
+@pytest.fixture(scope="module")
+def machine_code(lean):
+    """What a first run has of it. Interpreted, these tests take several times as long."""
+    return build.with_native(build.build(lean, _NATIVE, Budget()), lean, _NATIVE, Budget()).native
+
+
+@pytest.mark.parametrize("name", TESTS)
+def test_a_lean_test_compiles(lean, machine_code, name):
+    module = build.module(name)
+    built = build.build(lean, module.needs, Budget())
     assert not built.problems, "\n".join(built.problems.values())
-    assert module in built.modules
+    code, output = lean.run([f"--load-dynlib={machine_code}", str(module.source)], Budget(), [built.folder])
+    assert code == 0, output
 
 
 @pytest.mark.slow

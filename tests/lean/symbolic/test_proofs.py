@@ -135,7 +135,8 @@ def test_the_copy_of_every_lemma_of_the_library_compiles_with_no_import(symbolic
     ("text", "filled"),
     [
         ("intro x\nsorry", "intro x\na\nb"),
-        ("· sorry", "· (a\n   b)"),
+        ("· sorry", "· a\n  b"),
+        ("skip <;> sorry", "skip <;> (a\n          b)"),
         ("have : p := sorry", "have : p := (by a\n                b)"),
         ("-- sorry\nsorry", "-- sorry\na\nb"),
     ],

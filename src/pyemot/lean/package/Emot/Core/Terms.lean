@@ -110,13 +110,13 @@ def unfolding (name : Name) : MetaM Expr := do
 def definingTerm (name : Name) : MetaM Expr := do
   if ← isRecursiveDefinition name then unfolding name else return (← getConstInfo name).value!
 
-/-- An instance that gives the methods of one of the project's classes. -/
+/-- An instance of the project's that gives methods, as opposed to deciding a proposition. -/
 def isOwnInstance (name : Name) : MetaM Bool := do
   let env ← getEnv
   let some (.defnInfo info) := env.find? name | return false
-  pure (inProject env name && info.type.getForallBody.getAppFn.constName?.any (inProject env)) <&&> isInstance name
+  pure (inProject env name) <&&> isInstance name <&&> return (← isClass? info.type) != some ``Decidable
 
-/-- The task's definitions that `e` rests on, each after those it calls. -/
+/-- The task's definitions that `e` rests on, each after those it calls. What `deriving` wrote for an instance is none. -/
 partial def ownDefinitions (e : Expr) : MetaM (Array Name) := return (← (go e).run (#[], #[])).2.2 where
   go (e : Expr) : StateT (Array Name × Array Name) MetaM Unit := do
     for name in e.getUsedConstants do
@@ -125,8 +125,9 @@ partial def ownDefinitions (e : Expr) : MetaM (Array Name) := return (← (go e)
         go (← definingTerm name)
         modify fun (seen, done) => (seen, done.push name)
       else if !(← get).1.contains name && (← isOwnInstance name) then
-        modify fun (seen, done) => (seen.push name, done)
-        go (← getConstInfo name).value!
+        let value := (← getConstInfo name).value!
+        modify fun (seen, done) => (seen.push name ++ value.getUsedConstants.filter name.isPrefixOf, done)
+        go value
 
 /-- Inline `let`s, tuple patterns and the definitions that `expand` accepts, recursive ones excepted. -/
 def inline (e : Expr) (expand : Name → MetaM Bool := fun _ => pure true) : MetaM Expr :=

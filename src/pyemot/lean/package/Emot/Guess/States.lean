@@ -58,6 +58,13 @@ def listFacts (terms numbers : Array Expr) : MetaM (Array Expr) := do
     let counted ← (← ofType natType numbers).filterMapM fun n => attempt do mkEq list (← mkAppM ``List.range #[n])
     return (← memberBounds list numbers) ++ related ++ ordered ++ counted.push (← mkAppM ``List.Nodup #[list])
 
+/-- How what an option holds, if anything, compares with the other terms of its type. -/
+def optionFacts (terms others : Array Expr) : MetaM (Array Expr) := terms.flatMapM fun option => do
+  let some type := (← typeOf option).app1? ``Option | return #[]
+  (← ofType type (terms ++ others)).flatMapM fun other => withLocalDeclD `y type fun y => do
+    let bounds ← if isNumber type then #[mkLt y other, mkLe y other, mkLe other y].mapM id else pure #[]
+    (bounds.push (← mkEq y other)).mapM fun claim => do mkForallFVars #[y] (← mkArrow (← mkEq option (← mkSome type y)) claim)
+
 /-- For each of the terms that has several constructors, that it is each of those with no fields. -/
 def modesOf (terms : Array Expr) : MetaM (Array Expr) := terms.flatMapM fun e => do
   let type ← typeOf e
@@ -83,7 +90,8 @@ def factsOf (moving fixed : Array Expr) : MetaM Facts := do
     if (listOf? (← typeOf list)).any isNumber then app? ``List.sum #[list] else return none
   let numbers := own ++ totals
   return {
-    modes := ← modesOf moving, plain := (← comparisonsOf numbers others false) ++ same ++ (← listFacts moving (own ++ others))
+    modes := ← modesOf moving
+    plain := (← comparisonsOf numbers others false) ++ same ++ (← listFacts moving (own ++ others)) ++ (← optionFacts moving fixed)
     sums := do
       let compared := (← comparisonsOf numbers others).filter (·.getAppArgs.any (·.isAppOf ``HAdd.hAdd))
       return compared ++ (← sumsOf (numbers ++ others.filter (·.hasFVar))) }

@@ -16,6 +16,10 @@ theorem mul_signs (a b : Int) :
   have := @Int.mul_eq_zero a b
   omega
 
+@[emot_lemma]
+theorem mod_wraps (a n : Nat) : (a < n → a % n = a) ∧ (n ≤ a → a < 2 * n → a % n = a - n) :=
+  ⟨Nat.mod_eq_of_lt, fun low high => by rw [Nat.mod_eq_sub_mod low, Nat.mod_eq_of_lt (by omega)]⟩
+
 @[emot_lemma, emot_opaque]
 theorem square_root_spec {n r : Nat} (h : Nat.sqrt n = r) : r * r ≤ n ∧ n < (r + 1) * (r + 1) :=
   h ▸ ⟨Nat.sqrt_le n, Nat.lt_succ_sqrt n⟩

@@ -84,7 +84,8 @@ def habitsOf (theorem_ : Name) : CoreM (Array Habit) := do
   if isImported (← getEnv) theorem_ then importedHabits.modify (·.insert theorem_ habits)
   return habits
 
-/-- How much of a goal with these topics a habit's lemmas speak of. A lemma counts as far as all that it needs is there. -/
+/-- How much of a goal with these topics a habit's lemmas speak of. A lemma counts as far as all that it needs is there.
+A step about other code of the project's does not suit, whatever library lemmas it also has. -/
 def Library.suitability (library : Library) (topics : Array Name) (habit : Habit) : MetaM Float := do
   let fits ← habit.lemmas.mapM fun (name, back) => do
     let type := (← getConstVal name).type.getForallBody
@@ -93,6 +94,9 @@ def Library.suitability (library : Library) (topics : Array Name) (habit : Habit
     let shared ← library.weigh (needed.filter topics.contains)
     let all ← library.weigh needed
     return if shared == 0 then 0 else shared * (shared / all) ^ 4
+  let env ← getEnv
+  let own := (habit.lemmas.zip fits).filter (inProject env ·.1.1)
+  if !own.isEmpty && own.all (·.2 == 0) then return 0
   return fits.sum / fits.size.toFloat.sqrt
 
 /-- The `most` habits that suit a goal best, from the proofs of `neighbours` similar theorems and from the memory. -/

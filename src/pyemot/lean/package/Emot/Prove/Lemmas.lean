@@ -151,6 +151,10 @@ def register (statement : Expr) (script : Script) : ProveM Name := do
     modify fun s => { s with lemmas := s.lemmas.push known, proved := s.proved.insert statement s.lemmas.size }
     return name
 
+/-- Let `simp` use a known lemma, though its right side is no smaller than its left. -/
+def rewriteWith (name : Name) : ProveM Unit :=
+  modify fun s => { s with lemmas := s.lemmas.map fun known => { known with rewrites := known.rewrites || known.name == name } }
+
 def provedAs? (statement : Expr) : ProveM (Option Name) := do
   let s ← get
   return (s.proved[statement]?.bind (s.lemmas[·]?)).map (·.name)

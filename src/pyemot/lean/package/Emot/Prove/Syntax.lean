@@ -39,6 +39,11 @@ def quoted (e : Expr) : TermElabM Term := do
   if e.isFVar then return ← localName e
   return ⟨← parse `term (← source e)⟩
 
+/-- A call as `fun_induction` takes it. That would read `x.f` as the name of a function. -/
+def quotedCall (call : Expr) : TermElabM Term := do
+  let plain ← quoted call
+  if plain.raw.isIdent then withOptions (·.setBool `pp.fieldNotation false) (quoted call) else return plain
+
 def newNames (stems : Array String) : MetaM (Array Ident) := return (← freshNames stems).map (mkIdent <| .mkSimple ·)
 
 def newName (stem : String) : MetaM Ident := return (← newNames #[stem])[0]!

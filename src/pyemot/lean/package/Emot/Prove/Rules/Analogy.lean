@@ -73,7 +73,7 @@ def resolved (tactic : Tac) : MetaM Tac := do
     let guide := view.path.guide
     let steps ← guide.mapIdxM fun i tactic => return {
       tactics := #[← resolved tactic], cost := min i 1, heartbeats := (·.perCase)
-      path := fun _ path => { path with guide := guide.extract (i + 1) } : Move }
+      path := fun _ path => { path with guide := guide.extract (i + 1), inductions := path.inductions + (isInduction tactic).toNat } : Move }
     let closing := steps.map ({ · with closes := true, unhurried := true, cost := 0 })
     return closing ++ firstFew (← limits).several steps ++ if view.path.rules.head? == some "guided" then #[({ cost := 2 } : Move).into .stated] else #[]
 

@@ -1,6 +1,7 @@
 module
 public meta import Emot.Guess.Generalising
 public meta import Emot.Guess.Laws
+public meta import Emot.Prove.Lemmas
 public meta import Emot.Prove.Rules.Automation
 public meta import Emot.Prove.Rules.Rewriting
 public meta import Emot.Prove.Rules.Schemes
@@ -11,10 +12,12 @@ namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false
 
-/-- The definitions in a goal that are not recursive themselves, but call one that is. -/
+/-- The definitions in a goal that are not recursive themselves, but call one that is, or the library's recursion on lists. -/
 def wrappersIn (view : View) : ProveM (Array Name) := do
   (view.all.getUsedConstants.filter (← scene).definitions.contains).filterM fun name => do
-    (not <$> isRecursiveDefinition name) <&&> (← reachedFrom (mkConst name)).anyM (isRecursiveDefinition ·)
+    (not <$> isRecursiveDefinition name) <&&> (← reachedFrom (mkConst name)).anyM fun reached => do
+      isRecursiveDefinition reached <||> (← getConstInfo reached).value!.getUsedConstants.anyM fun used =>
+        isRecursiveDefinition used <&&> return (← getConstVal used).type.getUsedConstants.contains ``List
 
 /-- Introduce a claim's premises, unfold what hides its recursive calls, divide it, or try it with no induction. -/
 @[emot_rule] def prepare : Rule where
@@ -63,9 +66,8 @@ def wrappersIn (view : View) : ProveM (Array Name) := do
   priority := 400
   limit := 30
   moves view := do
-    let solved := view.hypotheses.filter fun (_, p) => p.eq?.any fun (_, a, b) => a.isFVar && !has b a || b.isFVar && !has a b
     let ways ← if view.target.isForall then pure #[(← introduction view.target).toArray]
-      else pure ((← solved.mapM fun (name, _) => return #[← `(tactic| subst $name:ident)]).push (← destructuring view))
+      else pure ((← substitutions view).push (← destructuring view))
     return (ways.filter (!·.isEmpty)).map fun tactics => ({ tactics, commits := true } : Move).into .case
 
 /-- What lemmas cost more below a step that may have been needless. -/
@@ -85,6 +87,24 @@ def needlessToll := 5
     let path (_ : Nat) (path : Path) := { path with
       stage := .case, opened := path.opened ++ folded, ground := false, toll := path.toll + if ready then 0 else needlessToll }
     return #[{ back := true, commits := ready, cost := if ready then 0 else 1, path }]
+
+/-- A hypothesis applied to those that meet its premises, if they fix all its variables. -/
+def metBy (view : View) (name : Ident) : MetaM (Option Expr) := withNewMCtxDepth do
+  let (general, proofs) := (← getFVarFromUserName name.getId, ← view.hypotheses.mapM (getFVarFromUserName ·.1.getId))
+  let (xs, _, _) ← forallMetaTelescope (← inferType general)
+  for x in ← xs.filterM (isProof ·) do discard <| proofs.anyM fun h => withReducibleAndInstances (isDefEq x h)
+  let use ← instantiateMVars (mkAppN general xs)
+  return if use.hasExprMVar then none else some use
+
+/-- Meet the premises of a hypothesis that says what exists, such as an induction's. No rewriting would use it. -/
+@[emot_rule] def discharge : Rule where
+  name := "discharge"
+  stages := [.stuck]
+  priority := 310
+  moves view := do
+    let general := view.hypotheses.filter fun (_, p) => p.isForall && p.getForallBody.isAppOf ``Exists
+    let tactics ← (← general.filterMapM (metBy view ·.1)).mapM fun use => do `(tactic| specialize $(← quoted use))
+    return if tactics.isEmpty then #[] else #[{ tactics }]
 
 /-- Whether `simp` has left a goal that only a new equation can move, on which `grind` would fail too. -/
 def isBareEquation (view : View) : ProveM Bool := do
@@ -108,8 +128,12 @@ def growthFacts (view : View) : SearchM (Array Tac) := do
 
 def onCase (tactics : Array Tac) : Move := { Move.closing tactics with heartbeats := (·.perCase) }
 
-/-- `grind` reasons about permutations only by counting. -/
-def countingFor (view : View) : Array Name := if view.target.getUsedConstants.contains ``List.Perm then #[`List.perm_iff_count] else #[]
+/-- `grind` with the goal's rules. It reasons about permutations only by counting, which needs a test of equality. -/
+def View.grindCounting (view : View) : ProveM Tac := do
+  let some (type, _) := view.target.find? (·.isAppOfArity ``List.Perm 3) |>.bind (·.app3? ``List.Perm) | grindWith (← view.grindRules)
+  let grind ← grindWith ((← view.grindRules).push `List.perm_iff_count)
+  if (← attempt do synthInstance (← mkAppM ``BEq #[type])).isSome then return grind
+  `(tactic| classical $grind:tactic)
 
 /-- Build a witness, and the derivation that it needs, from the rules of the project's predicates. -/
 def derivations (view : View) : ProveM (Array Move) := do
@@ -123,7 +147,7 @@ def derivations (view : View) : ProveM (Array Move) := do
 def grindsOnCase (view : View) : ProveM (Array Move) := do
   if ← isBareEquation view then return #[]
   let (rules, same) := (← view.grindRules, { Move.closing #[← `(tactic| rfl)] with unhurried := true, heartbeats := (·.slack) })
-  let grinds := distinct #[#[← grindWith rules], (← growthFacts view).push (← grindWith (rules ++ countingFor view))]
+  let grinds := distinct #[#[← grindWith rules], (← growthFacts view).push (← view.grindCounting)]
   return grinds.map onCase ++ if view.target.eq?.isSome then #[same] else #[]
 
 /-- Give a stuck case to `grind`, and split it where it plainly asks for that. -/
@@ -211,11 +235,11 @@ def sequencing (call : Call) : ProveM (Option Expr) := do
     let (first, on) := (xs[i - shared.size]!, fun xs => mkAppN name (shared ++ xs))
     withLocalDeclD `ys (← inferType first) fun second => do
       let some law ← attempt do
-        let value := result.appArg!
+        let .app monad value := result | failure
         let state ← (call.recursion.varying.map ((shared ++ xs)[·]!)).findM? fun x => return x != first && (← inferType x) == value
         let next ← withLocalDeclD `s value fun v => mkLambdaFVars #[v] ((on xs).replaceFVars (#[first] ++ state.toArray) #[second, v])
         let whole := (on xs).replaceFVar first (← mkAppM ``HAppend.hAppend #[first, second])
-        mkForallFVars (xs.push second) (← mkEq whole (← mkAppOptM ``bind #[result.appFn!, none, none, none, on xs, next]))
+        mkForallFVars (xs.push second) (← mkEq whole (← mkAppOptM ``bind #[monad, none, none, none, on xs, next]))
         | return none
       return if ← passes law then some law else none
 
@@ -227,9 +251,7 @@ def sequencing (call : Call) : ProveM (Option Expr) := do
   allowed := inInduction
   wishes view := do
     let laws ← (← (← callsIn view.target).filterMapM sequencing).filterM fun law => return !(← get).proved[law]?.any (· < view.path.known)
-    let moves (name : Name) : ProveM (Array Move) := do
-      modify fun s => { s with lemmas := s.lemmas.map fun known => { known with rewrites := known.rewrites || known.name == name } }
-      return #[again]
+    let moves (name : Name) : ProveM (Array Move) := do rewriteWith name; return #[again]
     return (distinct laws).map fun (law : Expr) => { cost := 0, statement := pure (some law), moves, restarts := true }
 
 /-- The ways to finish a case with a lemma of which it is an instance. Premises that it lacks are proved first. -/
@@ -237,7 +259,7 @@ def byInstance (view : View) (guess : Generalisation) (name : Name) : ProveM (Ar
   let use ← `($(← cite name) $(← guess.arguments.mapM (quoted ·))*)
   let fact ← stating use
   let missing := guess.premises.filter fun premise => !view.hypotheses.any (·.2 == premise)
-  let informed ← grindWith ((← view.grindRules) ++ countingFor view)
+  let informed ← view.grindCounting
   let ways := #[#[← `(tactic| simpa using $use)], #[← grindWith #[name]], #[fact, ← grindWith #[]], #[fact, ← simpAllWith #[]], #[fact, informed]]
   let path (_ : Nat) (path : Path) := { path with stage := .case, ground := false }
   if missing.isEmpty then

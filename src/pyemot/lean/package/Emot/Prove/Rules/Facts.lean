@@ -38,7 +38,7 @@ def introducing (xs : Array Expr) : MetaM Tac := do `(tactic| intro $[$(← xs.m
       (← aboutCall view.target view.recursive xs call).filterMapM fun guess => do
         let statement ← logicView (← mkForallFVars xs guess)
         if view.hypotheses.any (·.2 == statement) then return none
-        let start := #[← introducing xs, ← `(tactic| fun_induction $(← quoted call))]
+        let start := #[← introducing xs, ← `(tactic| fun_induction $(← quotedCall call))]
         let rewrite ← `(tactic| simp only [$fact:ident])
         let sequels := if guess.eq?.isSome then #[#[rewrite], #[]] else #[]
         return some { ← claimByInduction fact statement start sequels with commits := true }

@@ -41,6 +41,12 @@ def destructuring (view : View) : MetaM (Array Tac) := do
     names := names.extract stems.size
   return steps
 
+/-- Ways to use the hypotheses that give a variable's value: all at once, or else one of them. -/
+def substitutions (view : View) : MetaM (Array (Array Tac)) := do
+  let solved := view.hypotheses.filter fun (_, p) => p.eq?.any fun (_, a, b) => a.isFVar && !has b a || b.isFVar && !has a b
+  let together ← if solved.size > 1 then pure #[#[← `(tactic| subst_vars)]] else pure #[]
+  return together ++ (← solved.mapM fun (name, _) => return #[← `(tactic| subst $name:ident)])
+
 @[emot_rule] def destructure : Rule where
   name := "destructure"
   priority := 230

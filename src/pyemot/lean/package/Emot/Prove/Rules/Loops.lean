@@ -37,7 +37,9 @@ another monad than `Id` gets its error and its state as variables.
     let about ← view.hypotheses.filterM fun (_, h) => (if folds then hasFold else hasFor) <$> inline h
     let whole ← mkForallFVars (← about.mapM (getFVarFromUserName ·.1.getId)) view.target
     let others := (view.hypotheses.filter (!about.contains ·)).map (·.2)
-    let inLoops := (subterms (← inline whole)).filter fun e => (written? e).isSome || e.isAppOf ``forIn
+    let runs := (about.filterMap (·.2.eq?)).flatMap fun (_, a, b) => #[a, b]
+    let inLoops := (subterms (← inline whole)).filter (fun e => (written? e).isSome || e.isAppOf ``forIn) ++
+      (← runs.filterM (hasFor <$> inline ·))
     let outputs := view.variables.filter fun x => about.any (has ·.2 x) && !(inLoops ++ others).any (has · x) &&
       !parameters.contains x
     let reverted := (← outputs.mapM (localName ·)) ++ about.map (·.1)

@@ -1,4 +1,5 @@
 module
+public import Emot.Library.Numbers
 public meta import Emot.Prove.Rules.Automation
 public meta import Emot.Prove.Rules.Restating
 /- Rules for claims about numbers: induction from a bound or in steps, what bounds say of products, and bits. -/
@@ -42,16 +43,31 @@ def lowerBound? (p : Expr) : MetaM (Option (Expr × Expr)) := do
     if facts.isEmpty then return #[]
     return #[.closing ((firstFew (← limits).several (distinct facts)).push (← view.grind))]
 
-/-- Compare a quotient with the other multiples of its divisor: a smaller factor gives a product smaller by a divisor. -/
+/-- The divisions and remainders of natural numbers by what is no numeral. -/
+def View.divisions (view : View) : MetaM (Array Expr) :=
+  Emot.ofType natType <| view.parts.filter fun e => (e.isAppOfArity ``HDiv.hDiv 6 || e.isAppOfArity ``HMod.hMod 6) && e.appArg!.hasFVar
+
+/-- A position that wraps around at most once is the number itself, or that less the modulus. -/
+@[emot_rule] def wrapAround : Rule where
+  name := "wrap-around"
+  cost := 10
+  priority := 141
+  moves view := do
+    let remainders := firstFew (← limits).several ((← view.divisions).filter (·.isAppOf ``HMod.hMod))
+    let facts ← remainders.mapM fun e => do stating (← `(mod_wraps $(← quoted e.appFn!.appArg!) $(← quoted e.appArg!)))
+    if facts.isEmpty then return #[]
+    return #[.closing (facts.push (← view.grind))]
+
+/-- Compare the multiples of a number, its quotients' among them: a smaller factor gives a product smaller by that number. -/
 @[emot_rule] def compareMultiples : Rule where
   name := "multiples"
   cost := 10
   priority := 137
   moves view := do
-    let divisions ← ofType natType <| view.parts.filter fun e =>
-      (e.isAppOfArity ``HDiv.hDiv 6 || e.isAppOfArity ``HMod.hMod 6) && e.appArg!.hasFVar
-    let products := view.parts.filter (·.isAppOfArity ``HMul.hMul 6) |>.map (·.getAppArgs.extract 4)
-    (firstFew (← limits).couple (distinct (divisions.map (·.appArg!)))).filterMapM fun divisor => do
+    let divisions ← view.divisions
+    let products := (← ofType natType (view.parts.filter (·.isAppOfArity ``HMul.hMul 6))).map (·.getAppArgs.extract 4)
+    let shared := products.flatten.filter fun k => k.hasFVar && products.countP (·.contains k) > 1
+    (firstFew (← limits).couple (distinct (divisions.map (·.appArg!) ++ shared))).filterMapM fun divisor => do
       let dividends := firstFew (← limits).few (distinct ((divisions.filter (·.appArg! == divisor)).map (·.appFn!.appArg!)))
       let quotients ← dividends.mapM (mkAppM ``HDiv.hDiv #[·, divisor])
       let factors := firstFew (← limits).few (distinct (quotients ++ (products.filter (·.contains divisor)).flatMap (·.erase divisor)))
@@ -61,6 +77,20 @@ def lowerBound? (p : Expr) : MetaM (Option (Expr × Expr)) := do
         `(@Nat.mul_le_mul_right ($(← quoted low) + 1) $(← quoted high) $k)
       if compared.isEmpty then return none
       return some (.closing ((← (split ++ compared).mapM (stating ·)).push (← view.grind)))
+
+/-- Try every value of a variable of a small `Fin`. -/
+@[emot_rule] def everyValue : Rule where
+  name := "every-value"
+  stages := [.stated]
+  priority := 59
+  moves view := do
+    let most := (← limits).facts
+    let small ← view.variables.filterM fun x => return (((← typeOf x).app1? ``Fin).bind (·.nat?)).any (· ≤ most)
+    if small.isEmpty then return #[]
+    let revert ← `(tactic| revert $[$(← small.mapM (localName ·)):ident]*)
+    let each := #[← `(tactic| simp only [Fin.forall_fin_succ, Fin.forall_fin_zero]), ← `(tactic| and_intros <;> trivial)]
+    let simplified ← simpWith ((← unfoldable view.all).push `Fin.forall_fin_succ)
+    return #[#[← `(tactic| decide)], each, #[simplified]].map fun way => .closing (#[revert] ++ way)
 
 /-- Where tests say that a product leaves no remainder by the numeral that divides it, prove that by induction. -/
 @[emot_rule] def exactQuotients : Rule where
@@ -113,6 +143,15 @@ def bitsOf? (e : Expr) : MetaM (Option Expr) := do
   let bits ← mkProjection e field
   return if (← whnfR (← inferType bits)).isAppOf ``BitVec then some bits else none
 
+/-- Where a hypothesis bounds a word by a numeral, that its higher bits are zero. -/
+def highBits (view : View) : SearchM (Array Tac) := view.hypotheses.filterMapM fun (_, p) => do
+  unless p.isAppOfArity ``LT.lt 4 || p.isAppOfArity ``LE.le 4 do return none
+  let (word, some bound) := (p.appFn!.appArg!, p.appArg!.nat?) | return none
+  let bits := (← bitsOf? word).getD word
+  unless (← whnfR (← inferType bits)).isAppOf ``BitVec do return none
+  let width := (bound - (p.isAppOf ``LT.lt).toNat).log2 + 1
+  `(tactic| have : $(← quoted bits) >>> $(quote width) = 0 := by bv_omega)
+
 /-- Restate a claim on machine words by the library's laws for their bits, and compare those one by one or as numbers. -/
 @[emot_rule] def bitByBit : Rule where
   name := "bits"
@@ -125,8 +164,8 @@ def bitsOf? (e : Expr) : MetaM (Option Expr) := do
     let relations := types.flatMap fun type => #[(type ++ `toBitVec_inj, true), (type ++ `lt_iff_toBitVec_lt, false), (type ++ `le_iff_toBitVec_le, false)]
     let laws ← words.flatMapM fun bits => return (← withReducible (simpSet.post.getMatch bits)).map (·.origin.key, false)
     let restated ← rewriting (← view.places) (← rewriteSet ((relations ++ laws).filter (env.contains ·.1)))
-    let unrolled ← `(tactic| simp_all [BitVec.eq_of_getLsbD_eq_iff, Nat.forall_lt_succ_right])
-    let ways := #[← `(tactic| simp_all [BitVec.eq_of_getLsbD_eq_iff] <;> grind), unrolled, ← `(tactic| bv_omega)]
-    return ways.map fun way => .closing (restated.toArray.push way)
+    let unrolled ← `(tactic| simp_all [BitVec.eq_of_getLsbD_eq_iff, Nat.forall_lt_succ_right, Nat.forall_lt_succ_right'])
+    let ways := #[← `(tactic| simp_all [BitVec.eq_of_getLsbD_eq_iff] <;> grind), unrolled].map (← highBits view).push
+    return (ways.push #[← `(tactic| bv_omega)]).map fun way => .closing (restated.toArray ++ way)
 
 end Emot.Prove

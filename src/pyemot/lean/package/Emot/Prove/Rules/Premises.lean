@@ -44,8 +44,8 @@ def premiseRule (name : String) (priority : Nat) (moves : View → Array Name �
     return (← moves view premises).filter (·.closes || view.path.turnable)
 
 /--
-Go on with the premises. That costs more where other rules are at home, and in a project with no theorems, whose goals
-are mostly about code that must be unfolded first.
+Go on with the premises. That costs more where other rules are at home, and for code of which the project has no
+theorem yet, since that must be unfolded first.
 -/
 @[emot_rule] def consult : Rule where
   name := "premises"
@@ -53,7 +53,9 @@ are mostly about code that must be unfolded first.
   priority := 45
   allowed path := path.stage != .shaped || path.cost ≤ 10
   moves view := do
-    let (env, alone) := (← getEnv, (← projectFacts).isEmpty)
+    let (env, facts) := (← getEnv, ← projectFacts)
+    let own := (← topicsOf (← scene).statement).filter (inProject env)
+    let alone := facts.isEmpty || !own.isEmpty && !facts.any (·.topics.any own.contains)
     let stated := view.path.stage == .stated
     if alone && (← topicsOf view.all).all (inProject env) then return #[]
     if !stated && (view.target.isForall || view.target.and?.isSome) then return #[]
@@ -105,9 +107,7 @@ def View.unfoldings (view : View) : ProveM (Array Name) := do
   limit := 8
   allowed := (·.turnable)
   moves view := do
-    let solved := view.hypotheses.filter fun (_, p) => p.eq?.any fun (_, a, b) => a.isFVar && !has b a || b.isFVar && !has a b
-    let ways := #[(← introduction view.target).toArray, ← destructuring view] ++
-      (← solved.mapM fun (name, _) => return #[← `(tactic| subst $name:ident)])
+    let ways := #[(← introduction view.target).toArray, ← destructuring view] ++ (← substitutions view)
     return (ways.filter (!·.isEmpty)).map (.light · true)
 
 /-- A step may have left nothing that needs a premise. -/

@@ -1,6 +1,6 @@
 module
 public meta import Emot.Prove.Rules.Unfolding
-/- What `simp` needs to see through notation: the operations of monads, and the methods of the project's instances. -/
+/- What `simp` needs to see through the operations of the library's monads. -/
 public meta section
 namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
@@ -12,7 +12,7 @@ def monadOperations : Array (Name × Array Name) :=
   let raising := plain ++ #[``throw, ``throwThe, ``MonadExceptOf.throw, ``tryCatch, ``tryCatchThe, ``MonadExceptOf.tryCatch]
   let lifting := raising ++ #[``liftM, ``monadLift, ``MonadLift.monadLift, ``Id.run, `Function.comp_apply]
   let inside (monad : Name) (more : Array Name) := (#[`run, `mk, `pure, `bind, `map, `lift] ++ more).map (monad ++ ·)
-  #[(`instMonadOption, #[``bind, ``pure, `Option.bind_eq_some_iff]), (`instAlternativeOption, #[``guard, ``failure, ``pure]),
+  #[(`instMonadOption, #[``bind, ``pure, `Option.bind_eq_some_iff, `Option.bind_assoc]), (`instAlternativeOption, #[``guard, ``failure, ``pure]),
     (`Except.instMonad, raising ++ inside ``Except #[]), (`instMonadExceptOfExcept, raising ++ #[`Except.tryCatch]),
     (`ExceptT.instMonad, lifting ++ inside ``ExceptT #[`bindCont, `tryCatch]),
     (`OptionT.instMonad, lifting ++ inside ``OptionT #[`fail]),
@@ -25,21 +25,14 @@ def restatements : Array (Name × Array Name) :=
   monadOperations ++ #[(`List.isPerm, #[`List.isPerm_iff]), (`Nat.pow, #[`Nat.pow_eq]), (`List.Pairwise, #[`List.pairwise_append]),
     (`List.Nodup, #[`List.nodup_append]), (`List.replicate, #[`List.replicate_succ]), (``max, #[`Nat.max_le])]
 
-/-- The restatements for the whole search, and the methods that the project's own instances define. -/
+/-- The restatements for the whole search. -/
 def restating : ProveM (Array Name) := do
   if let some known := (← get).restating then return known
-  let (s, env) := (← scene, ← getEnv)
+  let s ← scene
   let whole := conjoin ((← s.definitions.mapM (unfolding ·)).push s.statement)
-  let instances ← (whole.getUsedConstants.filter (inProject env)).filterM (isInstance ·)
-  let values := instances.filterMap fun name => (env.find? name).bind (·.value?)
-  let whole := conjoin (values.push whole)
-  let methods ← (applications whole).filterMapM fun e => do
-    let some name := e.getAppFn.constName? | return none
-    let some field := (← getProjectionFnInfo? name).filter (·.fromClass) | return none
-    let isOwn := e.getAppArgs[field.numParams]?.any (·.getUsedConstants.any instances.contains)
-    return if isOwn && (← isTopic name) && name != ``BEq.beq then some name else none
-  let found := distinct ((restatements.filter (whole.getUsedConstants.contains ·.1)).flatMap (·.2) ++ methods)
-  let found ← found.filterMapM (lemma? ·)
+  let instances ← (← whole.getUsedConstants.filterM (isOwnInstance ·)).mapM fun name => return (← getConstInfo name).value!
+  let used := (conjoin (instances.push whole)).getUsedConstants
+  let found ← (distinct ((restatements.filter (used.contains ·.1)).flatMap (·.2))).filterMapM (lemma? ·)
   modify ({ · with restating := found })
   return found
 

@@ -6,11 +6,11 @@ namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false
 
-/-- Whether a definition chooses between values without recursion, as a smart constructor does. -/
+/-- Whether a definition chooses between values without recursion, as a smart constructor or a machine's step does. -/
 def choosesValue (name : Name) : GuessM Bool := do
   let recursion ← recursionOf name
   if recursion.recursive || recursion.matched.isEmpty then return false
-  forallTelescope (← getConstInfo name).type fun _ result => return (← inductiveOf? result).any (·.isRec)
+  forallTelescope (← getConstInfo name).type fun _ result => return (← inductiveOf? result).any fun info => info.isRec || info.numParams > 0
 
 /-- The definitions that are unfolded only when nothing else helps, since laws and theorems speak of them as a whole. -/
 def Path.folded (path : Path) : ProveM (Array Name) := do
@@ -69,7 +69,7 @@ def rewritten (view : View) (rules : Array Name) (label : UInt64) (run : MVarId 
   let outcome : Outcome ← (← get).outcomes[place]?.getDM do
     (← readThe Context).tried.modify (· + 1)
     let started ← IO.getNumHeartbeats
-    let some (rest, statistics) ← attempt (heartbeats := (← limits).perCase) do
+    let some (rest, statistics) ← attempt (heartbeats := (← limits).heavy) do
       run (← mkFreshExprSyntheticOpaqueMVar (← view.goal.getType)).mvarId!
       | return .failed
     let fired := statistics.usedTheorems.toArray.map (·.key)

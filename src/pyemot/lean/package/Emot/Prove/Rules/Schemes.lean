@@ -80,7 +80,7 @@ def functionalScheme (calls : Array Call) (call : Call) (loose := false) : Guess
   let changed ← (call.at call.recursion.varying).filterM (not <$> isProof ·)
   unless loose || changed.all (·.isFVar) && (distinct changed).size == changed.size do return none
   let others ← generalized calls ((← locals).1.filter (has term))
-  `(tactic| fun_induction $(← quoted term) $[generalizing $[$others:ident]*]?)
+  `(tactic| fun_induction $(← quotedCall term) $[generalizing $[$others:ident]*]?)
 
 /-- Induction on a hypothesis that applies a recursive predicate to variables. -/
 def derivationSchemes (calls : Array Call) (own : Bool) : GuessM (Array Tac) := do

@@ -14,7 +14,7 @@ def firstCases (view : View) : SearchM (Array Tac) := do
     let some name := call.getAppFn.constName? | return false
     unless (← isOwn name) && !view.recursive.contains name && call.getAppArgs.all (·.isFVar) do return false
     lambdaTelescope (← getConstInfo name).value! fun xs body => pure (xs.size == call.getAppNumArgs) <&&> isMatcherApp body
-  (firstFew (← limits).couple calls).mapM fun call => do `(tactic| fun_cases $(← quoted call))
+  (firstFew (← limits).couple calls).mapM fun call => do `(tactic| fun_cases $(← quotedCall call))
 
 def View.isInductive (view : View) : ProveM Bool := do
   let env ← getEnv
@@ -50,6 +50,29 @@ Definitions that theorems speak of stay folded at first.
       { tactics := facts.push tactic, cost, closes := true, unhurried := true, heartbeats }
     return light.map (line 0 (·.glance / 2)) ++ grinds.map (line later (·.glance)) ++
       (← forSimp.mapM (simpAllWith ·)).map (line later (·.glance / 2)) ++ inductions.map (line (4 * later) (·.glance * 2))
+
+/-- Prove a structure of laws, such as a lawful instance, field by field. -/
+@[emot_rule] def byFields : Rule where
+  name := "laws"
+  stages := [.stated]
+  cost := 1
+  priority := 57
+  moves view := do
+    let env ← getEnv
+    unless view.target.getAppFn.constName?.any (fun name => isStructure env name && name != ``And && name != ``Iff) do return #[]
+    return #[.of (← `(tactic| constructor <;> intros))]
+
+/-- Follow the cases of a function whose result another takes apart, as a decoder does an encoder's. -/
+@[emot_rule] def byCases : Rule where
+  name := "by-cases"
+  stages := [.stated]
+  cost := 2
+  priority := 56
+  limit := 1
+  allowed := (·.rules.isEmpty)
+  moves view := do
+    if ← view.isInductive then return #[]
+    return (firstFew 1 (← firstCases view)).map ({ tactics := #[·], patience := some (← limits).patience })
 
 /-- Reason with the equations of the goal's functions and the rules of its predicates, by induction if need be. -/
 @[emot_rule] def byEquations : Rule where

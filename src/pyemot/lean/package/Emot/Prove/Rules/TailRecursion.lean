@@ -93,7 +93,7 @@ def byTailInvariant (view : View) (call : Expr) : ProveM (Array Move) := do
     -- The induction hypothesis has `if h : c` where an argument has `if c`.
     let chooses := (body.find? fun e => e.isAppOf name && e.getAppArgs.any (recurs ``ite)).isSome
     let (plain, hole, empty) := (← `(tactic| all_goals try simp only [dite_eq_ite] at *), ← `(_), ← `([]))
-    let start := #[← introducing bound, ← `(tactic| fun_induction $(← quoted general) <;> intros)] ++
+    let start := #[← introducing bound, ← `(tactic| fun_induction $(← quotedCall general) <;> intros)] ++
       if chooses then #[plain] else #[]
     let plainest := invariants.insertionSort fun a b => termSize (conjoin a) < termSize (conjoin b)
     (firstFew (← limits).couple (distinct (firstFew 1 plainest ++ invariants))).mapM (withSeenPart loop · fun seen clauses => do
