@@ -82,6 +82,27 @@ def test_cases_that_changed_places_exchange_their_names_and_spare_steps_go(task_
     assert added == ["| case2 n h =>", "| case1 n h ih =>", "exact Option.map_eq_none_iff.mp h"]
 
 
+def test_names_follow_the_fields_of_their_constructor(task_file, repair):
+    text = """
+        inductive Even : Nat → Prop
+          | zero : Even 0
+          | next {n} : 0 ≤ n → Even n → Even (n + 2)
+        theorem halves (h : Even n) : ∃ k, n = 2 * k := by
+          induction h with
+          | zero => exact ⟨0, rfl⟩
+          | next _ ih =>
+            obtain ⟨k, rfl⟩ := ih
+            exact ⟨k + 1, rfl⟩
+        inductive Entry | mk (note : String) (size : Nat)
+        theorem sized (e : Entry) : ∃ note size, e = .mk note size := by
+          cases e with
+          | mk size note => exact ⟨note, size, rfl⟩
+    """
+    diff = repair(task_file(text, repair=True)).diff.splitlines()[2:]
+    added = [line[1:].strip() for line in diff if line.startswith("+")]
+    assert added == ["| next _ _ ih =>", "| mk note size => exact ⟨note, size, rfl⟩"]
+
+
 def test_one_theorem_of_a_text_can_be_chosen(repair):
     result = repair(choose(parse_task(BROKEN, repair=True), ["renamed"]))
     assert [(goal["name"], goal["status"]) for goal in result.goals] == [("renamed", "verified")]

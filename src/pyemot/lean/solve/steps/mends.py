@@ -1,19 +1,21 @@
-"""Changes that keep a failing step: another name, another order of cases, a case more or less."""
+"""Changes that keep a failing step: another name, another order of cases or of their variables, a case more or less."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 
 from pyemot.lean.runtime.verdict import Checker, Message, Verdict
-from pyemot.lean.solve.steps.edits import GAP, UNKNOWN, block_end, tried
+from pyemot.lean.solve.steps.edits import GAP, UNKNOWN, block_end, helped, tried
 from pyemot.lean.tasks.inplace import Edit
 
 Near = Callable[[str], Iterable[str]]
 """The names that may stand for one that is unknown."""
 _MOST_SWAPS = 3
+_MOST_REBINDINGS = 16
 _LONGEST_STEP = 1000
 _BRANCH = re.compile(r"(?m)^( *)(?:[·.]|\| (\S+)) ")
+_BINDING = re.compile(r"(?m)^( *)(?:\| \S+|case \S+|next) ([\w' ]+?) =>")
 _IN_A_LIST = re.compile(r"\b(?:simp\w*|grind)(?: only)? \[(?:[^\[\]]*,)?\Z")
 _GONE = re.compile(UNKNOWN.pattern + r"|environment does not contain [`']([^`\s]+)[`']")
 _PROJECTIONS = re.compile(r"(?:\.(?:mpr?|symm|left|right|\d))+\Z")
@@ -24,11 +26,12 @@ _SPARE_CASE = re.compile(r"(?i)invalid alternative name|unused alternative")
 
 
 def mended(checker: Checker, draft: Verdict, error: Message, near: Near, swaps: set[tuple[str, ...]]) -> Verdict | None:
-    """`swaps` gathers the pairs of branches that were tried in each other's place."""
+    """`swaps` gathers the branches and the variables that were tried in each other's place."""
     if renamed := _renamed(checker, draft, error, near):
         return renamed
     edit = _lenient(draft.layout.text, error) or _cases(draft, error)
-    return (tried(checker, draft, edit) if edit else None) or _swapped(checker, draft, swaps)
+    changed = (tried(checker, draft, edit) if edit else None) or _swapped(checker, draft, swaps)
+    return changed or _rebound(checker, draft, error, swaps)
 
 
 def _renamed(checker: Checker, draft: Verdict, error: Message, near: Near) -> Verdict | None:
@@ -86,6 +89,34 @@ def _swapped(checker: Checker, draft: Verdict, swaps: set[tuple[str, ...]]) -> V
             if after and len(alike[1]) < len(alike[0]) and len(after.errors) < len(draft.errors):
                 return after
     return None
+
+
+def _rebound(checker: Checker, draft: Verdict, error: Message, swaps: set[tuple[str, ...]]) -> Verdict | None:
+    """The draft with other places for the names that a failing branch binds, if all of that branch then works.
+
+    That is what it needs once its constructor's fields have changed places, or one has come or gone.
+    """
+    text = draft.layout.text
+    branches = [(found, block_end(text, found.end(), len(found[1]))) for found in _BINDING.finditer(text, 0, error.end)]
+    for found, end in reversed([(found, end) for found, end in branches if found.start() <= error.start <= end]):
+        if (branch := (text[found.start() : end],)) in swaps:
+            continue
+        swaps.add(branch)
+        lines = range(text.count("\n", 0, found.start()), text.count("\n", 0, end) + 1)
+        for names in islice(_rebindings(found[2].split()), _MOST_REBINDINGS):
+            after = helped(checker, draft, (*found.span(2), " ".join(names)))
+            if after and all(after.layout.text.count("\n", 0, each.start) not in lines for each in after.errors):
+                return after
+    return None
+
+
+def _rebindings(names: list[str]) -> Iterator[list[str]]:
+    for index in range(len(names)):
+        yield [*names[:index], "_", *names[index:]]
+    for first, second in combinations(range(len(names)), 2):
+        if names[first] != names[second]:
+            yield [{first: names[second], second: names[first]}.get(index, name) for index, name in enumerate(names)]
+    yield from ([*names[:index], *names[index + 1 :]] for index in range(len(names)))
 
 
 class _Branch(NamedTuple):

@@ -36,7 +36,7 @@ structure Tables where
   moves : Std.HashMap (UInt64 × String × Nat) (Array Move) := {}
   /-- The paths on which a shaped goal has been met. -/
   met : Std.HashMap UInt64 (List Path) := {}
-  /-- How many cases of the goal's own inductions have been proved. Each halves what their approach has spent. -/
+  /-- How many cases have been proved of inductions on the goal, or on a stronger form of it. Each halves what their approach has spent. -/
   settled := 0
 
 abbrev TreeM := StateRefT Tables ProveM
@@ -173,7 +173,7 @@ partial def Choice.advance (view : View) (choice : Choice Node) (level : Nat) : 
   | .goals move step path done node =>
     match ← node.advance with
     | .inl script =>
-      if step.tactics.any isInduction && path.pending.isEmpty then modify fun t => { t with settled := t.settled + 1 }
+      if step.tactics.any isInduction && path.pending.size ≤ 1 then modify fun t => { t with settled := t.settled + 1 }
       proceed (← charged) move step path (done.push script)
     | .inr node => return .choices #[(← charged).below node move.patience (.goals move step path done node)]
 

@@ -48,3 +48,14 @@ def number : List α → StateM Nat (List (Nat × α))
     return (n, x) :: (← number xs)
 
 example (xs : List α) (s : Nat) : ((number xs).run s).2 = s + xs.length := by search_proves
+
+def book (seats : List Nat) : StateT (List Nat) Option Unit := do
+  for seat in seats do
+    guard (seat ∉ (← get))
+    modify (seat :: ·)
+
+example (seats old new : List Nat) (h : (book seats).run old = some ((), new)) : ∀ seat ∈ seats, seat ∈ new := by search_proves
+
+def drain (level : Nat) (draws : List Nat) : Option Nat := draws.foldlM (fun l d => if d ≤ l then some (l - d) else none) level
+
+example (draws : List Nat) (h : drain level draws = some left) : left + draws.sum = level := by search_proves

@@ -61,3 +61,25 @@ example (total size i j : Nat) (hj : j < size) (hi : total = i * size + j) : tot
 example (x : UInt32) : (x >>> 16).toUInt16.toUInt32 <<< 16 ||| x.toUInt16.toUInt32 = x := by search_proves "shape"
 
 example (a n : Nat) (h : 1 < n) : a % n ≠ (a + 1) % n := by search_proves "shape"
+
+example (n i : Nat) (h : i < n) : ((i + n - 1) % n + 1) % n = i := by search_proves "shape"
+
+example (w a b c d : Nat) (hb : b < w) (hd : d < w) (h : a * w + b = c * w + d) : a = c := by search_proves "shape"
+
+example (high low : UInt8) (h : low < 8) : (high <<< 3 ||| low) &&& 7 = low := by search_proves "shape"
+
+example (day : Fin 7) (rest : List UInt8) : (UInt8.ofNat (48 + day) :: rest).head?.map (·.toNat % 16) = some day.val := by
+  search_proves "every-value"
+
+inductive Stack (α : Type) | one (a : α) | on (top bottom : Stack α)
+
+def Stack.items : Stack α → List α
+  | one a => [a]
+  | on s t => s.items ++ t.items
+
+def Stack.flip : Stack α → Stack α
+  | one a => one a
+  | on s t => on t.flip s.flip
+
+-- The call is written as a field, and the elements have no test of equality.
+example (s : Stack α) : s.flip.items.Perm s.items := by search_proves "equations"

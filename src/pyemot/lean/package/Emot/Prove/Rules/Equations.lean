@@ -12,13 +12,6 @@ namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false
 
-/-- The definitions in a goal that are not recursive themselves, but call one that is, or the library's recursion on lists. -/
-def wrappersIn (view : View) : ProveM (Array Name) := do
-  (view.all.getUsedConstants.filter (← scene).definitions.contains).filterM fun name => do
-    (not <$> isRecursiveDefinition name) <&&> (← reachedFrom (mkConst name)).anyM fun reached => do
-      isRecursiveDefinition reached <||> (← getConstInfo reached).value!.getUsedConstants.anyM fun used =>
-        isRecursiveDefinition used <&&> return (← getConstVal used).type.getUsedConstants.contains ``List
-
 /-- Introduce a claim's premises, unfold what hides its recursive calls, divide it, or try it with no induction. -/
 @[emot_rule] def prepare : Rule where
   name := "prepare"
@@ -31,7 +24,7 @@ def wrappersIn (view : View) : ProveM (Array Name) := do
     let unwrapping (names : Array Name) : ProveM (Option Move) := do
       let cited ← names.mapM fun name => return (← cite name).getId
       return (← simplifyAll view (names ++ restating)).filter (·.tactics.any fun tactic => (listedNames tactic).any cited.contains)
-    let (described, others) := (← wrappersIn view).partition folded.contains
+    let (described, others) := (← view.wrappers).partition folded.contains
     unless others.isEmpty do
       let plain ← (← view.unfolded).filterM (not <$> isRecursiveDefinition ·)
       if let some move ← unwrapping plain then return #[{ move with commits := true }]
@@ -49,8 +42,7 @@ def wrappersIn (view : View) : ProveM (Array Name) := do
   limit := 2
   moves view := do
     let s ← scene
-    let taken ← (← recursiveCalls view.all).flatMapM fun call =>
-      return (← recursionOf call.getAppFn.constName!).matched.filterMap (call.getAppArgs[·]?)
+    let taken := ((← callsIn view.all).flatMap fun call => call.at call.recursion.matched).filter (!·.hasLooseBVars)
     let computed ← (distinct taken).filterM fun e => do
       let isRecursive := (← inductiveOf? (← inferType e)).any fun info => info.isRec && info.name != ``Nat
       pure (isRecursive && e.isApp && e.hasFVar && !e.getUsedConstants.any s.definitions.contains) <&&> not <$> isConstructed e <&&>
@@ -144,6 +136,12 @@ def derivations (view : View) : ProveM (Array Move) := do
   let used := ((logic.filter (view.target.getUsedConstants.contains ·.1)).toArray.flatMap (·.2)) ++ rules
   return #[onCase #[← `(tactic| solve_by_elim [$[$(← used.mapM (cite ·)):ident],*])]]
 
+/-- Where the sides differ in a recursive function that lacks an argument, which no equation can rewrite, give it one. -/
+def pointwise (view : View) : ProveM (Array Move) := do
+  let some (_, .app _ a, .app _ b) := view.target.eq? | return #[]
+  unless #[a, b].any (·.getAppFn.constName?.any view.recursive.contains) && (← typeOf a).isForall do return #[]
+  return #[onCase #[← `(tactic| congr 1), ← `(tactic| funext $(← newName "x"):ident), ← simpAllWith #[]]]
+
 def grindsOnCase (view : View) : ProveM (Array Move) := do
   if ← isBareEquation view then return #[]
   let (rules, same) := (← view.grindRules, { Move.closing #[← `(tactic| rfl)] with unhurried := true, heartbeats := (·.slack) })
@@ -166,7 +164,7 @@ def grindsOnCase (view : View) : ProveM (Array Move) := do
     let byRules := (← if free then ruleSplits view.target else pure #[]).map below
     let grinds ← if evident.isEmpty || !derives && !view.path.ground && !early then grindsOnCase view else pure #[]
     if derives && evident.isEmpty then return byRules ++ grinds
-    return (← derivations view) ++ grinds ++ evident.map (below { · with commits := true }) ++ byRules
+    return (← derivations view) ++ (← pointwise view) ++ grinds ++ evident.map (below { · with commits := true }) ++ byRules
 
 /-- Split a case where nothing but a stuck call asks for it. -/
 @[emot_rule] def guessSplit : Rule where

@@ -62,7 +62,8 @@ theorem yet, since that must be unfolded first.
     let known ← view.isWellKnown
     let code := alone && !(← scene).definitions.isEmpty
     let cost := (if code then 14 else 0) + if stated then (if known then 0 else 1) else if view.path.stage == .stuck then 4 + view.path.toll else 12
-    let patience := (← limits).patience * (if !stated then 1 else if alone then 4 else 16) / 4
+    let leads := !alone && (known || own.isEmpty)
+    let patience := (← limits).patience * (if !stated then 1 else if leads then 16 else 4) / 4
     return #[({ cost, patience } : Move).into .informed]
 
 /-- What a step with a premise costs more if that is a library's, of which there are many that fit and few that help. -/

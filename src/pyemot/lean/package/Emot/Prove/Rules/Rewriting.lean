@@ -6,11 +6,11 @@ namespace Emot.Prove
 open Lean Meta Parser.Tactic Guess
 set_option hygiene false
 
-/-- Whether a definition chooses between values without recursion, as a smart constructor or a machine's step does. -/
+/-- Whether a definition chooses between values without recursion, as a smart constructor does. -/
 def choosesValue (name : Name) : GuessM Bool := do
   let recursion ← recursionOf name
   if recursion.recursive || recursion.matched.isEmpty then return false
-  forallTelescope (← getConstInfo name).type fun _ result => return (← inductiveOf? result).any fun info => info.isRec || info.numParams > 0
+  forallTelescope (← getConstInfo name).type fun _ result => return (← inductiveOf? result).any (·.isRec)
 
 /-- The definitions that are unfolded only when nothing else helps, since laws and theorems speak of them as a whole. -/
 def Path.folded (path : Path) : ProveM (Array Name) := do

@@ -82,7 +82,8 @@ Definitions that theorems speak of stay folded at first.
   moves view := do
     let (algebraic, inductive_) := (← view.isAlgebraic, ← view.isInductive)
     let known ← view.isWellKnown
-    let cost := if !inductive_ then 7 else if known then 4 else if algebraic then 0 else 2
+    let wraps := !(← view.wrappers).isEmpty
+    let cost := if !inductive_ then (if wraps && !known then 3 else 7) else if known then 4 else if algebraic then 0 else 2
     return #[({ cost, patience := some ((← limits).patience * if cost == 0 then 2 else 1) } : Move).into .claim]
 
 /-- Follow the goal's shape. -/

@@ -22,6 +22,13 @@ def View.constants (view : View) : ProveM (Array Name) := do
   let plain ← (← reachedFrom view.all).filterM (not <$> isRecursiveDefinition ·)
   return (conjoin (#[view.all] ++ (← plain.mapM fun name => return (← getConstInfo name).value!))).getUsedConstants
 
+/-- The goal's definitions that are not recursive themselves, but call one that is, or the library's recursion on lists. -/
+def View.wrappers (view : View) : ProveM (Array Name) := do
+  let overLists (name : Name) := isRecursiveDefinition name <&&> return (← getConstVal name).type.getUsedConstants.contains ``List
+  (view.all.getUsedConstants.filter (← scene).definitions.contains).filterM fun name => do
+    (not <$> isRecursiveDefinition name) <&&> (← reachedFrom (mkConst name)).anyM fun reached => do
+      isRecursiveDefinition reached <||> (← getConstInfo reached).value!.getUsedConstants.anyM (overLists ·)
+
 /-- The constants that the project's theorems speak of. Unfolding one puts its theorems out of reach. -/
 def View.described (view : View) : MetaM (Array Name) :=
   view.theorems.flatMapM fun name => return (← getConstInfo name).type.getUsedConstants
@@ -75,6 +82,16 @@ def unfoldings (view : View) (kept : Array Name) : ProveM (Array (Array Tac)) :=
   priority := 225
   limit := 2
   moves view := if view.theorems.isEmpty then pure #[] else return (firstFew 1 (← unfoldings view #[])).map .light
+
+/-- Let `simp` take the steps of another module's private functions, which no tactic can name. -/
+@[emot_rule] def unfoldPrivate : Rule where
+  name := "private"
+  stages := [.shaped, .stuck]
+  priority := 305
+  moves view := do
+    let env ← getEnv
+    unless (← topicsOf view.all).any fun name => isPrivateName name && isImported env name && inProject env name do return #[]
+    return #[.light #[← `(tactic| simp_all!)]]
 
 /-- State the invariants that the goal's values carry. -/
 @[emot_rule] def stateInvariants : Rule where
