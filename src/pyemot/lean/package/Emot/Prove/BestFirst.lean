@@ -38,6 +38,8 @@ structure Tables where
   met : Std.HashMap UInt64 (List Path) := {}
   /-- How many cases have been proved of inductions on the goal, or on a stronger form of it. Each halves what their approach has spent. -/
   settled := 0
+  /-- Heartbeats that no approach is charged: most of those for rewriting cases, which are as many as the definitions are large. -/
+  excused := 0
 
 abbrev TreeM := StateRefT Tables ProveM
 
@@ -143,12 +145,15 @@ def granted (view : View) (choice : Choice Node) (wish : Wish) (name : Name) : T
 
 mutual
 partial def Choice.advance (view : View) (choice : Choice Node) (level : Nat) : TreeM Result := do
-  let (rule, started, settled) := (choice.rule, ← IO.getNumHeartbeats, (← get).settled)
-  let charged : TreeM (Choice Node) :=
-    return { choice with spent := (choice.spent + (← heartbeatsSince started)) >>> ((← get).settled - settled) }
+  let (rule, started, { settled, excused, .. }) := (choice.rule, ← IO.getNumHeartbeats, ← get)
+  let charged : TreeM (Choice Node) := do
+    let spent := (← heartbeatsSince started) - ((← get).excused - excused)
+    return { choice with spent := (choice.spent + spent) >>> ((← get).settled - settled) }
   match choice.work with
   | .ask =>
     let (moves, detour) := (← movesOf rule view, (← limits).detour)
+    let asked ← heartbeatsSince started
+    if view.path.stage == .case then modify fun t => { t with excused := t.excused + asked * 3 / 4 }
     let wishes ← (← offered rule (rule.wishes view)).mapM fun wish =>
       return { rule, level := ← affordable (level + view.path.toll + wish.cost), work := .wish wish }
     let dearer (other : Choice Node) := if other.rule.automatic then other else

@@ -102,3 +102,14 @@ def Crossing.step (c : Crossing) : Option Bool → Crossing
   | none => ⟨.red, .red, false⟩
 def Crossing.after (events : List (Option Bool)) : Crossing := events.foldl step ⟨.red, .red, false⟩
 example (events) : ¬((Crossing.after events).north = .green ∧ (Crossing.after events).east = .green) := by search_proves
+
+-- Its proof needs what the option holds.
+structure Mailbox where
+  sent : Nat
+  pending : Option Nat
+  last : Nat
+inductive Mailbox.Reached : Mailbox → Prop
+  | start : Reached ⟨0, none, 0⟩
+  | send {s} : Reached s → Reached { s with sent := s.sent + 1, pending := some (s.sent + 1) }
+  | take {s n} : Reached s → s.pending = some n → Reached { s with pending := none, last := n }
+example {s} (h : Mailbox.Reached s) : s.last ≤ s.sent := by search_proves

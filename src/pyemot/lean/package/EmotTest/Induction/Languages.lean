@@ -48,3 +48,17 @@ def api : Api := { quote, run := runAll }
 def Grows (api : Api) : Prop := ∀ cs, cs.length ≤ (api.quote cs).length
 
 example : Grows api := by search_proves
+
+def Sum'.depth? (most : Nat) : Sum' → Option Nat
+  | .num _ => some 0
+  | .plus a b => do
+    let deeper := max (← a.depth? most) (← b.depth? most)
+    if deeper < most then some (deeper + 1) else none
+
+def Sum'.small? : Sum' → Option Nat
+  | .num n => some n
+  | .plus a b => match a.small?, b.small? with
+    | some x, some y => some (x + y)
+    | _, _ => none
+
+example (e : Sum') (h : e.depth? most = some d) : ∃ n, e.small? = some n := by search_proves

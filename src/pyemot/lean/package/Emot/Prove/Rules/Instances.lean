@@ -1,6 +1,7 @@
 module
 public meta import Emot.Test.Certify
 public meta import Emot.Prove.Rules.Automation
+public meta import Lean.LibrarySuggestions.SymbolFrequency
 /- Rules that choose a term: a witness for the target, or an instance of a hypothesis or of a library's lemma. -/
 public meta section
 namespace Emot.Prove
@@ -116,11 +117,12 @@ def pigeonholes (view : View) : SearchM (Array Tac) := view.hypotheses.flatMapM 
     | return #[]
   return #[← use (← `(_)) name]
 
-/-- A library's functions that only guard or pick another's value, such as `xs.back!`. Few lemmas speak of them. -/
-def guardsIn (view : View) : MetaM (Array Name) := view.all.getUsedConstants.filterM fun name => do
+/-- A library's functions of which few lemmas speak, and which only guard or pick a value, as `xs.back!` does. -/
+def guardsIn (view : View) : SearchM (Array Name) := view.all.getUsedConstants.filterM fun name => do
   let .defnInfo info ← getConstInfo name | return false
   if inProject (← getEnv) name || (← isInstance name) then return false
-  lambdaTelescope info.value fun _ body => pure ([``ite, ``dite, ``GetElem?.getElem!].any body.isAppOf)
+  lambdaTelescope info.value fun _ body => pure ([``ite, ``dite, ``GetElem?.getElem!].any body.isAppOf) <||>
+    isMatcherApp body <&&> return (← LibrarySuggestions.symbolFrequency name) < (← limits).facts
 
 /-- Give `grind` the library's lemmas on the goal's functions. -/
 @[emot_rule] def withLemmas : Rule where

@@ -16,9 +16,9 @@ def monadOperations : Array (Name × Array Name) :=
     (`Except.instMonad, raising ++ inside ``Except #[]), (`instMonadExceptOfExcept, raising ++ #[`Except.tryCatch]),
     (`ExceptT.instMonad, lifting ++ inside ``ExceptT #[`bindCont, `tryCatch]),
     (`OptionT.instMonad, lifting ++ inside ``OptionT #[`fail]),
-    (`ReaderT.instMonad, lifting ++ #[``read, ``readThe, ``MonadReaderOf.read, `if_with_reader] ++ inside ``ReaderT #[`read]),
+    (`ReaderT.instMonad, lifting ++ #[``read, ``readThe, ``MonadReaderOf.read, `if_with_reader] ++ inside ``ReaderT #[`read, `failure]),
     (`StateT.instMonad, lifting ++ #[``MonadState.get, ``getThe, ``MonadStateOf.get, ``MonadState.set, ``MonadStateOf.set, ``modify,
-      ``MonadState.modifyGet, ``MonadStateOf.modifyGet, `if_with_state] ++ inside ``StateT #[`run', `get, `set, `modifyGet])]
+      ``MonadState.modifyGet, ``MonadStateOf.modifyGet, `if_with_state] ++ inside ``StateT #[`run', `failure, `get, `set, `modifyGet])]
 
 /-- What restates a constant of the library in the terms that `simp` and `grind` know. -/
 def restatements : Array (Name × Array Name) :=
