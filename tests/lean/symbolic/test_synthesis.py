@@ -14,6 +14,7 @@ FAMILIES = [
     ("choice", "(a b : Nat)", "Nat", "a ≤ r + 1 ∧ b ≤ r + 1 ∧ (r = a - 1 ∨ r = b - 1)", "True"),
     ("choice", "(n k : Nat)", "Nat", "n ≤ k * r ∧ ∀ m, n ≤ k * m → r ≤ m", "0 < k"),
     ("witness", "(n : Nat)", "Nat", "r % 8 = 0 ∧ n ≤ r ∧ r < n + 8", "True"),
+    ("equation", "(day : Nat)", "Nat", "r < 7 ∧ (day + r) % 7 = 3", "True"),
     ("witness", "(l : List Nat)", "List Nat", "r.length = max 4 l.length ∧ ∃ p, r = p ++ l ∧ ∀ x ∈ p, x = 0", "True"),
     ("decision", "(a : Array Int)", "Bool", "r ↔ ∃ i j, i < j ∧ j < a.size ∧ a[i]! = -a[j]!", "True"),
     (

@@ -65,6 +65,12 @@ partial def invert (x left right : Expr) (up := false) : MetaM (Array Expr) := d
       mkAppM ``HDiv.hDiv #[← (if up then do mkSub (← mkAdd right k) (← mkNumeral (← typeOf k) 1) else pure right), k]
     either a b (over b) (over a)
   | HDiv.hDiv _ _ _ _ a b => if has b x then pure #[] else next a (mkMul right b)
+  | HMod.hMod _ _ _ _ sum k =>
+    let_expr HAdd.hAdd _ _ _ _ a b := sum | return #[]
+    let lacking (known : Expr) := do
+      let rest (e : Expr) := mkAppM ``HMod.hMod #[e, k]
+      rest (← mkSub (← if zero then pure k else mkAdd right k) (← rest known))
+    if has k x then pure #[] else either a b (lacking b) (lacking a)
   | HXor.hXor _ _ _ _ a b => either a b (mkAppM ``HXor.hXor #[right, b]) (mkAppM ``HXor.hXor #[right, a])
   | HAppend.hAppend _ _ _ _ a b =>
     let cut (name : Name) (count : Expr → Expr → MetaM Expr) (known : Expr) : MetaM Expr := do
