@@ -77,6 +77,11 @@ partial def Script.text (script : Script) (width : Nat) (unnamed : Array Name :=
     let own := (parts.filter (!isShared ·)).map fun (tag, names, body) =>
       opened s!"| {spaces (#[toString tag, names].filter (· != ""))} =>" body
     return lines (first ++ #[s!"{last} with"] ++ own ++ shared.toArray.map (opened "| _ =>"))
+  -- A case that is named stays where it is when a constructor is added or moved.
+  if step.byConstructors && (distinct (parts.map (·.1))).size == parts.size then
+    let own := (parts.filter (!isShared ·)).map fun (tag, names, body) =>
+      opened s!"case {spaces (#[toString tag, names].filter (· != ""))} =>" body
+    return lines (texts ++ own ++ shared.toArray.map (opened "all_goals"))
   let tail := (parts.toList.reverse.takeWhile isShared).length
   let own := (if tail > 1 then firstFew (parts.size - tail) parts else parts).map fun (_, names, body) =>
     if names.isEmpty then s!"· {indented body}" else opened s!"next {names} =>" body

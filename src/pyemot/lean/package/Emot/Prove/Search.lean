@@ -33,10 +33,10 @@ def Proof.checks (proof : Proof) (goal : MVarId) : SearchM Bool := withoutTrace 
     return checked
 
 /-- The proof as it was found and as it was shortened, or else the tree's last state. -/
-def explore (goal : MVarId) (theorems : Array Name) : SearchM (Array Proof × SearchResult) := withoutTrace do
+def explore (goal : MVarId) (theorems : Array Name) (barred : Array String) : SearchM (Array Proof × SearchResult) := withoutTrace do
   modifyEnv (·.unlockAsync)
   let named ← Branch.of goal
-  let rules := ((← rules.values Rule).map (·.2)).insertionSort (·.priority > ·.priority)
+  let rules := (((← rules.values Rule).map (·.2)).filter (!barred.contains ·.name)).insertionSort (·.priority > ·.priority)
   let search : TreeM (Array Proof × SearchResult) := do
     for name in theorems do learn name
     match ← (← Node.new named { origin := goal }).grow with
@@ -52,12 +52,15 @@ def explore (goal : MVarId) (theorems : Array Name) : SearchM (Array Proof × Se
       return (#[← proof.shortened, proof], {})
   ((search.run' { rules }).run' {}).run (← Guess.Scene.of named.goal)
 
-def searchWith (goal : MVarId) (theorems : Array Name) : SearchM SearchResult := do
-  let (proofs, result) ← explore goal theorems
+/-- If a proof does not work as it is printed, search begins again without the rule that began it. -/
+partial def searchWith (goal : MVarId) (theorems : Array Name) (barred : Array String := #[]) : SearchM SearchResult := do
+  let (proofs, result) ← explore goal theorems barred
   -- A tactic that stands alone has been run in its last form.
   let hasRun (proof : Proof) := proof.lemmas.isEmpty && proof.script.rest.isEmpty && proof.script.step.term.isSome &&
     proof.script.tactics.size == 1
-  return { result with proof := ← proofs.findM? fun proof => pure (hasRun proof) <||> proof.checks goal }
+  if let some proof ← proofs.findM? fun proof => pure (hasRun proof) <||> proof.checks goal then return { proof }
+  let some first := proofs.back?.bind (·.rules[0]?) | return result
+  searchWith goal theorems (barred.push first)
 
 /--
 Search for a proof, and shorten it. A theorem that still rests on `sorry` is not used if a test refutes it, and a quick

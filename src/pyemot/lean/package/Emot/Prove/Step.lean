@@ -44,6 +44,13 @@ structure Step where
 
 def Step.claims (step : Step) : Bool := step.branches.size == 2 && (step.tactics.back?.bind claim?).isSome
 
+/-- The variable or hypothesis that a tactic takes apart by its constructors. -/
+def subjectOf? : Tac → Option Name
+  | `(tactic| induction $x:ident $[generalizing $_*]?) | `(tactic| cases $x:ident) => some x.getId
+  | _ => none
+
+def Step.byConstructors (step : Step) : Bool := (step.tactics.back?.bind subjectOf?).isSome
+
 /-- Customary names for a variable of a type, best first. -/
 def stemsFor (type : Expr) : MetaM (List String) := do
   if ← isProp type then return ["h"]
@@ -81,10 +88,7 @@ def Branch.of (goal : MVarId) (assumed : Expr → Bool := fun _ => false) : Meta
 
 /-- Whether a tactic takes a variable apart whose constructors can be written as alternatives, with a name for each field. -/
 def hasAlternatives (tactic : Tac) : MetaM Bool := do
-  let subject := match tactic with
-    | `(tactic| induction $x:ident $[generalizing $_*]?) | `(tactic| cases $x:ident) => some x.getId
-    | _ => none
-  let some x := subject.bind (← getLCtx).findFromUserName? | return false
+  let some x := (subjectOf? tactic).bind (← getLCtx).findFromUserName? | return false
   let some info ← Guess.inductiveOf? x.type | return false
   pure (info.numIndices == 0 && !info.type.getForallBody.isProp) <&&> info.ctors.allM fun c => do
     forallTelescope (← getConstInfo c).type fun xs _ =>

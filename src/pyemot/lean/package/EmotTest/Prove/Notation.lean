@@ -41,3 +41,18 @@ instance : Functor Rope where map := Rope.map
 example (rope : Rope α) : ∃ a, a ∈ rope := by search_proves
 
 example : LawfulFunctor Rope := by search_proves
+
+class Sized (α : Type) where size : α → Nat
+
+instance [Sized α] : Sized (Option α) where
+  size | none => 0 | some a => Sized.size a + 1
+
+example [Sized α] (o : Option α) (h : Sized.size o = 0) : o = none := by search_proves
+
+inductive Outcome (α : Type u) | lost | kept (a : α)
+
+instance : Monad Outcome where
+  pure := .kept
+  bind o f := match o with | .lost => .lost | .kept a => f a
+
+example (o : Outcome α) : id <$> o = o := by search_proves
