@@ -72,6 +72,8 @@ def test_cases_that_changed_places_exchange_their_names_and_spare_steps_go(task_
             exact Nat.le_trans (Nat.succ_le_succ ih) (by omega)
         theorem gone (o : Option Nat) (h : o.map half = none) : o = none := by
           exact Option.map_eq_none.mp h
+        theorem twice (o p : Option Nat) : (o.map half = none ↔ o = none) ∧ (p.map half = none ↔ p = none) := by
+          exact ⟨Option.map_eq_none, Option.map_eq_none⟩
         theorem done_early (n : Nat) : n + 0 = n := by
           simp
           have spare : n = n := rfl
@@ -79,7 +81,8 @@ def test_cases_that_changed_places_exchange_their_names_and_spare_steps_go(task_
     """
     diff = repair(task_file(text, repair=True)).diff.splitlines()[2:]
     added = [line[1:].strip() for line in diff if line.startswith("+")]
-    assert added == ["| case2 n h =>", "| case1 n h ih =>", "exact Option.map_eq_none_iff.mp h"]
+    assert added[:3] == ["| case2 n h =>", "| case1 n h ih =>", "exact Option.map_eq_none_iff.mp h"]
+    assert added[3:] == ["exact ⟨Option.map_eq_none_iff, Option.map_eq_none_iff⟩"]
 
 
 def test_names_follow_the_fields_of_their_constructor(task_file, repair):

@@ -54,6 +54,23 @@ def test_only_the_gaps_that_hold_are_closed(symbolic):
     assert closed.proof == ("constructor\n· omega\n· sorry",)
 
 
+def test_to_avoid_a_later_theorem_does_not_rule_out_the_type_that_it_is_named_after(symbolic):
+    task = parse_task(
+        "inductive Coin | heads | tails\ntheorem sides (c : Coin) : c = .heads ∨ c = .tails := by\n  sorry\n"
+    )
+    assert symbolic.prove(task, Submission(), Budget(60), proofs.Request(30, avoid={"Coin.is_heads"})).proved
+
+
+def test_cases_of_a_derivation_are_written_by_name(symbolic, compiles):
+    def task(*rules):
+        claim = "theorem gap (h : Near a b) : ∃ k, b = a + k * k := by\n  sorry\n"
+        return parse_task("\n  | ".join(["inductive Near : Nat → Nat → Prop", *rules]) + f"\n{claim}")
+
+    square, shift = "square (k) : Near 0 (k * k)", "shift {a b} : Near a b → Near (a + 1) (b + 1)"
+    found = symbolic.prove(task(square, shift), Submission(), Budget(60))
+    assert found.proved and compiles(task(shift, square).render(found.submission))
+
+
 def test_a_proof_is_reused_under_other_names_and_orders_the_next_search(symbolic, lean, specified, solved, tmp_path):
     memory = Memory(tmp_path / "memory.db")
     search = Symbolic(symbolic.host.workers, memory)

@@ -87,7 +87,7 @@ class Elsewhere:
         why = unit.failure or self.fault or (left[-1].reason if left else "")
         for goal in unit.goals:
             goal.status = left[0].status if left and left[0].status in ("timeout", "unspecified") else "unproved"
-            goal.reason = f"The code must also meet what {self.modules} says of it. {why}".strip()
+            goal.reason = f"The code must also meet any theorem about it in {self.modules}. {why}".strip()
             goal.open_goals = tuple(dict.fromkeys(text for each in left for text in each.open_goals))
 
 

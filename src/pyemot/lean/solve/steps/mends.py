@@ -42,10 +42,18 @@ def _renamed(checker: Checker, draft: Verdict, error: Message, near: Near) -> Ve
         stem = written.rpartition(".")[0]
         short = f"{stem}{'.' * bool(stem)}{other.rpartition('.')[2]}"
         for new in dict.fromkeys([short, other]):
-            after = tried(checker, draft, (error.start, error.start + len(written), new))
+            after = tried(checker, draft, _all_in_line(draft.layout.text, error.start, written, new))
             if after and all(each.line != error.line for each in after.errors):
                 return after if len(after.errors) < len(draft.errors) or after.errors[0].line > error.line else None
     return None
+
+
+def _all_in_line(text: str, start: int, old: str, new: str) -> Edit:
+    """Replace the name at `start`, and wherever else it stands in the rest of that line."""
+    rest = text[start:].partition("\n")[0]
+    places = [found.span() for found in re.finditer(rf"(?<![\w.']){re.escape(old)}(?![\w'])", rest)] or [(0, len(old))]
+    between = [rest[a:b] for (_, a), (b, _) in pairwise(places)]
+    return start, start + places[-1][1], new.join(["", *between, ""])
 
 
 def _lenient(text: str, error: Message) -> Edit | None:

@@ -62,7 +62,8 @@ class Counterexample:
 
     def reason(self, subject: str) -> str:
         gives = f", where the code gives {self.output}" if self.output else ""
-        run = [f"\n{number}. {step.rule}: {said(step.changes)}" for number, step in enumerate(self.steps, 1)]
+        steps = [f"{step.rule}: {said(step.changes) or 'nothing changes'}" for step in self.steps]
+        run = [f"\n{number}. {step}" for number, step in enumerate(steps, 1)]
         return f"{subject} is false{self.where}{gives}." + (f" This run leads there:{''.join(run)}" if run else "")
 
     def record(self) -> dict[str, Any]:

@@ -24,7 +24,8 @@ structure SearchRequest where
 
 def SearchRequest.config (asked : SearchRequest) : MetaM Config := do
   let avoid ← (asked.avoid.getD #[]).flatMapM fun name => do
-    return #[name.toName] ++ (← resolveGlobalName name.toName).toArray.map (·.1)
+    -- Where `T.fact` is not declared yet, Lean reads it as a field of `T`.
+    return #[name.toName] ++ ((← resolveGlobalName name.toName).filter (·.2.isEmpty)).toArray.map (·.1)
   let env ← getEnv
   let suggested : Suggested := {
     plans := asked.plans.getD #[], scripts := asked.scripts.getD #[], lemmas := asked.lemmas.getD #[]
