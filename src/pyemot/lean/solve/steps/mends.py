@@ -22,6 +22,8 @@ _PROJECTIONS = re.compile(r"(?:\.(?:mpr?|symm|left|right|\d))+\Z")
 """Lean reports `Gone.name.mp` as one unknown name."""
 _DEPRECATED = re.compile(r"has been deprecated.*?[Uu]se [`']([^`\s]+)[`'] instead", re.DOTALL)
 _MISSING_CASE = re.compile(r"[Aa]lternative [`'](\S+)[`'] has not been provided")
+_UNFINISHED = re.compile(r"`grind` failed|omega could not|timeout|unsolved goals|no progress|not been provided")
+"""Errors that no wrong name causes, and for which trying other names would be slow."""
 _SPARE_CASE = re.compile(r"(?i)invalid alternative name|unused alternative")
 
 
@@ -29,9 +31,10 @@ def mended(checker: Checker, draft: Verdict, error: Message, near: Near, swaps: 
     """`swaps` gathers the branches and the variables that were tried in each other's place."""
     if renamed := _renamed(checker, draft, error, near):
         return renamed
+    if rebound := _rebound(checker, draft, error, swaps):
+        return rebound
     edit = _lenient(draft.layout.text, error) or _cases(draft, error)
-    changed = (tried(checker, draft, edit) if edit else None) or _swapped(checker, draft, swaps)
-    return changed or _rebound(checker, draft, error, swaps)
+    return (tried(checker, draft, edit) if edit else None) or _swapped(checker, draft, swaps)
 
 
 def _renamed(checker: Checker, draft: Verdict, error: Message, near: Near) -> Verdict | None:
@@ -104,6 +107,8 @@ def _rebound(checker: Checker, draft: Verdict, error: Message, swaps: set[tuple[
 
     That is what it needs once its constructor's fields have changed places, or one has come or gone.
     """
+    if _UNFINISHED.search(error.text.partition("\n")[0]):
+        return None
     text = draft.layout.text
     branches = [(found, block_end(text, found.end(), len(found[1]))) for found in _BINDING.finditer(text, 0, error.end)]
     for found, end in reversed([(found, end) for found, end in branches if found.start() <= error.start <= end]):
