@@ -9,6 +9,7 @@ from functools import cache
 import pytest
 from scripted import Endpoint
 
+from pyemot.lean.solve.symbolic.host import Host
 from pyemot.memory import embeddings
 
 
@@ -41,6 +42,13 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EMOT_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _waits_for_search(request, monkeypatch):
+    """A goal takes the same way whether or not the cache is empty, except in the tests of that."""
+    if request.path.name != "test_without_search.py":
+        monkeypatch.setattr(Host, "is_cold", lambda _: False)
 
 
 @pytest.fixture(scope="session")

@@ -71,11 +71,11 @@ def test_machine_code_is_made_behind_the_run_that_asks_for_it(lean, tmp_path, mo
     monkeypatch.setenv("EMOT_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(build, "_NICENESS", 0)  # Or it would wait for the other tests.
     (tmp_path / "Small.lean").write_text("def answer (n : Nat) : Nat := n + 2")
-    built = build.build(lean, ["Small"], Budget(), tmp_path)
     assert build.native_later(lean, ["Small"], tmp_path) is None
     budget = Budget(600)
     while not list(tmp_path.glob("cache/modules/*/native.so-*/native.so")):
         budget.check()
         time.sleep(0.2)
+    built = build.build(lean, ["Small"], Budget(), tmp_path)
     loading = [f"--load-dynlib={build.native_later(lean, ['Small'], tmp_path)}", "--stdin"]
     assert lean.run(loading, Budget(60), [built.folder], "import Small\n#eval answer 40") == (0, "42")

@@ -1,4 +1,4 @@
-"""A Lean on which search does not compile, as the lab's 4.18."""
+"""A Lean on which search does not compile, as the lab's 4.18, or is not compiled yet."""
 
 from dataclasses import replace
 
@@ -33,6 +33,19 @@ def test_leans_own_tactics_and_look_ups_remain_and_the_result_and_the_doctor_say
     [note] = result.notes
     assert result.verified and note.startswith("Search is missing") and CAUSE in note
     assert health._lean().endswith(note)
+
+
+def test_an_easy_goal_does_not_wait_for_search_to_compile_and_a_hard_one_does(task_file, monkeypatch):
+    real, asked, behind = build.build, [], []
+    monkeypatch.setattr(build, "build", lambda *args: asked.append(args[1]) or real(*args))
+    monkeypatch.setattr(build, "native_later", lambda _, names: behind.append(names))
+    monkeypatch.setattr(build, "is_tried", lambda *_: False)
+    with Engine() as engine:
+        easy = engine.prove(task_file("theorem t (a b : Nat) : a ≤ a + b := sorry"), use_model=False, budget=120)
+        assert easy.verified and all(names == [MAIN] for names in asked)
+        assert behind == [host.search_modules()[:-1]]
+        false = engine.prove(task_file("theorem t (a b : Nat) : a < a + b := sorry"), use_model=False, budget=120)
+        assert false.status == "refuted"
 
 
 def test_the_doctor_compiles_nothing(lean, tmp_path, monkeypatch):

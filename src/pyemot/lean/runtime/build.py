@@ -98,7 +98,7 @@ def with_native(built: Built, toolchain: Toolchain, names: Sequence[str], budget
 
 
 def native_later(toolchain: Toolchain, names: Sequence[str], root: Path = PACKAGE) -> Path | None:
-    """Machine code for built modules, if it is ready. If not, a process that yields to all others starts to make it.
+    """Machine code for modules, if it is ready. If not, a process that yields to all others starts to compile them.
 
     That takes minutes, so the process outlives this one.
     """
@@ -126,7 +126,8 @@ def _make_native(niceness: str, lean: str, root: str, *names: str) -> None:
     compiler = _Compiler(toolchain_at(Path(lean)), Path(root))
     compiler.run_c = _run_in_this_session
     with suppress(Timeout), compiler.background_lock():
-        compiler.link_shared(names)
+        if not compiler.compile_all(compiler.closure(names)):
+            compiler.link_shared(names)
 
 
 def _run_in_this_session(argv: Sequence[str | Path]) -> None:

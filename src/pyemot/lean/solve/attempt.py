@@ -46,6 +46,7 @@ class Attempt:
         self._try_stock_tactics()
         if self._open():
             before_search()
+            self.methods.symbolic.host.ready(self.budget)  # Compiled once, before the units share the cores.
         self._round(self._try_cheaply, self._open(), self.budget)
         if "native" in self.graph.task.allowed:
             self._round(self._try_natively, [unit for unit in self._open() if not unit.has_code], self.budget)
@@ -138,10 +139,11 @@ class Attempt:
                 self.graph.units = [whole] if whole.kept else units
 
     def _try_stock_tactics(self) -> None:
-        """Lean's own tactics close the easy goals of a large file, in the process that has read it already."""
+        """Lean's own tactics run in the process that has read the file. That pays where search is slow to start."""
         units = [unit for unit in self._open() if not unit.has_code and len(unit.gaps) == 1]
         units = [unit for unit in units if not self.graph.former(unit)]
-        if units and (len(self.graph.units) > 1 or self.graph.task.source.count("\n") > _LONG_FILE_LINES):
+        is_large = len(self.graph.units) > 1 or self.graph.task.source.count("\n") > _LONG_FILE_LINES
+        if units and (is_large or self.methods.symbolic.host.is_cold()):
             seconds = self.budget.remaining() * _TESTING_SHARE
             found = self.methods.checker.stock([unit.gaps[0] for unit in units], seconds)
             for unit in (unit for unit in units if unit.gaps[0] in found):

@@ -364,6 +364,8 @@ class Prover:
                     kit.wait()
             except OutOfTime as error:
                 result = ProofResult(task.id, "timeout", reason=str(error))
+        if searches and result.verified and kit.symbolic.host.is_cold():
+            kit.symbolic.host.compile_later()
         if kit.workers.shortage:
             result = reporting.short_of_memory(result, kit.workers.shortage)
         if result.goals and not self._is_current(kit, given):
@@ -390,6 +392,8 @@ class Prover:
 def _warming(kit: _Kit, task: Task, budget: Budget) -> _Kit:
     """Search reads the user's file on one core while the verdict reads it on another."""
     kit.workers.preface = preface(task)
+    if kit.symbolic.host.is_cold():
+        return kit
 
     def read() -> None:
         with suppress(EmotError):

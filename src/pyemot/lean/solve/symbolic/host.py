@@ -1,8 +1,9 @@
 """Runs files in warm workers: with the package's search imported, or with nothing of ours."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from pyemot.budget import Budget
 from pyemot.lean.runtime import build, messages
@@ -26,10 +27,13 @@ def search_modules() -> list[str]:
     return [*(".".join(file.relative_to(build.PACKAGE).with_suffix("").parts) for file in files), _SEARCH]
 
 
-def _with_native(built: build.Built, toolchain: Toolchain, budget: Budget) -> build.Built:
+def _native_later(toolchain: Toolchain, names: Collection[str]) -> Path | None:
     # The worker has the verdict's code in itself, so what imports that stays interpreted.
-    everything = [name for name in search_modules() if name in built.modules and name != _SEARCH]
-    if whole := build.native_later(toolchain, everything):
+    return build.native_later(toolchain, [name for name in search_modules() if name in names and name != _SEARCH])
+
+
+def _with_native(built: build.Built, toolchain: Toolchain, budget: Budget) -> build.Built:
+    if whole := _native_later(toolchain, built.modules):
         return replace(built, native=whole)
     return build.with_native(built, toolchain, _NATIVE, budget)
 
@@ -42,6 +46,13 @@ class Host:
         self.problem = ""
         """What does not compile on this Lean, once that is known."""
         self._built: build.Built | None = None
+
+    def is_cold(self) -> bool:
+        """Whether a use of search would wait for it to be compiled."""
+        return self._built is None and not build.is_tried(self.workers.toolchain, search_modules()[:-1])
+
+    def compile_later(self) -> None:
+        _native_later(self.workers.toolchain, search_modules())
 
     def ready(self, budget: Budget) -> bool:
         """Whether there is a proof search. It is compiled if this is its first use with this Lean."""
