@@ -2,6 +2,7 @@
 
 import json
 
+from pyemot import Engine
 from pyemot.__main__ import main
 from pyemot.bench import reprove
 from pyemot.lean.runtime.worker import Worker
@@ -59,11 +60,17 @@ def test_a_theorem_sees_neither_its_proof_nor_what_follows(tmp_path, monkeypatch
     assert (main(command), said) == (0, [])
     assert main(["report", str(tmp_path / "run")]) == 0
 
+    assert main([*command[:-1], str(tmp_path / "again"), "--against", "corrosion", "--no-baseline"]) == 0
+    assert json.loads(capsys.readouterr().out.splitlines()[-1])["without_corrosion"]["solved"] == 1
+    with Engine(memory=tmp_path / "again/lasting.sqlite") as engine:
+        assert any("fee" in entry.schema.program for entry in engine.memory.entries("lean"))
+
 
 def test_the_rivals_are_compared_pair_by_pair():
     def record(own, other, status="unproved"):
-        return {"status": status, "solved": own, "seconds": 1, "author_lines": 1, "baseline": {"solved": other}}
+        rival = {"solved": other, "seconds": 2}
+        return {"status": status, "solved": own, "seconds": 1, "author_lines": 1, "baseline": rival}
 
     summary = reprove.summarise([*[record(True, False)] * 6, record(True, True), record(False, False, "invalid")])
     assert (summary["theorems"], summary["invalid"]) == (7, 1)
-    assert summary["baseline"] == {"solved": 1, "wins": 6, "losses": 0, "p": 0.0312}
+    assert summary["baseline"] == {"solved": 1, "wins": 6, "losses": 0, "p": 0.0312, "seconds": 14}

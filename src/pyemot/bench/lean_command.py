@@ -50,8 +50,13 @@ def _add_reprove(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="chooses the sample")
     parser.add_argument("--budget", type=options.seconds, default=20.0, metavar="SECONDS", help="each; default: 20")
     parser.add_argument("--no-memory", action="store_true", help="neither recall nor learn")
-    parser.add_argument("--no-corrosion", action="store_true", help="let nothing in the memory fade")
-    parser.add_argument("--no-compare", action="store_true", help="do not also prove each with --no-memory")
+    parser.add_argument(
+        "--against",
+        choices=("memory", "corrosion"),
+        default="memory",
+        help="also prove each without this; default: memory",
+    )
+    parser.add_argument("--no-compare", action="store_true", help="do not prove each a second time")
     parser.add_argument("--no-baseline", action="store_true", help="do not also run Lean's own tactics")
     parser.add_argument(
         "--no-model", action="store_true", help="use no model, which is the default unless one is named"
@@ -78,8 +83,7 @@ def _reprove(args: argparse.Namespace) -> int:
         files=list(map(str, args.files)),
         size=args.limit,
         seed=args.seed,
-        compares=not args.no_compare,
-        corrodes=not args.no_corrosion,
+        without="" if args.no_compare or args.no_memory else args.against,
     )
     theorems = reprove.sample(root, args.files, args.limit, args.seed)
     run = lean.begin(sampling, config, args.out)

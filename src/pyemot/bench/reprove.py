@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -24,8 +24,13 @@ from pyemot.jsonl import Record
 from pyemot.lean.tasks import formats, holes, lexer, places, projects
 from pyemot.lean.tasks.choosing import full_name
 from pyemot.lean.tasks.task import Task
+from pyemot.memory import Lesson
 
-_RIVALS = {"without_memory": "with --no-memory", "baseline": "with Lean's own tactics"}
+_RIVALS = {
+    "without_memory": "with --no-memory",
+    "without_corrosion": "with a memory in which nothing fades",
+    "baseline": "with Lean's own tactics",
+}
 
 
 @dataclass(frozen=True)
@@ -33,8 +38,8 @@ class Sampling(lean.Conditions):
     files: list[str]
     size: int
     seed: int
-    compares: bool
-    corrodes: bool
+    without: str
+    """What each theorem is also tried without: `memory`, `corrosion`, or nothing."""
 
 
 @dataclass(frozen=True)
@@ -84,33 +89,37 @@ def sample(root: Path, named: Sequence[Path], size: int, seed: int) -> list[Theo
 
 def measure(run: Run, theorems: Sequence[Theorem], sampling: Sampling, config: Config) -> list[Record]:
     """One theorem at a time, for the order's sake. Its rivals run beside it, on another core."""
-    corrosion = config.corrosion if sampling.corrodes else replace(config.corrosion, gamma=0.0)
     memory = None if sampling.memory == "none" else run.folder / "memory.sqlite"
+    lasting = run.folder / "lasting.sqlite" if sampling.without == "corrosion" else None
     with (
-        Engine.from_config(replace(config, memory=memory, corrosion=corrosion, keeps_traces=False)) as engine,
-        closing(engine.variant(None, config.settings, corrosion)) as forgetful,
+        Engine.from_config(replace(config, memory=memory, keeps_traces=False)) as engine,
+        closing(engine.variant(lasting, config.settings, replace(config.corrosion, gamma=0.0, beta=0.0))) as rival,
         run.journal(engine) as journal,
         open_pool(engine, 1, None) as pool,
     ):
         done = {record["id"]: record for record in run.records()}
-        jobs = ((each.id, partial(_measure, each, sampling, forgetful)) for each in theorems if each.id not in done)
+        jobs = ((each.id, partial(_measure, each, sampling, rival)) for each in theorems if each.id not in done)
         for _, record in runner.run(
             (runner.Ticket(name, name, job) for name, job in jobs), pool, journal, sampling.budget
         ):
+            lesson = record.pop("rival_lesson", None)
             run.append(record)
+            if lesson:  # Only now, or a resumed run could recall the theorem's own proof.
+                rival.learn(Lesson.from_dict(lesson))
             done[record["id"]] = record
             print(f"[{len(done)}/{len(theorems)}] {record['id']}: {record['status']}", file=sys.stderr)
     return [done[theorem.id] for theorem in theorems]
 
 
-def _measure(theorem: Theorem, sampling: Sampling, forgetful: Engine, engine: Engine, budget: Budget) -> Done:
+def _measure(theorem: Theorem, sampling: Sampling, rival: Engine, engine: Engine, budget: Budget) -> Done:
     task, seconds = theorem.task(), sampling.budget
 
     def rivals() -> Record:
-        found = {}
-        if sampling.compares and sampling.memory != "none":
-            result = forgetful.prove(task, use_model=sampling.use_model, hide_tests=True, budget=seconds)
-            found["without_memory"] = {"solved": result.verified, "seconds": result.seconds}
+        found: Record = {}
+        if sampling.without:
+            result = rival.prove(task, use_model=sampling.use_model, hide_tests=True, budget=seconds, remember=False)
+            found[f"without_{sampling.without}"] = {"solved": result.verified, "seconds": result.seconds}
+            found["rival_lesson"] = result.lesson and asdict(result.lesson)
         if sampling.baseline:
             found["baseline"] = baseline.attempt(engine.toolchain(task.path), task, seconds, baseline.PORTFOLIO)
         return found
@@ -140,6 +149,7 @@ def summarise(records: Sequence[Record]) -> Record:
             wins, losses = pairs.count((True, False)), pairs.count((False, True))
             solved = sum(other for _, other in pairs)
             summary[rival] = {"solved": solved, "wins": wins, "losses": losses, "p": round(sign_test(wins, losses), 4)}
+            summary[rival]["seconds"] = round(sum(record[rival]["seconds"] for record in valid if rival in record), 1)
     return summary
 
 
@@ -152,7 +162,7 @@ def describe(summary: Record) -> str:
     for rival, label in _RIVALS.items():
         if other := summary.get(rival):
             paired = f"{other['wins']} gained and {other['losses']} lost against that, p = {other['p']:.2g}"
-            lines.append(f"Proved {label}: {other['solved']} ({paired}).")
+            lines.append(f"Proved {label}: {other['solved']}, in {other['seconds']:g} s ({paired}).")
     if summary["invalid"]:
         lines.append(f"Left out, since their files do not compile up to them: {summary['invalid']}.")
     return "\n".join([*lines, f"Run: {summary['run']}"])
