@@ -105,6 +105,21 @@ def test_so_is_one_that_the_reasoning_admits_but_not_one_from_a_house_rule(endpo
         assert engine.solve(PAY).status == "agreed"
 
 
+def test_a_dispute_is_not_settled_by_a_supposition(solve):
+    question, supposed = "There are 14 trays of 6 to 10 buns. How many buns?", "Assume that each holds the average."
+    reasonings = ["The answer is 84.", f"{supposed}\nThe answer is 112."]
+    solution = solve(question, reasonings, ["answer = 14 * (6 + 10) / 2"], "tiny-1.5b")
+    assert (solution.value, solution.status, solution.assumptions) == (112, "unchecked", (supposed,))
+
+
+def test_a_small_model_writes_a_new_program_in_place_of_a_repair(endpoint):
+    server = endpoint(in_turn(["The answer is 60000."], ["answer = bolts * 48", "answer = 1250 * 48"]))
+    steps = []
+    with Engine("tiny-1.5b", base_url=server.url, settings=Settings(recall="off")) as engine:
+        assert engine.solve(CRATES, on_step=steps.append).status == "refined"
+    assert [step.name for step in steps if step.name in ("program", "commented")] == ["program", "commented"]
+
+
 def test_a_question_with_two_readings_gets_both(solve):
     both = "either 25% (if points) or 21% (if relative)"
     solution = solve("A margin of 20% rose by 5%. What is it now?", [f"The answer is {both}."], ["answer = 20 + 5"])

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
 from itertools import product
 
@@ -56,21 +56,27 @@ def in_reasoning(reasoning: str, problem: Problem, told: Collection[Fraction]) -
     """The sentences that say that they assume a number."""
     given, _ = _given(problem, told)
     found = []
-    for sentence in re.split(r"(?<=[.!?])\s+|\n+", reasoning):
-        if said := _ASSUMES.search(sentence):
-            clause = re.split(r", |=", sentence[said.end() :])[0]
-            is_price = re.search(r"[$€£¥₹%]", clause) or _A_PRICE.search(clause.lower())
-            units = {unit.removesuffix("s") for unit in re.findall(rf"\b{UNIT_WORD}", clause.lower())}
-            fact = not is_price and (len(units) > 1 or _A_KNOWN_COUNT.search(clause.lower()) or "π" in clause)
-            known = given | _CONVERSIONS if fact else given
-            if any(numeral.value not in known for numeral in numerals(clause)):
-                found.append(re.sub(r"(?i)^\W*assumption\W*", "", sentence).strip()[:200])
+    for sentence, assumed in _admissions(reasoning):
+        clause = re.split(r", |=", assumed)[0]
+        is_price = re.search(r"[$€£¥₹%]", clause) or _A_PRICE.search(clause.lower())
+        units = {unit.removesuffix("s") for unit in re.findall(rf"\b{UNIT_WORD}", clause.lower())}
+        fact = not is_price and (len(units) > 1 or _A_KNOWN_COUNT.search(clause.lower()) or "π" in clause)
+        known = given | _CONVERSIONS if fact else given
+        if any(numeral.value not in known for numeral in numerals(clause)):
+            found.append(sentence)
     return tuple(found)
 
 
-def is_admitted(text: str) -> bool:
-    """Whether an attempt says that it assumes anything at all."""
-    return bool(_ASSUMES.search(text))
+def admitted(text: str) -> tuple[str, ...]:
+    """The sentences in which an attempt says that it assumes anything at all."""
+    return tuple(sentence for sentence, _ in _admissions(text))
+
+
+def _admissions(text: str) -> Iterator[tuple[str, str]]:
+    """Each such sentence as it is listed, and the part of it that says what is assumed."""
+    for sentence in re.split(r"(?<=[.!?])\s+|\n+", text):
+        if said := _ASSUMES.search(sentence):
+            yield re.sub(r"(?i)^\W*assumption\W*", "", sentence).strip("# ")[:200], sentence[said.end() :]
 
 
 def _given(problem: Problem, told: Collection[Fraction]) -> tuple[set[Fraction], set[Fraction]]:

@@ -20,7 +20,7 @@ from pyemot.wordmath.settings import Settings
 
 _TURN = re.compile(r"^<\|(system|user|assistant)\|>\n", re.MULTILINE)
 _SMALL_TOKENS, _LARGE_TOKENS = 400, 2048
-_ROOM_TO_FINISH = 1024  # reasoning with no examples runs long
+_ROOM_TO_FINISH = 1024  # for reasoning, which is lost if it is cut
 _SAMPLING_TEMPERATURE = 0.6
 
 
@@ -65,7 +65,7 @@ class Proposer:
         return is_small(self.model.name)
 
     def reason(self, schemas: Sequence[Schema] = (), sample: int = 0, disputed: Sequence[Candidate] = ()) -> Candidate:
-        reply = self.ask("reason", sample, schemas=schemas, disputed=disputed)
+        reply = self.ask("reason", sample, _ROOM_TO_FINISH, schemas=schemas, disputed=disputed)
         return self.read_reasoning(reply)
 
     def reason_freely(self, schemas: Sequence[Schema] = ()) -> Candidate:

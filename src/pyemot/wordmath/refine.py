@@ -76,7 +76,12 @@ class Attempts:
         return _in_time("reasoning", lambda: self.proposer.reason(schemas, sample, disputed))
 
     def _program(self, sample: int, disputed: Sequence[Candidate], schemas: Sequence[Schema]) -> Candidate:
-        return _in_time("program", lambda: self.proposer.program(sample, disputed, schemas, self._objected.is_set))
+        return _in_time("program", lambda: self.proposer.program(sample, disputed, schemas, self._is_repair_in_vain))
+
+    def _is_repair_in_vain(self) -> bool:
+        """A small model copies the program that it is asked to repair, and refinement will have it write a new one."""
+        settings = self.proposer.settings
+        return self._objected.is_set() or (self.proposer.small and settings.refine and settings.rounds > 0)
 
     def _pair(self, sample: int, disputed: Sequence[Candidate], shared: Sequence[Schema]) -> list[Candidate]:
         """A piece of reasoning and a program, asked for side by side."""

@@ -19,7 +19,10 @@ _UNWIELDY_DIGITS = 5
 
 
 def consensus(problem: Problem, candidates: Sequence[Candidate], status: Status, check: str) -> Outcome | None:
-    """An answer that a reasoning and a program share, if it outnumbers all that the other attempts say."""
+    """An answer that a reasoning and a program share, if it outnumbers all that the other attempts say.
+
+    A dispute is not settled by supposing something, even if that is no number.
+    """
     said = [candidate for candidate in candidates if candidate.answer or candidate.objection]
     for program in reversed([candidate for candidate in said if candidate.source == "program"]):
         allies = _allies(program, said, problem)
@@ -27,7 +30,8 @@ def consensus(problem: Problem, candidates: Sequence[Candidate], status: Status,
         if 2 * len(allies) > len(said) and program.answer and reasoning and reasoning.answer:
             answer, unit = confirmed(program.answer, reasoning.answer, problem)
             check += f" Nothing confirms the unit ({unit}), so it is left out." * bool(unit)
-            outcome = Outcome(status, check, answer, program.text, reasoning.text, _assumptions(allies))
+            supposed = assumptions.admitted("\n".join(ally.text for ally in allies)) if status == "refined" else ()
+            outcome = Outcome(status, check, answer, program.text, reasoning.text, _assumptions(allies) or supposed)
             return _vetted(outcome, answer, problem)
     return None
 
@@ -104,7 +108,7 @@ def _vetted(outcome: Outcome, answer: Answer, problem: Problem) -> Outcome:
 
 def _shows_wrong(candidate: Candidate, objection: str, problem: Problem) -> bool:
     """Nothing is missing if a program gets the answer from all of the question's numbers, and from no others."""
-    is_clean = candidate.source == "program" and not (candidate.assumptions or assumptions.is_admitted(candidate.text))
+    is_clean = candidate.source == "program" and not (candidate.assumptions or assumptions.admitted(candidate.text))
     return is_clean and objections.is_about_a_gap(objection) and computing.uses_every_number(candidate.text, problem)
 
 
