@@ -136,7 +136,7 @@ def summarise(records: Sequence[Record]) -> Record:
     valid = [record for record in records if record["status"] != "invalid"]
     short = [record["solved"] for record in valid if record["author_lines"] == 1]
     times = [record["seconds"] for record in valid if record["solved"]]
-    summary = {
+    summary: Record = {
         "theorems": len(valid),
         "solved": len(times),
         "invalid": len(records) - len(valid),
