@@ -8,6 +8,7 @@ import pytest
 from wordscript import wants_program
 
 from pyemot import Engine, Settings
+from pyemot.wordmath.marking import mark_by_key
 
 DATA = Path(__file__).parent / "data"
 CASES, FORMS = (
@@ -73,3 +74,26 @@ def test_marks_against_a_key_never_contradict_their_labels():
         marks = [engine.solve(row["question"], key=row["key"], expect=row["given"]).mark for row in rows]
     others = {row["given"]: mark for row, mark in zip(rows, marks, strict=True) if mark != row["label"]}
     assert others == {"2x^2+3x-1": "undecided", "idk": "undecided"}
+
+
+@pytest.mark.parametrize(
+    ("question", "key", "marks"),
+    [
+        ("Simplify √72.", "6√2", {"6 root 2": "right", "3√8": "wrong", "√72": "wrong"}),
+        ("Find the side of a square of area 72.", "6√2", {"√72": "undecided", "8.49": "right"}),
+        ("Give 5,200 in scientific notation.", "5.2 × 10^3", {"52 × 10^2": "wrong", "5.2e3": "right"}),
+        ("Simplify 22/8.", "2 3/4", {"2 6/8": "wrong"}),
+        ("How many grams are 1.5 kg?", "1500 g", {"1.5 kg": "wrong", "1500": "right"}),
+        ("How many grams are 3 bags of 500 g?", "1500 g", {"1.5 kg": "right"}),
+        ("Write 3/5 as a percentage.", "60%", {"0.6": "wrong", "3/5": "wrong", "60": "right"}),
+        ("Round 3.198 to 2 decimal places.", "3.20", {"3.2": "undecided", "3.20": "right"}),
+        ("Factorise 8x² + 12x.", "4x(2x + 3)", {"2x(4x + 6)": "undecided", "(3 + 2x)4x": "right"}),
+        ("Make y the subject of 2y - x = 6.", "y = (x + 6)/2", {"2y = x + 6": "wrong", "y = x/2 + 3": "right"}),
+        ("Sales were $90 and costs $1,290. What is the profit?", "-$1,200", {"($1,200)": "right"}),
+        ("Put 5, 9 and 2 in order.", "2, 5, 9", {"2 < 5 < 9": "right", "9 > 5 > 2": "wrong"}),
+        ("Which is odd? (a) 12 (b) 15 (c) 20", "b", {"15": "right", "(B)": "right", "c": "wrong"}),
+        ("For a 3 by 4 card, find (a) area (b) perimeter (c) diagonal", "12, 14, 5", {"b": "undecided"}),
+    ],
+)
+def test_the_keys_value_is_right_only_in_the_form_that_was_asked_for(question, key, marks):
+    assert {given: mark_by_key(given, key, question).mark for given in marks} == marks

@@ -83,7 +83,7 @@ def _given(problem: Problem, told: Collection[Fraction]) -> tuple[set[Fraction],
     """The numbers that were given, in any form, and those that are one step from them."""
     plain = {*problem.quantities, *told}
     steps = {step for a, b in product(plain, plain) if b for step in (a + b, a - b, a * b, a / b, a + b / 60)}
-    near = steps | {number + step for number in plain for step in (-1, 12)}
+    near = steps | {step for number in plain for step in (number - 1, number + 12, 100 - number)}
     return {*computing.forms(problem, told), Fraction(0), Fraction(1)}, near
 
 

@@ -2,11 +2,11 @@
 
 import ast
 import copy
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import islice
 
+from pyemot.wordmath.answers.figures import leading
 from pyemot.wordmath.answers.spelling import plain
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import SCALES, numerals, write
@@ -32,7 +32,6 @@ _DRESS |= {
 }
 _NUMBERS = {"int", "float", "bool", "Fraction", "Decimal", "Rational", "Integer", "S"}
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
-_SCALED = re.compile(r"\d ?(?:[kKM]|lakh|grand)\b")
 _MOST_RERUNS = 40
 
 
@@ -100,14 +99,10 @@ def forms(problem: Problem, told: Collection[Fraction] = ()) -> set[Fraction]:
     """How the given numbers may stand in a program: 25% as 0.25, 0.75 or 1.25, and 2.5 million in full."""
     text = plain(problem.question)
     written = numerals(text)
-    shares = [a.value / b.value for a, b in pairwise(written) if b.value and text[a.end : b.start].strip() == "/"]
-    given = {*problem.quantities, *told, *(numeral.value for numeral in written), *shares}
+    whole = [found[0].value for numeral in written if (found := leading(text[numeral.start :], problem))]
+    given = {*problem.quantities, *told, *(numeral.value for numeral in written), *whole}
     given |= {1 / number for number in problem.spelled if number}
-    scales = [size for word, size in SCALES.items() if word in text] + [10**3, 10**5, 10**6] * bool(
-        _SCALED.search(text)
-    )
-    given |= {number * size for number in given for size in scales}
-    given |= {Fraction(power) for power in re.findall(r"\b\d{1,9}(?:\.\d{1,9})?e-?\d\d?\b", text)}
+    given |= {number * size for number in given for word, size in SCALES.items() if word in text}
     return {form for number in given for form in spellings(number)}
 
 

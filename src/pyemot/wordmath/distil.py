@@ -19,7 +19,7 @@ _FOREIGN = frozenset(
 )
 _SENTENCE_END = re.compile(r"(?<!\bMr\.)(?<!\bMrs\.)(?<!\bMs\.)(?<!\bDr\.)(?<=[.!?।])\s+|(?<=[。？！])(?=.)")
 _OPTION = re.compile(
-    r"(?:\$?\\text(?:bf)? ?\{ ?|(?<!\S))(?:\(([A-Z])\)|([A-Z])\)|^([A-Z])[.:](?= ))(?:[\\ ]*\})?", re.M
+    r"(?:\$?\\text(?:bf)? ?\{ ?|(?<!\S))(?:\(([A-Z])\)|([A-Z])\)|^([A-Z])[.:](?= ))(?:[\\ ]*\})?", re.M | re.I
 )
 
 
@@ -70,9 +70,15 @@ def distil(question: str) -> Problem:
 
 
 def _options(question: str) -> tuple[str, tuple[tuple[str, str], ...]]:
-    """The question without its options, and those. They are lettered from A, and stand last."""
+    """The question without its options, and those. They are lettered from A, and stand last.
+
+    Small letters more often number a question's parts, so those must be three or more, after the question mark.
+    """
     marks = list(_OPTION.finditer(question))
-    letters = "".join(mark[1] or mark[2] or mark[3] for mark in marks)
+    is_small = len(marks) > 2 and "".join(mark[0] for mark in marks).islower()
+    if not (is_small and question[: marks[0].start()].rstrip().endswith("?")):
+        marks = [mark for mark in marks if (mark[1] or mark[2] or mark[3]).isupper()]
+    letters = "".join(mark[1] or mark[2] or mark[3] for mark in marks).upper()
     first = letters.rfind("A")
     if first < 0 or len(letters) - first < 2 or not "ABCDEFGHIJKLMNOPQRSTUVWXYZ".startswith(letters[first:]):
         return question, ()

@@ -31,6 +31,7 @@ _BY_LIKENESS: dict[Likeness, Judgement] = {
     Likeness.DIFFERENT: ("wrong", "differs from"),
 }
 _IN_ANOTHER_FORM: Judgement = ("wrong", "is not in the form that was asked for, unlike")
+_IN_ANOTHER_SHAPE: Judgement = ("undecided", "has the value, but not the shape, of")
 
 
 @dataclass(frozen=True)
@@ -138,33 +139,56 @@ def _of_values(given: Value, right: Value, problem: Problem) -> Judgement:
 
 def _of_form(given: Value, right: Value, level: Likeness, problem: Problem) -> Judgement | None:
     """What is amiss with how a right value is given."""
-    copied = plain(given.text).replace(" ", "") in plain(problem.question).replace(" ", "")
-    lowest = named.asks_for("lowest", problem)
     match given, right:
         case Parts(), Parts():
             pairs = ((a, b, likeness(a, b, problem)) for a in given.items for b in right.items)
             return next(filter(None, (_of_form(*pair, problem) for pair in pairs if pair[2] not in _BY_LIKENESS)), None)
         case Formula(), Formula() if is_reshaped(given, right, problem):
-            plainly = copied or ("(" in given.text) != ("(" in right.text)
-            return _IN_ANOTHER_FORM if plainly else ("undecided", "has the value, but not the shape, of")
-        case Ratio(), Ratio() if lowest and given.terms != right.terms:
+            plainly = _is_copied(given, problem) or ("(" in given.text) != ("(" in right.text)
+            return _IN_ANOTHER_FORM if plainly else _IN_ANOTHER_SHAPE
+        case Formula(equation=True, solved=None), Formula(solved=Value()) if named.asks_for("solved", problem):
+            return _IN_ANOTHER_FORM
+        case Ratio(), Ratio() if named.asks_for("lowest", problem) and given.terms != right.terms:
             return _IN_ANOTHER_FORM
         case Number(), Number():
-            if is_reshaped(given, right, problem) or given.form == "calculation" != right.form:
-                return _IN_ANOTHER_FORM if copied or right.form else ("undecided", "is a calculation that comes to")
-            if (
-                given.form != right.form
-                and named.asks_for(right.form, problem)
-                and (copied or not named.asks_for(given.form, problem))
-            ):
-                return _IN_ANOTHER_FORM
-            if lowest and given.form == "fraction" and given.text != str(given.value):
-                return _IN_ANOTHER_FORM
-            if level != Likeness.SAME and named.asks_for("", problem):
-                return "wrong", "is not rounded as was asked, unlike"
-            if level == Likeness.ROUNDED and not right.inexact and "/" not in write(right.value):
-                return "undecided", "is a rounding of"
+            return _of_spelling(given, right, problem) or _of_rounding(given, right, level, problem)
     return None
+
+
+def _of_spelling(given: Number, right: Number, problem: Problem) -> Judgement | None:
+    """To hand back the question's own spelling leaves undone a task of rewriting it."""
+    copied, lowest = _is_copied(given, problem), named.asks_for("lowest", problem)
+    if is_reshaped(given, right, problem) or given.form == "calculation" != right.form:
+        return _IN_ANOTHER_FORM if copied or right.form else ("undecided", "is a calculation that comes to")
+    is_asked = named.asks_for(right.form, problem)
+    if given.form != right.form and is_asked and (copied or not named.asks_for(given.form, problem)):
+        return _IN_ANOTHER_FORM
+    if given.reducible and not right.reducible:
+        if lowest or (is_asked and given.form == "scientific"):
+            return _IN_ANOTHER_FORM
+        if given.form == "exact":
+            return _IN_ANOTHER_SHAPE
+    if abs(given.value - right.value) * 50 > abs(right.value):  # so they are in different units
+        is_percentage = right.unit.base == "%" and named.asks_for_percentage(problem)
+        if is_percentage or (copied and given.unit and named.asked_units(right.unit, problem)):
+            return _IN_ANOTHER_FORM
+    return None
+
+
+def _of_rounding(given: Number, right: Number, level: Likeness, problem: Problem) -> Judgement | None:
+    is_asked = named.asks_for("", problem)
+    if level != Likeness.SAME and is_asked:
+        return "wrong", "is not rounded as was asked, unlike"
+    if is_asked and given.value == right.value and given.places < right.places and not right.unit.money:
+        # A pupil may have left them out, or a spreadsheet.
+        return "undecided", "has the value, but not the last zeros, of"
+    if level == Likeness.ROUNDED and not right.inexact and "/" not in write(right.value):
+        return "undecided", "is a rounding of"
+    return None
+
+
+def _is_copied(given: Value, problem: Problem) -> bool:
+    return plain(given.text).replace(" ", "") in plain(problem.question).replace(" ", "")
 
 
 def _of_puzzle(expected: str, puzzle: Puzzle, answer: str) -> Marking:

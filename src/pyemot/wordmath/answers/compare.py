@@ -251,10 +251,11 @@ def _tokens(value: Value) -> tuple[str, ...]:
     return tuple(re.findall(r"[\d.]+|[^\W\d]+|[^\s*]", value.text.lower()))
 
 
-def _shape(text: str) -> tuple[int, int]:
-    """How many sums stand in brackets, and how many terms there are."""
+def _shape(text: str) -> tuple[list[list[str]], int]:
+    """The numbers of each sum in brackets, and how many terms there are."""
     text = re.sub(r"\^\(?-\d+\)?|^[a-z] ?= ?", "", text)
-    return len(re.findall(r"\([^()]*[\w)] ?[-+][^()]*\)", text)), len(re.findall(r"[\w)] ?[-+]", text))
+    sums = [sorted(re.findall(r"[\d.]+", each)) for each in re.findall(r"\([^()]*[\w)] ?[-+][^()]*\)", text)]
+    return sorted(sums), len(re.findall(r"[\w)] ?[-+]", text))
 
 
 def _factors(text: str) -> set[str]:

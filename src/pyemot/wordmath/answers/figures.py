@@ -43,17 +43,18 @@ def leading(text: str, problem: Problem) -> tuple[Number, str] | None:
         if not int(part[2]) or (part[1] and (number.places or int(part[1]) >= int(part[2]))):
             return None
         if part[1]:
-            number = Number(f"{value} {part[1]}/{part[2]}", value + Fraction(int(part[1]), int(part[2])), "mixed")
+            share = _fraction(Fraction(part[1]), part[2])
+            number = replace(share, text=f"{value} {share.text}", value=value + share.value, form="mixed")
         else:
-            number = Number(f"{write(value)}/{part[2]}", value / int(part[2]), "fraction")
+            number = _fraction(value, part[2])
     elif part := re.match(r" out of ([1-9]\d*)(?![.,]?\d)| in ([1-9]\d*)(?: chance)?$", rest):
         if re.search(r"\bhow m(any|uch)\b", problem.goal, re.IGNORECASE):
             return number, ""  # a count, out of its total
-        number = Number(f"{write(value)}/{part[1] or part[2]}", value / int(part[1] or part[2]), "fraction")
+        number = _fraction(value, part[1] or part[2])
     elif part := re.match(r"[eE]([-+]?\d{1,3})\b| ?\* ?10 ?\^ ?\(?([-+]?\d{1,3})\b\)?", rest):
         power = int(part[1] or part[2])
         number = replace(number, text=f"{number.text} × 10^{power}", value=value * Fraction(10) ** power)
-        number = replace(number, form="scientific", places=number.places - power)
+        number = replace(number, form="scientific", places=number.places - power, reducible=not 1 <= value < 10)
     elif part := re.match(rf" and (?:a|one) {_PART}", rest):
         number = Number("", value + Fraction(1, NUMBER_WORDS.get(part[1], 2)))
     elif (part := re.match(rf"[ -]{_PART}", rest)) and not re.search(rf"\b{part[1]}(s|[ -]grade)", problem.question):
@@ -61,6 +62,11 @@ def leading(text: str, problem: Problem) -> tuple[Number, str] | None:
     else:
         part = None
     return _scaled(number, rest[part.end() :] if part else rest, problem)
+
+
+def _fraction(above: Fraction, below: str) -> Number:
+    text, value = f"{write(above)}/{below}", above / int(below)
+    return Number(text, value, "fraction", reducible=text != str(value))
 
 
 def _digits(text: str, problem: Problem) -> tuple[Number, str] | None:

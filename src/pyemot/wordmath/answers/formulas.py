@@ -36,5 +36,11 @@ def read(text: str) -> Number | Formula | None:
             value = from_algebra(data)
             if isinstance(value, Formula):
                 return replace(value, text=text)
-            return value if value.inexact else replace(value, text=text.replace("*", "×"), form="calculation")
+            if value.inexact:
+                return replace(value, reducible=_radicands(text) != _radicands(value.text))
+            return replace(value, text=text.replace("*", "×"), form="calculation")
     return None
+
+
+def _radicands(text: str) -> list[str]:
+    return sorted(re.findall(r"(?:√|sqrt|root)[ (]*(\d+)", text))

@@ -28,6 +28,7 @@ _FORMS = {
     "exact": r"exact|surd|radical|terms of",
     "calculation": r"factor|product of|power of|index",
     "formula": r"factor|expand|simplif|complet\w+ the square",
+    "solved": r"\bform\b|subject|terms of",
 }
 
 

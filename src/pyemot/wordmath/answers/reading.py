@@ -25,6 +25,7 @@ _REMARK = re.compile(r"(?<=[\w%)]) \((?=[^()]*(?:[a-z]{2}|[=%≈])|[\d./]+\))([^
 _HEDGE = re.compile(r"^(?:(?:approximately|approx\.?|about|around|roughly|exactly|equal to) |[≈=] ?)+", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;] ?(?:and|or) |; ?|, |(?<!\d),|,(?!\d{3}(?!\d))| and | or |(?<=\d) (?=[^\W\d]\w* ?=)")
 _LABEL = re.compile(r"['\"]?([^\W\d][\w'& ]{0,40}?)['\"]?(?: ?= ?|: ?| (?:is|are|has|have|gets?|pays?|costs?) )(.+)")
+_IN_ACCOUNTS = re.compile(r"^\(([$€£¥₹]\d[\d,.]*)\)$")  # where brackets stand for a minus sign
 _NOTHING = re.compile(r"^(?:none|unknown|null|nan|undefined|error|as follows|\W*|<\w.*>)$|/ ?0(?![\d.])", re.IGNORECASE)
 
 
@@ -37,9 +38,10 @@ def read_answer(stated: str, problem: Problem = ANY) -> Answer | None:
 def read_value(stated: str, problem: Problem) -> Value | None:
     if len(stated) > (LONGEST_NUMBER if re.fullmatch(r"-?[\d,./]+", stated.strip(" .")) else _LONGEST):
         return None
-    text = _EXPLANATION.sub("", plain(stated))
-    letter = re.fullmatch(r"(?:(?i:option|choice) )?(?:\(([A-Za-z])\)|([A-Z])(?:[.):]|$))[ :,-]*(.*)", text)
-    if letter and (choice := _option((letter[1] or letter[2]).upper(), problem)):
+    text = _IN_ACCOUNTS.sub(r"-\1", _EXPLANATION.sub("", plain(stated)))
+    letter = re.fullmatch(r"(?i)(?:(?:option|choice) )?(?:\(([a-z])\)|([a-z])(?:[.):]|$))[ :,-]*(.*)", text)
+    is_a_value = text.islower() and any(text == plain(option) for _, option in problem.options)
+    if letter and not is_a_value and (choice := _option((letter[1] or letter[2]).upper(), problem)):
         said = _read(letter[3], problem, 0) if letter[3] else None
         rival = chosen(said, problem) if said else choice
         return None if rival != choice and isinstance(rival, Choice | Number) else choice
@@ -163,9 +165,11 @@ def _several(text: str, problem: Problem, depth: int) -> Parts | None:
         inner, brackets = text, ""
     span = re.fullmatch(r"(?:between (.+) and|(?:from )?(\S*\d\S*) to) (\S*\d.*)|([\d.]+)-([\d.]+(?: \D+)?)", text)
     if rest := re.fullmatch(
-        r"(?i)(?:quotient\D{1,4})?(-?\d+),? ?(?:with |and )?(?:a )?(?:remainder|rem|r)\D{0,4}(\d+)", text
+        r"(?i)(?:quotient\D{1,4})?(-?\d+),? ?(?:with |and )?(?:a )?(?:remainder|rem|r)(?![a-z])\D{0,4}(\d+)", text
     ):
         pieces = [rest[1], rest[2]]
+    elif chain := re.fullmatch(r"[\w. ]+( [<>→] | -> )[\w. ]+(?:\1[\w. ]+)+", text):
+        pieces = text.split(chain[1])
     elif span:
         pieces = [piece for piece in span.groups() if piece]
     elif re.fullmatch(r"\d{3}(?:[, ][1-9]\d\d)+", text) and re.match(r"(?i)list|find all|what are", problem.goal):

@@ -25,6 +25,7 @@ class Number(Value):
 
     `unrounded` is set where a program named a form, and `also` holds the further units of `2 hours 30 minutes`.
     `about` are the names that it was stated for, and `direction` a word such as `loss`; then `sentence` says it all.
+    A `reducible` one has a simpler spelling in its own form, as `6/8`, `2√50` and `73 × 10^4` have.
     """
 
     value: Fraction
@@ -37,6 +38,7 @@ class Number(Value):
     about: tuple[str, ...] = ()
     direction: str = ""
     sentence: str = ""
+    reducible: bool = False
 
 
 @dataclass(frozen=True)
