@@ -8,7 +8,7 @@ from itertools import product
 
 from pyemot.wordmath import computing
 from pyemot.wordmath.distil import Problem
-from pyemot.wordmath.numerals import UNIT_WORD, numerals
+from pyemot.wordmath.numerals import UNIT_WORD, numerals, spelled
 
 _CONVERSIONS = frozenset(
     Fraction(number)
@@ -24,6 +24,8 @@ _A_KNOWN_COUNT = re.compile(
 )
 _A_PRICE = re.compile(r"rate|price|cost|wage|pay\b|fee|tax|vat|salary|exchange|fare|assum|guess|example")
 _ASSUMES = re.compile(r"\b(?:assum\w+|let's say|let us say|typical\w*)\b", re.IGNORECASE)
+_BOUND = re.compile(r"\b(?:at (?:least|most)|(?:more|less|fewer) than) [$€£¥₹]? ?$", re.IGNORECASE)
+_ASKS_FOR_A_BOUND = re.compile(r"\b(?:least|most|m(?:in|ax)imum|can|could|must|needs?|\w{2,}est)\b", re.IGNORECASE)
 _MOST_TRIED = 8
 
 
@@ -49,7 +51,8 @@ def in_program(
             }
     tried = list(found.items())[:_MOST_TRIED]
     listed = tuple(dict.fromkeys(line for old, line in tried if changes(computing.changed(tree, old, old + 1))))
-    return listed or in_reasoning("\n".join(re.findall(r"# *(.*)", program)), problem, told)
+    comments = "\n".join(re.findall(r"# *(.*)", program))
+    return listed or tuple(_bounds_taken_as_exact(nodes, problem)) or in_reasoning(comments, problem, told)
 
 
 def in_reasoning(reasoning: str, problem: Problem, told: Collection[Fraction]) -> tuple[str, ...]:
@@ -77,6 +80,26 @@ def _admissions(text: str) -> Iterator[tuple[str, str]]:
     for sentence in re.split(r"(?<=[.!?])\s+|\n+", text):
         if said := _ASSUMES.search(sentence):
             yield re.sub(r"(?i)^\W*assumption\W*", "", sentence).strip("# ")[:200], sentence[said.end() :]
+
+
+def _bounds_taken_as_exact(nodes: Collection[ast.AST], problem: Problem) -> Iterator[str]:
+    """A bound is something to compare with or round to. In plain arithmetic, it stands for a number that nobody gave.
+
+    Just after another number, as in `5 more than 20`, the same words give a difference.
+    """
+    if _ASKS_FOR_A_BOUND.search(problem.goal) or not _is_plain_arithmetic(nodes):
+        return
+    used = {value for node in nodes for value in computing.constants(node)}
+    for numeral in problem.written:
+        if (bound := _BOUND.search(problem.question, 0, numeral.start)) and used & computing.spellings(numeral.value):
+            before = " ".join(problem.question[: bound.start()].split()[-2:])
+            if "than" not in bound[0] or not (numerals(before) or spelled(before)):
+                yield f'"{bound[0]}{numeral.text}" means exactly {numeral.text}'
+
+
+def _is_plain_arithmetic(nodes: Collection[ast.AST]) -> bool:
+    calls = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
+    return calls <= {"print"} and not any(isinstance(node, ast.Compare | ast.FloorDiv) for node in nodes)
 
 
 def _given(problem: Problem, told: Collection[Fraction]) -> tuple[set[Fraction], set[Fraction]]:
