@@ -137,3 +137,27 @@ def test_a_question_with_two_readings_gets_both(solve):
 def test_the_command_exits_with_1(emot, endpoint):
     done = emot("solve", PAY, "--json", "--model", "m", "--base-url", endpoint(in_turn([NO_RATE], [INVENTS])).url)
     assert (done.returncode, json.loads(done.stdout)["status"]) == (1, "unanswerable")
+
+
+TALLEST = "Ann is taller than Bob, and Bob than Cy. Who is the tallest?"
+FINDS_ANN = 'answer = max(["Cy", "Bob", "Ann"], key=["Cy", "Bob", "Ann"].index)'
+
+
+@pytest.mark.parametrize(
+    ("objection", "second", "status", "calls"),
+    [
+        ("their heights are not given", "The answer is Ann.", "unchecked", 3),
+        ("their heights are not given", "The answer is Bob.", "unanswerable", 3),
+        ("their heights are not given", "Cannot be answered: no heights.", "unanswerable", 3),
+        ("the facts contradict each other", "The answer is Ann.", "unanswerable", 2),
+    ],
+)
+def test_a_small_model_looks_again_where_its_program_found_no_number(solve, objection, second, status, calls):
+    solution = solve(TALLEST, [f"Cannot be answered: {objection}.", second], [FINDS_ANN], "tiny-1.5b")
+    assert (solution.status, solution.model_calls) == (status, calls)
+    assert solution.answer == "Ann" * (status == "unchecked")
+
+
+def test_a_small_models_program_is_the_guess_for_what_is_no_number(solve):
+    solution = solve(TALLEST, ["The answer is Bob.", "The answer is Cy."], [FINDS_ANN, "1 / 0"], "tiny-1.5b")
+    assert (solution.answer, solution.status) == ("Ann", "unchecked")

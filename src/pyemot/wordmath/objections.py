@@ -55,7 +55,11 @@ def says_no_answer(text: str, question: str) -> bool:
 
 def is_about_a_gap(objection: str) -> bool:
     """A program that needs only the question's numbers shows such an objection wrong. Not so a clash."""
-    return bool(re.search(_MISSING, objection, re.IGNORECASE)) and not re.search(_AT_ODDS, objection, re.IGNORECASE)
+    return bool(re.search(_MISSING, objection, re.IGNORECASE)) and not is_a_clash(objection)
+
+
+def is_a_clash(objection: str) -> bool:
+    return bool(re.search(_AT_ODDS, objection, re.IGNORECASE))
 
 
 def two_readings(reply: str) -> str:

@@ -8,6 +8,7 @@ from typing import Literal
 from pyemot.errors import OutOfTime
 from pyemot.memory.schema import Schema
 from pyemot.wordmath import verdicts
+from pyemot.wordmath.objections import is_a_clash
 from pyemot.wordmath.proposer import Candidate, Proposer
 from pyemot.wordmath.solution import Outcome
 
@@ -39,17 +40,25 @@ class Attempts:
                 check = f"{differed}; on a further attempt the two kinds agree."
                 if any(each.objection for each in fresh):
                     break
-                if found := verdicts.consensus(problem, self.made, "refined", check):
+                found = verdicts.consensus(problem, self.made, "refined", check)
+                if proposer.small and reasoning.objection:
+                    return verdicts.despite(reasoning, found) if found else verdicts.unanswerable(reasoning)
+                if found:
                     return found
         ranked = verdicts.by_trust(problem, self.made, small=proposer.small)
         return verdicts.unsettled(problem, ranked, small=proposer.small)
 
     def _is_worth_another_look(self, reasoning: Candidate, program: Candidate) -> bool:
-        """No further attempt can supply a missing fact. A small model that is pressed for one makes it up."""
+        """No further attempt can supply a missing fact. A small model that is pressed for a number makes it up.
+
+        It also objects to what it cannot work out in its head, so it looks again if its program found no mere number.
+        """
         if any(each.readings or each.assumptions for each in (reasoning, program)):
             return False
+        if self.proposer.small and reasoning.objection:
+            return bool(program.answer and program.answer.value is None) and not is_a_clash(reasoning.objection)
         if self.proposer.small:
-            return not (reasoning.objection or program.objection)
+            return not program.objection
         answers, objections = (sum(bool(getattr(each, name)) for each in self.made) for name in ("answer", "objection"))
         return bool(answers) and answers + objections == 2
 

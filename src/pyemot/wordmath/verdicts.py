@@ -44,8 +44,7 @@ def unsettled(problem: Problem, candidates: Sequence[Candidate], *, small: bool 
     answered = [candidate for candidate in candidates if candidate.answer]
     objector = max((each for each in candidates if each.objection), key=lambda each: each.source, default=None)
     if objector and (small or not any(_shows_wrong(each, objector.objection, problem) for each in answered)):
-        check = f"The question cannot be answered as it stands: {objector.objection.rstrip('.')}."
-        return _of(objector, Outcome("unanswerable", check))
+        return unanswerable(objector)
     if torn := next((candidate for candidate in candidates if candidate.readings), None):
         both = Answer(torn.readings, meaning=Text(torn.readings, tuple(torn.readings.split())))
         return _of(torn, Outcome("unchecked", "The question has two readings, and the answer gives both.", both))
@@ -58,20 +57,30 @@ def unsettled(problem: Problem, candidates: Sequence[Candidate], *, small: bool 
         check = f"The attempts disagree, so this may be wrong. Other answers were: {', '.join(others)}."
     else:
         check = f"Only the {best.source} gave an answer, and nothing confirms it{f' ({faults})' if faults else ''}."
-    if objector:
-        check += f" The {objector.source} objected: {objector.objection.rstrip('.')}."
     assumed = _assumptions(allies)
-    return _of(best, Outcome("unchecked", check + _listed(assumed), best.answer, assumptions=assumed))
+    outcome = _of(best, Outcome("unchecked", check + _listed(assumed), best.answer, assumptions=assumed))
+    return despite(objector, outcome) if objector else outcome
+
+
+def unanswerable(objector: Candidate) -> Outcome:
+    check = f"The question cannot be answered as it stands: {objector.objection.rstrip('.')}."
+    return _of(objector, Outcome("unanswerable", check))
+
+
+def despite(objector: Candidate, outcome: Outcome) -> Outcome:
+    check = f"{outcome.check} The {objector.source} objected: {objector.objection.rstrip('.')}."
+    return replace(outcome, status="unchecked", check=check)
 
 
 def by_trust(problem: Problem, candidates: Sequence[Candidate], *, small: bool) -> list[Candidate]:
     """A program is the better guess, unless it stops short of a last rounding or conversion that the reasoning makes.
 
-    A small model reasons better than it programs, unless the numbers are long, and its later attempts had more room.
-    From whole numbers, its fractions are mostly mistakes.
+    A small model reasons better than it programs, unless the numbers are long or the answer is no number, as when
+    things are sorted or tracked. Its later attempts had more room. From whole numbers, its fractions are mostly wrong.
     """
     values = {each: each.answer.value if each.answer else None for each in candidates}
-    if not small or any(len(write(n.value).replace(".", "").strip("0")) >= _UNWIELDY_DIGITS for n in problem.written):
+    is_long = any(len(write(n.value).replace(".", "").strip("0")) >= _UNWIELDY_DIGITS for n in problem.written)
+    if not small or is_long or all(value is None for value in values.values()):
         reasoned = {value for each, value in values.items() if value and each.source == "reasoning"}
 
         def unfinished(program: Candidate) -> bool:
