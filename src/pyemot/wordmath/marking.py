@@ -9,6 +9,7 @@ from pyemot.errors import InputError
 from pyemot.wordmath import objections
 from pyemot.wordmath.answers import Answer, Likeness, find_answer, likeness, named, read_answer, with_unit
 from pyemot.wordmath.answers.compare import is_reshaped
+from pyemot.wordmath.answers.showing import shown
 from pyemot.wordmath.answers.spelling import plain
 from pyemot.wordmath.answers.values import Formula, Number, Parts, Ratio, Value
 from pyemot.wordmath.arithmetic import evaluate, parse
@@ -170,7 +171,7 @@ def _of_spelling(given: Number, right: Number, problem: Problem) -> Judgement | 
             return _IN_ANOTHER_SHAPE
     if abs(given.value - right.value) * 50 > abs(right.value):  # so they are in different units
         is_percentage = right.unit.base == "%" and named.asks_for_percentage(problem)
-        if is_percentage or (copied and given.unit and named.asked_units(right.unit, problem)):
+        if is_percentage or (copied and named.asked_units(right.unit, problem)):
             return _IN_ANOTHER_FORM
     return None
 
@@ -188,7 +189,8 @@ def _of_rounding(given: Number, right: Number, level: Likeness, problem: Problem
 
 
 def _is_copied(given: Value, problem: Problem) -> bool:
-    return plain(given.text).replace(" ", "") in plain(problem.question).replace(" ", "")
+    text, question = (plain(each).replace(" ", "") for each in (str(shown(given, problem)), problem.question))
+    return bool(re.search(rf"(?<![\d.]){re.escape(text)}(?!\d)", question))
 
 
 def _of_puzzle(expected: str, puzzle: Puzzle, answer: str) -> Marking:
