@@ -8,7 +8,7 @@ from typing import Literal
 from pyemot.errors import InputError
 from pyemot.wordmath import objections
 from pyemot.wordmath.answers import Answer, Likeness, find_answer, likeness, named, read_answer, with_unit
-from pyemot.wordmath.answers.compare import is_reshaped
+from pyemot.wordmath.answers.compare import is_in_another_unit, is_reshaped
 from pyemot.wordmath.answers.showing import shown
 from pyemot.wordmath.answers.spelling import plain
 from pyemot.wordmath.answers.values import Formula, Number, Parts, Ratio, Value
@@ -169,7 +169,7 @@ def _of_spelling(given: Number, right: Number, problem: Problem) -> Judgement | 
             return _IN_ANOTHER_FORM
         if given.form == "exact":
             return _IN_ANOTHER_SHAPE
-    if abs(given.value - right.value) * 50 > abs(right.value):  # so they are in different units
+    if is_in_another_unit(given, right):
         is_percentage = right.unit.base == "%" and named.asks_for_percentage(problem)
         if is_percentage or (copied and named.asked_units(right.unit, problem)):
             return _IN_ANOTHER_FORM

@@ -102,6 +102,11 @@ def is_reshaped(one: Value, other: Value, problem: Problem) -> bool:
     return False
 
 
+def is_in_another_unit(number: Number, reference: Number) -> bool:
+    """For two that are alike: their figures are further apart than a rounding would put them."""
+    return abs(number.value - reference.value) * 50 > abs(reference.value)
+
+
 def _if(same: bool) -> Likeness:
     return Likeness.SAME if same else Likeness.DIFFERENT
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from pyemot.wordmath.answers import named
-from pyemot.wordmath.answers.compare import Likeness, likeness
+from pyemot.wordmath.answers.compare import Likeness, is_in_another_unit, likeness
 from pyemot.wordmath.answers.units import NO_UNIT, convert
 from pyemot.wordmath.answers.values import MOST_BITS, Choice, Moment, Number, Parts, Text, Value, rounded
 from pyemot.wordmath.distil import Problem
@@ -61,14 +61,14 @@ def confirmed(program: Answer, reasoning: Answer, problem: Problem) -> tuple[Ans
     if theirs.direction or (theirs.also and (not ours.unit or len(named.asked_units(theirs.unit, problem)) > 1)):
         return reasoning, ""
     number = _spelling(ours, theirs, problem)
-    if in_doubt and abs(ours.value - theirs.value) * 50 <= abs(ours.value):
+    if in_doubt and not is_in_another_unit(theirs, ours):
         return shown(replace(number, unit=NO_UNIT), problem), (theirs.unit or ours.unit).text
     return shown(number, problem), ""
 
 
 def _spelling(ours: Number, theirs: Number, problem: Problem) -> Number:
     """The program's number, as the reasoning wrote it if that is how it was asked for, with the unit of either."""
-    if abs(ours.value - theirs.value) * 50 > abs(ours.value):  # they are in different units
+    if is_in_another_unit(theirs, ours):
         asked = named.asked_units(theirs.unit or ours.unit, problem)
         values = [
             convert(each.value, each.unit, asked[0]) if each.unit else each.value for each in (theirs, ours) if asked
