@@ -14,6 +14,10 @@ def wants_choice(body):
     return body["messages"][0]["content"].startswith("If a function works out")
 
 
+def wants_applicability(body):
+    return body["messages"][0]["content"].startswith("A business has a house rule")
+
+
 def wants_function(body):
     return body["messages"][0]["content"].startswith("Write one general Python function")
 
@@ -35,6 +39,8 @@ def in_turn(reasonings, programs):
     def script(body):
         if wants_choice(body):
             return "none"
+        if wants_applicability(body):
+            return "yes"
         with lock:
             queue = queues[wants_program(body) or wants_function(body)]
             return queue.pop(0) if len(queue) > 1 else queue[0]
@@ -44,6 +50,8 @@ def in_turn(reasonings, programs):
 
 def multiplier(body):
     """Takes every question for the product of its first two numbers."""
+    if wants_applicability(body):
+        return "yes"
     a, b, *_ = [int(n.replace(",", "")) for n in re.findall(r"\d[\d,]*", question_of(body))] + [1, 1]
     if wants_program(body):
         return fenced(f"each = {a}\ncount = {b}\nprint(each * count)")

@@ -23,17 +23,17 @@ def test_a_stream_is_seeded_and_teaches_each_family_once_before_it_is_asked(spli
 
 
 def test_only_a_method_with_a_memory_is_taught(endpoint, tmp_path, capsys):
-    teachings = [item.teaching[0].text for item in stream("train", 8, 0)]
+    teachings = [item.teaching[0].text for item in stream("train", 14, 0)]
     told = {}
     for method in ("emot", "no-memory"):
         server = endpoint(multiplier)
-        flags = ["--split", "train", "--limit", "8", "--model", "m", "--base-url", server.url, "--json"]
+        flags = ["--split", "train", "--limit", "14", "--model", "m", "--base-url", server.url, "--json"]
         assert main(["bench", "lessons", "--methods", method, "--out", str(tmp_path / method), *flags]) == 0
         assert json.loads(capsys.readouterr().out)["groups"].keys() == {"mistake", "rule"}
-        asked = {item.question for item in stream("train", 8, 0)}
+        asked = {item.question for item in stream("train", 14, 0)}
         prompts = "".join(prompt_of(body) for body in server.requests if question_of(body) in asked)
         told[method] = sum(text in prompts for text in teachings)
-    assert told["emot"] >= 7 and told["no-memory"] == 0
+    assert told["emot"] >= 13 and told["no-memory"] == 0
 
 
 @pytest.mark.parametrize("split", ["train", "test"])

@@ -173,6 +173,15 @@ def test_a_call_that_does_not_fit_goes_the_long_way_with_the_reason(engine, taug
     assert any(WHY in prompt_of(body) for body in server.requests)
 
 
+@pytest.mark.parametrize(("choice", "status"), [("none", "agreed"), ("charge(7, 25)", "unchecked")])
+def test_agreement_is_no_check_where_the_users_procedure_was_chosen_but_not_filled_in(
+    engine, taught, clerk, choice, status
+):
+    clerk.choice = choice
+    solution = engine.solve(OTHER)
+    assert (solution.value, solution.status) == (210, status)
+
+
 @pytest.mark.parametrize(
     ("body", "because"),
     [("12 * parcels + 3 * 20", WHY), ("108 + 0 * km", WHY), ("parcels * km + 28", ""), ("parcels + km", WHY)],

@@ -1,8 +1,10 @@
 """House rules are kept current, followed to others, and named where they were used."""
 
+import math
+
 import pytest
-from scripted import prompt_of
-from wordscript import in_turn
+from scripted import completion, prompt_of
+from wordscript import fenced, in_turn, wants_applicability, wants_program
 
 from pyemot import Engine
 from pyemot.memory.exchange import from_record
@@ -23,10 +25,14 @@ def told(engine, question):
     return [rule.description for rule in rules.bearing_on(distil(question), engine.memory)]
 
 
+def reasoning(calculation):
+    return f"{calculation} = {eval(calculation)}\nThe answer is {eval(calculation)}."
+
+
 @pytest.fixture
 def engine_giving(endpoint):
     def open_engine(calculation):
-        open_engine.server = endpoint(in_turn([f"The answer is {eval(calculation)}."], [f"answer = {calculation}"]))
+        open_engine.server = endpoint(in_turn([reasoning(calculation)], [f"answer = {calculation}"]))
         return Engine("m", base_url=open_engine.server.url)
 
     return open_engine
@@ -121,6 +127,85 @@ def test_an_answer_that_ignores_a_linked_rule_is_not_checked(engine_giving):
             add(engine, text)
         solution = engine.solve("Holt Ltd orders 3 desks at £200. What do they pay?")
     assert (solution.status, f'does not use your rule "{TRADE}"' in solution.check) == ("unchecked", True)
+
+
+@pytest.mark.parametrize(
+    ("later", "program", "status"),
+    [
+        ("9 * 3", "9 * 3", "unchecked"),
+        ("9 * 3", "9 * 3 if 9 > 4 else 0", "unchecked"),
+        ("(9 - 4) * 3", "9 * 3", "refined"),
+    ],
+)
+def test_attempts_that_do_without_a_rule_cannot_outvote_one_that_used_it(endpoint, later, program, status):
+    script = in_turn([reasoning("(9 - 4) * 3"), reasoning(later)], [f"answer = {program}"])
+
+    def with_a_second_program(body):
+        return fenced(f"answer = {later}") if "put a brief comment" in prompt_of(body) else script(body)
+
+    with Engine("tiny-1.5b", base_url=endpoint(with_a_second_program).url) as engine:
+        add(engine, "The first 4 days of storage are free.")
+        solution = engine.solve("Storage costs £3 a day. What do I pay for 9 days of storage?")
+    assert (solution.value, solution.status) == (eval(later), status)
+
+
+@pytest.mark.parametrize(
+    ("said", "probability", "is_told", "status"),
+    [
+        ("yes", 0.6, True, "agreed"),
+        ("no", 0.7, True, "unchecked"),
+        ("no", None, True, "unchecked"),
+        ("no", 0.95, False, "unchecked"),
+        ("no", 0.99, False, "agreed"),
+    ],
+)
+def test_a_small_model_is_asked_whether_a_rule_that_is_not_named_applies(endpoint, said, probability, is_told, status):
+    rule = "We add a fee of 17 dollars to every order for the hill district."
+
+    def script(body):
+        if wants_applicability(body):
+            reply = completion(said)
+            tokens = [{"token": said, "logprob": math.log(probability)}] if probability else []
+            reply.body["choices"][0]["logprobs"] = {"content": tokens}
+            return reply
+        calculation = "4 * 9" + " + 17" * (rule in prompt_of(body))
+        return fenced(f"answer = {calculation}") if wants_program(body) else reasoning(calculation)
+
+    with Engine("tiny-1.5b", base_url=endpoint(script).url) as engine:
+        add(engine, rule)
+        solution = engine.solve("An order of 4 bags at 9 dollars goes up to the hills. What is the bill?")
+    assert (solution.value, solution.status) == (36 + 17 * is_told, status)
+    assert status == "agreed" or rule in solution.check
+
+
+@pytest.mark.parametrize(("model", "status"), [("tiny-1.5b", "unchecked"), ("m", "agreed")])
+@pytest.mark.parametrize(
+    ("rule", "calculation"),
+    [("A pallet is 48 cases, and one more as a spare.", "3 * 48"), ("A pallet weighs 25 kg.", "3 * 2")],
+)
+def test_a_small_model_is_not_trusted_with_a_rule_in_parts_or_to_pass_one_over(
+    endpoint, rule, calculation, model, status
+):
+    server = endpoint(in_turn([reasoning(calculation)], [f"answer = {calculation}"]))
+    with Engine(model, base_url=server.url) as engine:
+        add(engine, rule)
+        assert engine.solve("What do 3 pallets come to, in 2 vans?").status == status
+
+
+def test_a_small_models_objection_to_a_rules_terms_gets_a_second_look(endpoint):
+    objection = "Cannot be answered: the size of a case is not given."
+    server = endpoint(in_turn([objection, reasoning("3 * 48")], ["answer = 3 * 48"]))
+    with Engine("tiny-1.5b", base_url=server.url) as engine:
+        add(engine, OLD)
+        solution = engine.solve(PALLETS)
+    assert (solution.value, solution.status, "size of a case" in solution.check) == (144, "unchecked", True)
+
+
+def test_a_shared_unit_brings_no_rule():
+    with Engine("m", base_url="http://127.0.0.1:9") as engine:
+        for text in ("Our courier bills each parcel as at least 7 kg.", "We add 17 dollars to orders for the hills."):
+            add(engine, text)
+        assert len(told(engine, "We send 6 parcels by courier, at 3 dollars each. How many dollars is the bill?")) == 1
 
 
 def test_links_are_followed_among_rules_of_one_pattern():

@@ -9,7 +9,7 @@ from itertools import product
 from pyemot.budget import Budget
 from pyemot.errors import InputError, OutOfTime
 from pyemot.memory import FUNCTION, Entry, Lesson, Memory, Schema
-from pyemot.wordmath import recall, rules
+from pyemot.wordmath import following, recall, rules
 from pyemot.wordmath.answers import Answer, agree, find_answer, read_answer
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.facts import fact
@@ -57,14 +57,14 @@ def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Co
         remark = f"The reason states a fact with a number of its own, so it is kept as a house rule. {change.remark}"
         retracted += [*change.replaced, *change.retracted]
     else:
-        facts, under = [], rules.bearing_on(problem, memory)
+        facts, under = [], list(following.briefed(proposer, memory).rules)
         learned, replaced, remark = _taught(replace(proposer, rules=under), memory, right, because)
         for schema_id in replaced:
             memory.forget(schema_id)
             remark += f" It replaces an earlier one. To have that too, run `emot memory restore {schema_id}`."
         retracted += replaced
     own = Schema("math", problem.question, CORRECTION, solution=f"The answer is {answer}.", key=_key(problem))
-    rests_on = under if facts else rules.used(under, "".join(each.program for each in learned), problem)
+    rests_on = under if facts else following.used(under, "".join(each.program for each in learned), problem)
     learned = [_as_users(each, answer, under) for each in learned] + [_as_users(own, answer, rests_on)]
     memory.put(map(Entry, learned))
     ids, remark = [schema.id for schema in (*facts, *learned)], f"{answer.rstrip('.')}. {remark}".strip()
@@ -109,6 +109,7 @@ def _taught(proposer: Proposer, memory: Memory, right: Answer, because: str) -> 
         tried = choosing.apply(proposer, choosing.offered(proposer, memory))
     except OutOfTime:
         tried = None
+    tried = tried if tried and tried.answer else None
     instance = confirmed(tried.call, right, problem, budget) if tried else None
     if tried:
         memory.judge(tried.schema.id, instance.written() if instance else "")

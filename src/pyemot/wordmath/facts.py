@@ -28,6 +28,7 @@ class Fact:
     """In "Trade customers get 10% off", the `subject` is trade and customer, and `said` is % and off.
 
     `labels` are numbers in the subject, as in "Plan 2". `verb` is empty where no verb was recognised.
+    `figures` counts all the numbers that it states, a `one` too.
     """
 
     subject: frozenset[str]
@@ -36,6 +37,7 @@ class Fact:
     labels: tuple[Fraction, ...]
     numbers: tuple[Fraction, ...]
     names: frozenset[str]
+    figures: int
 
     @property
     def terms(self) -> frozenset[str]:
@@ -72,7 +74,9 @@ def fact(rule: str) -> Fact:
     subject, said = terms(rule[:start]), terms(rule[end:])
     name = "" if not verb else "is" if verb[1] or verb[3] else verb[2].lower()
     names = terms(" ".join(_NAME.findall(rule[:start])))
-    return Fact(subject or said, name, said, _numbers(rule[:start]), _numbers(rule[end:]), names)
+    numbers = _numbers(rule[end:])
+    figures = len(numbers) + words(rule[end:]).count("one")
+    return Fact(subject or said, name, said, _numbers(rule[:start]), numbers, names, figures)
 
 
 def terms(text: str) -> frozenset[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pyemot.memory import Memory, Schema
-from pyemot.wordmath import corrections, lessons, paper, recall, rules
+from pyemot.wordmath import corrections, following, lessons, paper, recall
 from pyemot.wordmath.numerals import write
 from pyemot.wordmath.procedures import choosing
 from pyemot.wordmath.procedures.replay import replay
@@ -28,9 +28,13 @@ def emot(proposer: Proposer, memory: Memory | None, key: str = "") -> Outcome:
         return corrected
     if settings.distil:
         _trace_distillation(proposer)
-    proposer = replace(proposer, rules=rules.bearing_on(problem, memory) if memory else ())
-    if memory and settings.keeps_procedures and (stored := _from_a_procedure(proposer, memory)):
-        return replace(stored, lesson=lessons.lesson(stored, key, proposer, memory))
+    proposer = following.briefed(proposer, memory) if memory else proposer
+    choice = None
+    if memory and settings.keeps_procedures:
+        if not (stored := _replayed(proposer, memory)) and (choice := _chosen(proposer, memory)) and choice.answer:
+            stored = following.credited(choice.outcome, proposer)
+        if stored:
+            return replace(stored, lesson=lessons.lesson(stored, key, proposer, memory))
     if settings.paper and settings.distil:
         proposer = replace(proposer, brief=paper.brief(proposer))
 
@@ -39,22 +43,26 @@ def emot(proposer: Proposer, memory: Memory | None, key: str = "") -> Outcome:
         return corrected
     attempts = Attempts(proposer, schemas)
     outcome = attempts.settle() if settings.anchor else unsettled(problem, [proposer.reason(schemas)])
-    outcome = rules.credited(replace(outcome, used=schemas), proposer.rules, problem)
+    outcome = following.credited(replace(outcome, used=schemas), proposer, attempts.made)
+    outcome = choice.doubted(outcome) if choice else outcome
     lesson = lessons.lesson(outcome, key, proposer, memory, attempts.made) if memory else None
     return replace(outcome, check=outcome.check + _credit(schemas), lesson=lesson)
 
 
-def _from_a_procedure(proposer: Proposer, memory: Memory) -> Outcome | None:
+def _replayed(proposer: Proposer, memory: Memory) -> Outcome | None:
     """Nothing is replayed where a rule or a method of the user's bears, since that may be newer than the formula."""
-    replayed = None if proposer.rules else replay(proposer.problem, memory, proposer.budget)
+    replayed = None if proposer.rules or proposer.unsure else replay(proposer.problem, memory, proposer.budget)
     if replayed and all(each.similarity < choosing.ALIKE for each in recall.methods(proposer.problem.gist, memory)):
         return replayed
+    return None
+
+
+def _chosen(proposer: Proposer, memory: Memory) -> choosing.Choice | None:
     is_by_meaning = proposer.settings.recall == "nearest" and not proposer.settings.paper
     if not (entries := choosing.offered(proposer, memory) if is_by_meaning else []):
         return None
     recall.trace(proposer, entries)
-    applied = choosing.apply(proposer, entries)
-    return rules.credited(applied.outcome, proposer.rules, proposer.problem) if applied else None
+    return choosing.apply(proposer, entries)
 
 
 def _credit(schemas: Sequence[Schema]) -> str:

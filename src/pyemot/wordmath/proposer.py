@@ -49,6 +49,7 @@ class Proposer:
     """The model's side of one problem. Sample 0 is greedy; later ones are drawn at a temperature.
 
     The user's house `rules` and the model's own `brief` of the question go with the question in every prompt.
+    `unsure` are the rules, told or not, of which it is unclear whether they apply.
     """
 
     problem: Problem
@@ -58,6 +59,7 @@ class Proposer:
     trace: Trace
     rules: Sequence[Schema] = ()
     brief: str = ""
+    unsure: Sequence[Schema] = ()
 
     @property
     def small(self) -> bool:

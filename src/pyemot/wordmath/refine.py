@@ -51,12 +51,14 @@ class Attempts:
     def _is_worth_another_look(self, reasoning: Candidate, program: Candidate) -> bool:
         """No further attempt can supply a missing fact. A small model that is pressed for a number makes it up.
 
-        It also objects to what it cannot work out in its head, so it looks again if its program found no mere number.
+        It also objects to what it cannot work out in its head, or to a rule's terms. So it looks again if its program
+        found no mere number, or found one under house rules.
         """
         if any(each.readings or each.assumptions for each in (reasoning, program)):
             return False
         if self.proposer.small and reasoning.objection:
-            return bool(program.answer and program.answer.value is None) and not is_a_clash(reasoning.objection)
+            is_telling = program.answer and (program.answer.value is None or self.proposer.rules)
+            return bool(is_telling) and not is_a_clash(reasoning.objection)
         if self.proposer.small:
             return not program.objection
         answers, objections = (sum(bool(getattr(each, name)) for each in self.made) for name in ("answer", "objection"))

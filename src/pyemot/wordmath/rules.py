@@ -1,19 +1,18 @@
-"""House rules: which bear on a question, which an answer used, and keeping them current."""
+"""House rules: which bear on a question, and keeping them current."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import combinations
 
 from pyemot.errors import InputError
 from pyemot.memory import Entry, Memory, Schema, erasing
 from pyemot.wordmath import computing
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.facts import Fact, fact, terms
-from pyemot.wordmath.numerals import numerals
-from pyemot.wordmath.solution import Outcome
+from pyemot.wordmath.numerals import UNIT_WORD, numerals
 
 UNDER = "rules"  # in a schema's data: the ids of the rules that it rests on
 _MOST_SEARCHED = 5000
@@ -41,6 +40,7 @@ def bearing_on(problem: Problem, memory: Memory) -> list[Schema]:
     facts = {entry.schema.id: fact(entry.schema.description) for entry in entries}
     counts = Counter(term for each in facts.values() for term in each.terms)
     asked, given = terms(problem.question), set(problem.quantities)
+    topics = asked - terms(" ".join(re.findall(rf"(?i)[$€£¥₹%]|\b{UNIT_WORD}", problem.question)))  # no unit is one
 
     def weight(words: frozenset[str]) -> float:
         return sum(math.log(1 + len(facts) / counts[word]) for word in words)
@@ -54,7 +54,7 @@ def bearing_on(problem: Problem, memory: Memory) -> list[Schema]:
         return weight(each.subject & words) / (weight(each.subject) or 1)
 
     def fits(entry: Entry) -> bool:
-        shares = asked & facts[entry.schema.id].terms
+        shares = topics & facts[entry.schema.id].terms
         is_similar = entry.similarity >= (_SIMILAR_SHARING_A_WORD if shares else _SIMILAR)
         return named(entry, asked) >= _NAMED or (is_similar and named(entry, asked) >= 0)
 
@@ -65,7 +65,7 @@ def bearing_on(problem: Problem, memory: Memory) -> list[Schema]:
     chosen: list[Entry] = []
     for entry in sorted(filter(fits, entries), key=merit, reverse=True):
         covered = frozenset[str]().union(*(facts[each.schema.id].terms for each in chosen))
-        adds = (facts[entry.schema.id].terms & asked) - covered or named(entry, asked) == 1 or not chosen
+        adds = (facts[entry.schema.id].terms & topics) - covered or named(entry, asked) == 1 or not chosen
         if adds and len(chosen) < _MOST_DIRECT:
             chosen.append(entry)
     for entry in chosen:  # it grows as links are followed
@@ -80,36 +80,6 @@ def bearing_on(problem: Problem, memory: Memory) -> list[Schema]:
             if other not in chosen and len(chosen) < _MOST_TOLD:
                 chosen.append(other)
     return [entry.schema for entry in chosen]
-
-
-def used(rules: Sequence[Schema], working: str, problem: Problem) -> list[Schema]:
-    """Those whose numbers the working has, and those with none that lead to them or that the question names."""
-    numbers = {numeral.value for numeral in numerals(working)}
-    facts = [(rule, fact(rule.description)) for rule in rules]
-    counted = [each for _, each in facts if _shows(each, numbers, problem)]
-    others = frozenset[str]().union(*(each.subject for _, each in facts if each.numbers and each not in counted))
-    return [
-        rule for rule, each in facts if each in counted or not (each.numbers or _leads_only_to(each, others, counted))
-    ]
-
-
-def credited(outcome: Outcome, rules: Sequence[Schema], problem: Problem) -> Outcome:
-    """A rule is taken on trust, so an answer names those that it used. A doubt about one leaves it unchecked."""
-    if not (rules and outcome.answer):
-        return outcome
-    applied, asked = used(rules, outcome.program or outcome.reasoning, problem), terms(problem.question)
-    doubts = [
-        f"Your rules {_quoted([a, b], ' and ')} may conflict, and the answer depends on which holds."
-        for a, b in combinations(rules, 2)
-        if fact(a.description).may_conflict(fact(b.description)) and (a in applied or b in applied)
-    ]
-    if not doubts and (ignored := [rule for rule in rules if rule not in applied and _is_meant(rule, rules, asked)]):
-        doubts = [f"It does not use your rule {_quoted(ignored)}, which seems to bear on it."]
-    credit = [f"It uses your house {'rules' if len(applied) > 1 else 'rule'}: {_quoted(applied)}"] * bool(applied)
-    check = " ".join([outcome.check, *doubts, *credit])
-    return replace(
-        outcome, status="unchecked" if doubts else outcome.status, check=check, used=[*outcome.used, *applied]
-    )
 
 
 def stands(schema: Schema, memory: Memory) -> bool:
@@ -156,9 +126,9 @@ def _settle(memory: Memory, rule: Schema) -> Change:
     unclear = [schema for schema, old in notes if new.may_conflict(old) and schema not in replaced]
     for schema in replaced:
         memory.forget(schema.id)
-    remarks = [f"It replaces {_quoted([s])} To undo that, run `emot memory restore {s.id}`." for s in replaced]
+    remarks = [f"It replaces {quoted([s])} To undo that, run `emot memory restore {s.id}`." for s in replaced]
     remarks += [
-        f"It may conflict with {_quoted([s])} Both stay, and no answer that depends on the choice is checked. "
+        f"It may conflict with {quoted([s])} Both stay, and no answer that depends on the choice is checked. "
         f"To drop the earlier one, run `emot memory forget {s.id}`."
         for s in unclear
     ]
@@ -186,23 +156,6 @@ def _retracting(memory: Memory, stale: Sequence[Schema], change: Change) -> Chan
     return replace(change, retracted=_ids(stale), remark=(change.remark + remark).strip())
 
 
-def _shows(rule: Fact, numbers: set[Fraction], problem: Problem) -> bool:
-    """A number that the question gives too shows nothing, unless the question names all that the rule does."""
-    given = set() if rule.terms <= terms(problem.question) else set(problem.quantities)
-    return any((computing.spellings(number) - {number + 1} - given) & numbers for number in rule.numbers)
-
-
-def _is_meant(rule: Schema, rules: Sequence[Schema], asked: frozenset[str]) -> bool:
-    """The question has its every word, or names a thing that another rule puts in the class that it speaks of."""
-    mine, others = fact(rule.description), [fact(each.description) for each in rules if each is not rule]
-    classes = (each.said for each in others if not each.numbers and each.subject <= asked)
-    return mine.terms <= asked or bool(mine.numbers and mine.subject and any(mine.subject <= said for said in classes))
-
-
-def _leads_only_to(rule: Fact, unused: frozenset[str], counted: Sequence[Fact]) -> bool:
-    return bool(rule.said & unused) and not any(rule.said & each.subject for each in counted)
-
-
 def _said(entries: Sequence[Entry]) -> frozenset[str]:
     return frozenset[str]().union(*(fact(entry.schema.description).said for entry in entries))
 
@@ -215,5 +168,5 @@ def _ids(schemas: Sequence[Schema]) -> tuple[str, ...]:
     return tuple(schema.id for schema in schemas)
 
 
-def _quoted(rules: Sequence[Schema], separator: str = "; ") -> str:
+def quoted(rules: Sequence[Schema], separator: str = "; ") -> str:
     return separator.join(f'"{rule.description}"' for rule in rules)

@@ -38,10 +38,12 @@ _FORMS = ("", "fraction", "mixed", "scientific")  # a call cannot give these, of
 
 
 @dataclass(frozen=True)
-class Applied:
+class Choice:
+    """`answer` is None where the call does not fit the question."""
+
     schema: Schema
     call: Call
-    answer: Answer
+    answer: Answer | None
 
     @property
     def outcome(self) -> Outcome:
@@ -51,6 +53,15 @@ class Applied:
             f"or run `emot memory forget {self.schema.id}`."
         )
         return Outcome("unchecked", check, self.answer, self.call.program, used=[self.schema])
+
+    def doubted(self, outcome: Outcome) -> Outcome:
+        """The user taught this procedure because the usual way goes wrong, so that way cannot vouch for itself here."""
+        if not self.schema.is_method or outcome.status not in ("agreed", "refined"):
+            return outcome
+        doubt = (
+            f"The model chose your procedure {self.call.function.name} but could not fill it in, so it was not applied."
+        )
+        return replace(outcome, status="unchecked", check=f"{outcome.check} {doubt}")
 
 
 def source_of(schema: Schema) -> str:
@@ -86,8 +97,8 @@ def offered(proposer: Proposer, memory: Memory) -> list[Entry]:
     return close[:_MOST_OFFERED]
 
 
-def apply(proposer: Proposer, entries: Sequence[Entry]) -> Applied | None:
-    """None where the model chooses none, or its call does not fit the question."""
+def apply(proposer: Proposer, entries: Sequence[Entry]) -> Choice | None:
+    """None where the model chooses none."""
     choices = [(entry.schema, function) for entry in entries if (function := read_function(entry.schema.program))]
     if not choices:
         return None
@@ -102,11 +113,12 @@ def apply(proposer: Proposer, entries: Sequence[Entry]) -> Applied | None:
         answer = result(call, problem, proposer.budget, unit if is_vouched else "")
         if misfit := next(_misfits(call, schema, answer, proposer), ""):
             proposer.trace.add("choose", f"{call} is not used, since {misfit}.")
-        elif answer:
-            if "/" in answer.text and isinstance(answer.meaning, Number) and "/" not in str(schema.data.get("answer")):
-                answer = shown(replace(answer.meaning, inexact=True), problem)  # as a decimal, like its example
-            proposer.trace.add("apply", f"{call} gives {answer}", program=call.program, procedure=schema.id)
-            return Applied(schema, call, answer)
+        if misfit or not answer:
+            return Choice(schema, call, None)
+        if "/" in answer.text and isinstance(answer.meaning, Number) and "/" not in str(schema.data.get("answer")):
+            answer = shown(replace(answer.meaning, inexact=True), problem)  # as a decimal, like its example
+        proposer.trace.add("apply", f"{call} gives {answer}", program=call.program, procedure=schema.id)
+        return Choice(schema, call, answer)
     return None
 
 
