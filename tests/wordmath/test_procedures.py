@@ -17,7 +17,7 @@ from pyemot.wordmath.distil import distil
 from pyemot.wordmath.procedures import text
 from pyemot.wordmath.procedures.function import read_call, read_function
 from pyemot.wordmath.procedures.instances import instances
-from pyemot.wordmath.procedures.lifting import lifted, program_of
+from pyemot.wordmath.procedures.lifting import in_full, lifted, program_of
 from pyemot.wordmath.teaching import learn
 
 WHY, NEWER = "Delivery charge = 12 × parcels + 3 × km", "Delivery charge = 15 × parcels + 3 × km"
@@ -192,12 +192,38 @@ def test_a_function_that_only_fits_this_question_is_not_kept(engine, clerk, body
     assert functions(engine) == []
 
 
-def test_a_scale_must_be_passed_and_a_round_trip_is_no_rounding(engine, taught, clerk):
-    question = "What is the delivery charge for 2 million parcels on a round trip of 30 km?"
-    clerk.choice = "charge(2, 30)"
-    assert engine.solve(question, remember=False).model_calls > 1
-    clerk.choice = "charge(2000000, 30)"
-    assert engine.solve(question).value == 24_000_090
+@pytest.mark.parametrize("parcels", [2, 2_000_000])
+def test_a_scale_is_passed_and_a_round_trip_is_no_rounding(engine, taught, clerk, parcels):
+    clerk.choice = f"charge({parcels}, 30)"
+    solution = engine.solve("What is the delivery charge for 2 million parcels on a round trip of 30 km?")
+    assert (solution.value, solution.model_calls) == (24_000_090, 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "parcels"), [("12 * parcels + 3 * km", "4000000"), ("parcels * 1000000 * 12 + 3 * km", "4")]
+)
+def test_a_function_is_learnt_whoever_does_the_scaling(body, parcels):
+    problem = distil(FIRST.replace("4", "4 million"))
+    call = lifted(f"def charge(parcels, km):\n    return {body}\nanswer = charge(4, 20)", problem)
+    assert in_full(call, problem).arguments == {"parcels": parcels, "km": "20"}
+
+
+def test_a_correction_with_a_scale_teaches_a_procedure(engine):
+    engine.correct(FIRST.replace("4", "4 million"), 48_000_060, because=WHY)
+    assert engine.solve(OTHER).value == 174
+
+
+@pytest.mark.parametrize(("body", "shown"), [("parcels / km * 100", "25%"), ("parcels / km", "0.25")])
+def test_a_percentage_is_learnt_and_stays_one(engine, clerk, body, shown):
+    clerk.body = body
+    engine.correct("What is our load factor for 4 parcels on 20 km?", "20%", because="Load factor = parcels / km × 100")
+    assert engine.solve("Give the load factor when 10 parcels go 40 km.").shown == shown
+
+
+def test_a_formula_is_not_offered_for_another_subject(engine, taught, server):
+    server.requests = []
+    assert engine.solve("A customer buys 7 lamps at 30 each. What is the bill?").status == "agreed"
+    assert not any(map(wants_choice, server.requests))
 
 
 def test_a_taught_formula_stops_an_older_one_from_being_replayed(engine):

@@ -13,10 +13,11 @@ from pyemot.wordmath.answers.showing import shown
 from pyemot.wordmath.answers.units import read_unit
 from pyemot.wordmath.answers.values import Number
 from pyemot.wordmath.distil import Problem, distil
+from pyemot.wordmath.facts import terms
 from pyemot.wordmath.procedures import replay
 from pyemot.wordmath.procedures.function import Call, Function, literals, read_call, read_function
 from pyemot.wordmath.procedures.instances import instances, result
-from pyemot.wordmath.procedures.lifting import figures, totals
+from pyemot.wordmath.procedures.lifting import figures, in_full, totals
 from pyemot.wordmath.proposer import Proposer
 from pyemot.wordmath.solution import Outcome
 from pyemot.wordmath.substitution import put_back
@@ -34,6 +35,7 @@ _CANDIDATES, _MOST_OFFERED = 8, 3
 # Least cosine similarities. A method may be for any subject, so less is asked of one that takes as many numbers.
 ALIKE, _METHOD, _METHOD_OF_THAT_SHAPE = 0.65, 0.5, 0.3
 _BEHIND_THE_BEST = 0.1
+_NAMED = 0.5  # the share of the words in a function's names that a question must have
 _FORMS = ("", "fraction", "mixed", "scientific")  # a call cannot give these, of which the first is a rounding
 
 
@@ -68,6 +70,12 @@ def source_of(schema: Schema) -> str:
     return SOURCES.get(str(schema.data.get(SOURCE)), SOURCES["text" if schema.origin == "user" else "agreed"])
 
 
+def is_alike(entry: Entry, problem: Problem) -> bool:
+    """Its example is close to the question, or fairly close and about the same quantities."""
+    function = read_function(entry.schema.program)
+    return entry.similarity >= (_METHOD if function and _is_named(function, problem) else ALIKE)
+
+
 def offered(proposer: Proposer, memory: Memory) -> list[Entry]:
     """Only a procedure that was learnt under the very rules that bear on the question, and no two alike.
 
@@ -85,12 +93,14 @@ def offered(proposer: Proposer, memory: Memory) -> list[Entry]:
         if not function or set(schema.data.get(rules.UNDER, ())) != in_force:
             continue
         is_that_shape = count == (len(figures(distil(schema.example))) if schema.example else len(function.required))
-        least = (_METHOD_OF_THAT_SHAPE if is_that_shape else _METHOD) if schema.is_method else ALIKE
+        is_for_any_subject = is_that_shape and "=" not in "".join(schema.steps)  # a formula names its quantities
+        least = _METHOD_OF_THAT_SHAPE if is_for_any_subject or _is_named(function, problem) else _METHOD
+        fits = entry.similarity >= least if schema.is_method else is_that_shape and is_alike(entry, problem)
         is_new = all(
             function.name != other.name and (schema.is_method or function.structure()[0] != other.structure()[0])
             for _, other in found
         )
-        if entry.similarity >= least and (is_that_shape or schema.is_method) and is_new:
+        if fits and is_new:
             found.append((entry, function))
     best = max((entry.similarity for entry, _ in found), default=0)
     close = [each for each, _ in found if each.similarity >= best - _BEHIND_THE_BEST * (1 + each.schema.is_method)]
@@ -108,8 +118,9 @@ def apply(proposer: Proposer, entries: Sequence[Entry]) -> Choice | None:
         found = re.fullmatch(rf"(?s)\W*(?:python\n)?(?:answer = )?({function.name}\(.*\))\W*", reply.text)
         if not found or not (call := read_call(found[1], function)):
             continue
+        call = in_full(call, problem)
         unit = next((each.unit for each in reversed(instances(schema)) if each.unit), "")
-        is_vouched = (known := read_unit(unit)) and named.is_vouched(known, problem)
+        is_vouched = unit == "%" or ((known := read_unit(unit)) and named.is_vouched(known, problem))
         answer = result(call, problem, proposer.budget, unit if is_vouched else "")
         if misfit := next(_misfits(call, schema, answer, proposer), ""):
             proposer.trace.add("choose", f"{call} is not used, since {misfit}.")
@@ -120,6 +131,11 @@ def apply(proposer: Proposer, entries: Sequence[Entry]) -> Choice | None:
         proposer.trace.add("apply", f"{call} gives {answer}", program=call.program, procedure=schema.id)
         return Choice(schema, call, answer)
     return None
+
+
+def _is_named(function: Function, problem: Problem) -> bool:
+    names = terms(" ".join([function.name, *function.parameters]))
+    return bool(names) and len(names & terms(problem.question)) >= _NAMED * len(names)
 
 
 def _is_ready(entry: Entry) -> bool:
@@ -145,7 +161,7 @@ def _misfits(call: Call, schema: Schema, answer: Answer | None, proposer: Propos
     if put_back(answer, problem)[0] is False:
         yield "its result does not satisfy the question's equations"
     before = [known for each in instances(schema) if (known := read_answer(each.answer))]
-    if not schema.is_method and _shape(answer) not in map(_shape, before):
+    if not schema.is_method and not _oddities(answer) <= set[str]().union(*map(_oddities, before)):
         yield "no confirmed instance had such a result"
 
 
@@ -159,6 +175,8 @@ def _left_out(call: Call, problem: Problem) -> int:
     return sum(not figure.values & passed for figure in figures(problem)) + len(in_words)
 
 
-def _shape(answer: Answer) -> tuple[bool, bool] | None:
+def _oddities(answer: Answer) -> set[str]:
     """A part of a bus or a negative count shows a case that the procedure has not met."""
-    return None if answer.value is None else (answer.value < 0, answer.value.denominator == 1)
+    if answer.value is None:
+        return {"no number"}
+    return {name for name, holds in (("negative", answer.value < 0), ("part", answer.value.denominator > 1)) if holds}

@@ -65,7 +65,9 @@ def gives(own: Answer | None, answer: Answer, problem: Problem) -> bool:
 
 def confirmed(call: Call, answer: Answer, problem: Problem, budget: Budget) -> Instance | None:
     """The instance, if the call gives this answer. A result of 0.2 gives 20%, but is not itself a percentage."""
-    if not (own := result(call, problem, budget)) or not gives(own, answer, problem):
+    units = dict.fromkeys(("", answer.unit))  # a function has no unit of its own, so a result of 20 may be 20% too
+    results = (result(call, problem, budget, unit) for unit in units)
+    if not (own := next((each for each in results if gives(each, answer, problem)), None)):
         return None
     is_alike = (
         own.value is not None and answer.value is not None and abs(own.value - answer.value) * 5 <= abs(own.value)

@@ -16,10 +16,10 @@ from pyemot.wordmath.computing import forms, spellings
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import numerals, spelled
 from pyemot.wordmath.procedures import replay
-from pyemot.wordmath.procedures.choosing import ALIKE, SOURCE
+from pyemot.wordmath.procedures.choosing import SOURCE, is_alike
 from pyemot.wordmath.procedures.function import Call, literals, read_function
 from pyemot.wordmath.procedures.instances import Instance, confirmed, gives, holds, instances, result
-from pyemot.wordmath.procedures.lifting import figures, lifted
+from pyemot.wordmath.procedures.lifting import figures, in_full, lifted
 from pyemot.wordmath.procedures.wording import roles, wording
 from pyemot.wordmath.proposer import Candidate, Proposer
 
@@ -60,7 +60,7 @@ def study(
     if any(_as_call_of(schema, call) and _order(schema) == _order(new) for schema in retracted):
         return {}, []
     for entry in memory.recall("math", problem.gist, _LOOK_ALIKES, FUNCTION):
-        if entry.similarity >= ALIKE and not found and (same := _as_call_of(entry.schema, call)):
+        if is_alike(entry, problem) and not found and (same := _as_call_of(entry.schema, call)):
             found[entry.schema.id] = replace(instance, arguments=same.arguments).written()
     if replayable:
         is_exact = result(call, problem, budget, answer.unit) == answer
@@ -98,12 +98,14 @@ def written(
             tried = asking.run(
                 asking.ask("function", grammar=grammar, right=told, former=again and former, failed=failed)
             )
-            fault = f"It gives {tried.said}."
-            if gives(tried.answer, right, problem):
-                call, fault = lifted(tried.text, problem), "It must take the question's numbers, and make up no others."
+            call, fault = lifted(tried.text, problem) if tried.answer else None, f"It gives {tried.said}."
+            if call and not gives(tried.answer, right, problem):
+                call = in_full(call, problem)
+            if gives(tried.answer, right, problem) or (call and confirmed(call, right, problem, proposer.budget)):
+                fault = "It must take the question's numbers, and make up no others."
                 is_honest = call and (_invents_nothing(call, problem, allowed) if told else not tried.assumptions)
                 if call and is_honest and not (literals(*call.function.body) - allowed) & _particular(proposer, right):
-                    return procedure(tried.text, right, problem, proposer.budget, source, why)
+                    return procedure(call.program, right, problem, proposer.budget, source, why)
             elif proposer.small and not (tried.error or former):
                 break  # it would write the same again
             failed = replace(tried, error=tried.error or fault)

@@ -14,7 +14,7 @@ from keyword import iskeyword
 from pyemot.wordmath import arithmetic, computing
 from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.facts import terms
-from pyemot.wordmath.numerals import NUMBER_WORDS, SCALES, Numeral, words
+from pyemot.wordmath.numerals import NUMBER_WORDS, SCALES, Numeral, words, write
 from pyemot.wordmath.procedures.function import UNPARSED, Call, is_arithmetic, literals, read_call, read_function
 
 _SCALES = {word: Fraction(size) for word, size in SCALES.items()} | dict.fromkeys(("%", "percent"), Fraction(1, 100))
@@ -46,6 +46,14 @@ def totals(problem: Problem) -> dict[Fraction, set[Fraction]]:
     """The sums and differences of two of the question's numbers, which a model works out unasked, with those two."""
     pairs = combinations([max(figure.values) for figure in figures(problem)][:_MOST_PAIRED], 2)
     return {total: {a, b} for a, b in pairs for total in (a + b, abs(a - b)) if total > _COUNTABLE}
+
+
+def in_full(call: Call, problem: Problem) -> Call:
+    """A model passes 3 for 3 million. That is put right, unless the function does the multiplying."""
+    own = literals(*call.function.body)
+    sizes = [(each.numeral.value, max(each.values)) for each in figures(problem)]
+    full = {write(n): write(size) for n, size in sizes if size > n and size / n not in own and (n, n) not in sizes}
+    return Call(call.function, {name: full.get(text, text) for name, text in call.arguments.items()})
 
 
 def lifted(program: str, problem: Problem, reason: str = "") -> Call | None:
