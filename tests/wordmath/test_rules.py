@@ -181,9 +181,13 @@ def test_a_small_model_is_asked_whether_a_rule_that_is_not_named_applies(endpoin
 @pytest.mark.parametrize(("model", "status"), [("tiny-1.5b", "unchecked"), ("m", "agreed")])
 @pytest.mark.parametrize(
     ("rule", "calculation"),
-    [("A pallet is 48 cases, and one more as a spare.", "3 * 48"), ("A pallet weighs 25 kg.", "3 * 2")],
+    [
+        ("A pallet is 48 cases, and one more as a spare.", "3 * 48 / 2"),
+        ("A pallet weighs 25 kg.", "3 * 2"),
+        (OLD, "48 / 2"),
+    ],
 )
-def test_a_small_model_is_not_trusted_with_a_rule_in_parts_or_to_pass_one_over(
+def test_a_small_model_is_not_trusted_where_it_may_have_passed_something_over(
     endpoint, rule, calculation, model, status
 ):
     server = endpoint(in_turn([reasoning(calculation)], [f"answer = {calculation}"]))
@@ -201,7 +205,7 @@ def test_a_small_models_objection_to_a_rules_terms_gets_a_second_look(endpoint):
     assert (solution.value, solution.status, "size of a case" in solution.check) == (144, "unchecked", True)
 
 
-def test_a_shared_unit_brings_no_rule():
+def test_a_shared_unit_brings_no_second_rule():
     with Engine("m", base_url="http://127.0.0.1:9") as engine:
         for text in ("Our courier bills each parcel as at least 7 kg.", "We add 17 dollars to orders for the hills."):
             add(engine, text)

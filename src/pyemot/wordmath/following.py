@@ -90,6 +90,8 @@ def _doubts(
         yield "The reasoning gets there without a rule that the program uses, so it confirms nothing."
     if proposer.small and any(fact(rule.description).figures > 1 for rule in applied):
         yield "A rule has several parts, and a small model's attempts often miss the same one."
+    if proposer.small and applied and problem.written and not computing.uses_every_number(outcome.program, problem):
+        yield "The program leaves out a number of the question, perhaps in favour of a rule's."
 
 
 def _fact(rule: Schema, problem: Problem) -> Fact:

@@ -34,13 +34,14 @@ class Change:
 def bearing_on(problem: Problem, memory: Memory) -> list[Schema]:
     """The rules that the question names or resembles, those that they lead to, and any that may contradict them.
 
-    Each must add a word of the question that no better one has, so many rules of one pattern crowd out no other.
+    Each must add a word of the question, other than a unit, that no better one has. So many rules of one pattern crowd
+    out no other.
     """
     entries = memory.recall("math", problem.gist, _MOST_SEARCHED, part="notes")
     facts = {entry.schema.id: fact(entry.schema.description) for entry in entries}
     counts = Counter(term for each in facts.values() for term in each.terms)
     asked, given = terms(problem.question), set(problem.quantities)
-    topics = asked - terms(" ".join(re.findall(rf"(?i)[$€£¥₹%]|\b{UNIT_WORD}", problem.question)))  # no unit is one
+    topics = asked - terms(" ".join(re.findall(rf"(?i)[$€£¥₹%]|\b{UNIT_WORD}", problem.question)))
 
     def weight(words: frozenset[str]) -> float:
         return sum(math.log(1 + len(facts) / counts[word]) for word in words)
@@ -54,7 +55,7 @@ def bearing_on(problem: Problem, memory: Memory) -> list[Schema]:
         return weight(each.subject & words) / (weight(each.subject) or 1)
 
     def fits(entry: Entry) -> bool:
-        shares = topics & facts[entry.schema.id].terms
+        shares = asked & facts[entry.schema.id].terms
         is_similar = entry.similarity >= (_SIMILAR_SHARING_A_WORD if shares else _SIMILAR)
         return named(entry, asked) >= _NAMED or (is_similar and named(entry, asked) >= 0)
 
