@@ -196,6 +196,18 @@ def test_a_small_model_is_not_trusted_where_it_may_have_passed_something_over(
         assert engine.solve("What do 3 pallets come to, in 2 vans?").status == status
 
 
+def test_an_agreement_that_leaves_out_a_number_is_worked_again(endpoint):
+    def script(body):
+        calculation = "48 - 5" if body["messages"][0]["role"] == "system" else "3 * 48 - 5"
+        is_program = "Python program" in body["messages"][0]["content"]
+        return fenced(f"answer = {calculation}") if is_program else reasoning(calculation)
+
+    with Engine("tiny-1.5b", base_url=endpoint(script).url) as engine:
+        add(engine, OLD)
+        solution = engine.solve("We sold 5 cases out of 3 pallets. How many are left?")
+    assert (solution.value, solution.status) == (139, "refined")
+
+
 def test_a_small_models_objection_to_a_rules_terms_gets_a_second_look(endpoint):
     objection = "Cannot be answered: the size of a case is not given."
     server = endpoint(in_turn([objection, reasoning("3 * 48")], ["answer = 3 * 48"]))

@@ -63,6 +63,14 @@ def credited(outcome: Outcome, proposer: Proposer, made: Sequence[Candidate] = (
     )
 
 
+def is_hasty(program: str, proposer: Proposer) -> bool:
+    """With a rule's numbers to attend to, both of a small model's attempts may drop one of the question's."""
+    problem = proposer.problem
+    return bool(proposer.small and proposer.rules and problem.written) and not computing.uses_every_number(
+        program, problem
+    )
+
+
 def _doubts(
     outcome: Outcome, applied: Sequence[Schema], proposer: Proposer, made: Sequence[Candidate]
 ) -> Iterator[str]:
@@ -90,7 +98,7 @@ def _doubts(
         yield "The reasoning gets there without a rule that the program uses, so it confirms nothing."
     if proposer.small and any(fact(rule.description).figures > 1 for rule in applied):
         yield "A rule has several parts, and a small model's attempts often miss the same one."
-    if proposer.small and applied and problem.written and not computing.uses_every_number(outcome.program, problem):
+    if is_hasty(outcome.program, proposer):
         yield "The program leaves out a number of the question, perhaps in favour of a rule's."
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pyemot.errors import OutOfTime
 from pyemot.memory.schema import Schema
-from pyemot.wordmath import verdicts
+from pyemot.wordmath import following, verdicts
 from pyemot.wordmath.objections import is_a_clash
 from pyemot.wordmath.proposer import Candidate, Proposer
 from pyemot.wordmath.solution import Outcome
@@ -30,23 +30,25 @@ class Attempts:
         proposer, problem, paper = self.proposer, self.proposer.problem, self.proposer.settings.paper
         reasoning, program = self.made = self._pair(0, (), self._shared if paper else ())
         alone = "a program from the same brief" if paper else "an independent program"
-        if found := verdicts.consensus(problem, self.made, "agreed", f"The reasoning and {alone} agree."):
-            return found
+        first = verdicts.consensus(problem, self.made, "agreed", f"The reasoning and {alone} agree.")
+        if first and not following.is_hasty(program.text, proposer):
+            return first
         if proposer.settings.refine and self._is_worth_another_look(reasoning, program):
             differed = f"The reasoning ({reasoning.said}) and the program ({program.said}) differed"
+            differed = "The first program left out a number of the question" if first else differed
             proposer.trace.add("refine", f"{differed}.")
             for fresh in self._further(reasoning, program):
                 self.made += fresh
                 check = f"{differed}; on a further attempt the two kinds agree."
                 if any(each.objection for each in fresh):
                     break
-                found = verdicts.consensus(problem, self.made, "refined", check)
+                found = verdicts.consensus(problem, self.made[2:] if first else self.made, "refined", check)
                 if proposer.small and reasoning.objection:
                     return verdicts.despite(reasoning, found) if found else verdicts.unanswerable(reasoning)
                 if found:
                     return found
         ranked = verdicts.by_trust(problem, self.made, small=proposer.small)
-        return verdicts.unsettled(problem, ranked, small=proposer.small)
+        return first or verdicts.unsettled(problem, ranked, small=proposer.small)
 
     def _is_worth_another_look(self, reasoning: Candidate, program: Candidate) -> bool:
         """No further attempt can supply a missing fact. A small model that is pressed for a number makes it up.
