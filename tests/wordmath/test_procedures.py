@@ -1,12 +1,13 @@
 """Procedures are learnt, chosen and filled in, refined, and kept as text."""
 
 import json
+import math
 import re
 import shlex
 import sys
 
 import pytest
-from scripted import prompt_of
+from scripted import completion, prompt_of
 from wordscript import fenced, multiplier, question_of, wants_choice, wants_function
 
 from pyemot import Engine, InputError, Settings
@@ -15,6 +16,7 @@ from pyemot.memory.exchange import from_record
 from pyemot.wordmath import rules
 from pyemot.wordmath.distil import distil
 from pyemot.wordmath.procedures import text
+from pyemot.wordmath.procedures.formula import as_formula
 from pyemot.wordmath.procedures.function import read_call, read_function
 from pyemot.wordmath.procedures.instances import instances
 from pyemot.wordmath.procedures.lifting import in_full, lifted, program_of
@@ -206,6 +208,31 @@ def test_a_function_is_learnt_whoever_does_the_scaling(body, parcels):
     problem = distil(FIRST.replace("4", "4 million"))
     call = lifted(f"def charge(parcels, km):\n    return {body}\nanswer = charge(4, 20)", problem)
     assert in_full(call, problem).arguments == {"parcels": parcels, "km": "20"}
+
+
+@pytest.mark.parametrize(
+    ("body", "passed", "value"), [("parcels * km", "400, 0.05", 4), ("parcels * km / 100", "400, 5", 4)]
+)
+def test_a_percentage_is_passed_as_in_the_example(endpoint, clerk, body, passed, value):
+    function = fenced(f'def charge(parcels, km):\n    """The fee."""\n    return {body}\n\nanswer = charge({passed})')
+    server = endpoint(lambda body: "charge(500, 0.8)" if wants_choice(body) else function)
+    with Engine("tiny-1.5b", base_url=server.url) as engine:
+        engine.correct("What is the fee on $400 at 5%?", 20, because="Fee = amount × rate")
+        assert engine.solve("Give the fee for $500 at a rate of 0.8%.").value == value
+
+
+@pytest.mark.parametrize(("probability", "value"), [(0.3, 174), (0.1, 210)])
+def test_a_call_that_the_model_was_unwilling_to_begin_is_none(engine, taught, clerk, probability, value):
+    clerk.choice = completion("charge(7, 30)")
+    clerk.choice.body["choices"][0]["logprobs"] = {"content": [{"token": "charge", "logprob": math.log(probability)}]}
+    assert engine.solve(OTHER).value == value
+
+
+@pytest.mark.parametrize(("body", "same"), [("(y / 2) / (z / 2) * x", 1.5), ("x / (y / z)", 1.5), ("x / y + z", None)])
+def test_formulas_that_are_equal_by_algebra_are_one(body, same):
+    call = read_call("f(1, 2, 3)", read_function("def f(a, b, c):\n    return a / b * c"))
+    found = as_formula(call, read_function(f"def g(x, y, z):\n    return {body}"))
+    assert (found and eval(body, {name: int(text) for name, text in found.arguments.items()})) == same
 
 
 def test_a_correction_with_a_scale_teaches_a_procedure(engine):

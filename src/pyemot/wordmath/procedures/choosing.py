@@ -35,6 +35,7 @@ _CANDIDATES, _MOST_OFFERED = 8, 3
 # Least cosine similarities. A method may be for any subject, so less is asked of one that takes as many numbers.
 ALIKE, _METHOD, _METHOD_OF_THAT_SHAPE = 0.65, 0.5, 0.3
 _BEHIND_THE_BEST = 0.1
+_WILLING = 0.2  # the least probability of a call's first token
 _NAMED = 0.5  # the share of the words in a function's names that a question must have
 _FORMS = ("", "fraction", "mixed", "scientific")  # a call cannot give these, of which the first is a rounding
 
@@ -108,17 +109,22 @@ def offered(proposer: Proposer, memory: Memory) -> list[Entry]:
 
 
 def apply(proposer: Proposer, entries: Sequence[Entry]) -> Choice | None:
-    """None where the model chooses none."""
+    """None where the model chooses none.
+
+    A small model says `none` too readily. So the grammar makes it call one, and its willingness to begin decides.
+    """
     choices = [(entry.schema, function) for entry in entries if (function := read_function(entry.schema.program))]
     if not choices:
         return None
-    problem, grammar = proposer.problem, render("wordmath/prompts/choose.gbnf", functions=[each for _, each in choices])
+    problem = proposer.problem
+    grammar = render("wordmath/prompts/choose.gbnf", functions=[each for _, each in choices], small=proposer.small)
     reply = proposer.ask("choose", grammar=grammar, choices=choices)
-    for schema, function in () if reply.cut else choices:
+    is_unwilling = any(probability < _WILLING for _, probability in reply.tokens[:1])
+    for schema, function in () if reply.cut or is_unwilling else choices:
         found = re.fullmatch(rf"(?s)\W*(?:python\n)?(?:answer = )?({function.name}\(.*\))\W*", reply.text)
         if not found or not (call := read_call(found[1], function)):
             continue
-        call = in_full(call, problem)
+        call = in_full(call, problem, percentages=_takes_fractions(schema, function))
         unit = next((each.unit for each in reversed(instances(schema)) if each.unit), "")
         is_vouched = unit == "%" or ((known := read_unit(unit)) and named.is_vouched(known, problem))
         answer = result(call, problem, proposer.budget, unit if is_vouched else "")
@@ -136,6 +142,13 @@ def apply(proposer: Proposer, entries: Sequence[Entry]) -> Choice | None:
 def _is_named(function: Function, problem: Problem) -> bool:
     names = terms(" ".join([function.name, *function.parameters]))
     return bool(names) and len(names & terms(problem.question)) >= _NAMED * len(names)
+
+
+def _takes_fractions(schema: Schema, function: Function) -> bool:
+    """Whether its example passed 5% as 0.05."""
+    first, example = read_call(schema.solution, function), distil(schema.example) if schema.example else Problem("")
+    fractions = {min(each.values) for each in figures(example) if min(each.values) < each.numeral.value}
+    return bool(first and fractions & literals(*map(ast.parse, first.arguments.values())))
 
 
 def _is_ready(entry: Entry) -> bool:

@@ -14,10 +14,11 @@ from fractions import Fraction
 from itertools import combinations, permutations
 
 from pyemot.wordmath.arithmetic import OPERATORS
-from pyemot.wordmath.procedures.function import Function, literals
+from pyemot.wordmath.procedures.function import Call, Function, literals
 
 _MOST_VALUES = 60
 _MOST_BITS = 4000
+_UNRELATED = [Fraction(prime, 997) for prime in (104729, 1299709, 7919, 15485863, 541)]
 _STEPS = [Fraction(1, 10**places) for places in range(5)]  # what an answer may be asked to be a multiple of
 
 
@@ -73,4 +74,17 @@ def course(function: Function, numbers: Sequence[Fraction], also: Sequence[Fract
                     return Course(tuple(values), result) if len(used) == len(numbers) else None
                 case _:
                     break
+    return None
+
+
+def as_formula(call: Call, other: Function) -> Call | None:
+    """The same call of another formula that is equal to it by algebra, as its value on unrelated numbers shows."""
+    names = call.function.required
+    if len(other.required) != len(names) or len(names) > len(_UNRELATED) or not call.numbers():
+        return None
+    probe = dict(zip(names, _UNRELATED, strict=False))
+    if mine := course(call.function, list(probe.values())):
+        for order in permutations(names):
+            if (theirs := course(other, [probe[name] for name in order])) and theirs.result == mine.result:
+                return Call(other, {new: call.arguments[old] for new, old in zip(other.required, order, strict=True)})
     return None

@@ -17,6 +17,7 @@ from pyemot.wordmath.distil import Problem
 from pyemot.wordmath.numerals import numerals, spelled
 from pyemot.wordmath.procedures import replay
 from pyemot.wordmath.procedures.choosing import SOURCE, is_alike
+from pyemot.wordmath.procedures.formula import as_formula
 from pyemot.wordmath.procedures.function import Call, literals, read_function
 from pyemot.wordmath.procedures.instances import Instance, confirmed, gives, holds, instances, result
 from pyemot.wordmath.procedures.lifting import figures, in_full, lifted
@@ -140,7 +141,7 @@ def _particular(proposer: Proposer, right: Answer) -> set[Fraction | None]:
 
 def _as_call_of(schema: Schema, call: Call) -> Call | None:
     other = read_function(schema.program)
-    return call.of(other) if other else None
+    return (call.of(other) or as_formula(call, other)) if other else None
 
 
 def _order(schema: Schema) -> Sequence[int]:

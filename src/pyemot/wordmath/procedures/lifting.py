@@ -48,11 +48,16 @@ def totals(problem: Problem) -> dict[Fraction, set[Fraction]]:
     return {total: {a, b} for a, b in pairs for total in (a + b, abs(a - b)) if total > _COUNTABLE}
 
 
-def in_full(call: Call, problem: Problem) -> Call:
-    """A model passes 3 for 3 million. That is put right, unless the function does the multiplying."""
+def in_full(call: Call, problem: Problem, *, percentages: bool = True) -> Call:
+    """A model passes 3 for 3 million, or 0.8 for 0.8%. That is put right, unless the function does the multiplying."""
     own = literals(*call.function.body)
-    sizes = [(each.numeral.value, max(each.values)) for each in figures(problem)]
-    full = {write(n): write(size) for n, size in sizes if size > n and size / n not in own and (n, n) not in sizes}
+    pairs = [(each.numeral.value, value) for each in figures(problem) for value in each.values - {each.numeral.value}]
+    meant = {value for _, value in pairs} | {each.numeral.value for each in figures(problem) if len(each.values) == 1}
+    full = {
+        write(bare): write(value)
+        for bare, value in pairs
+        if bare not in meant and (value / bare not in own if value > bare else percentages)
+    }
     return Call(call.function, {name: full.get(text, text) for name, text in call.arguments.items()})
 
 
