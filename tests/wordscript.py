@@ -1,7 +1,10 @@
 """Scripts for word problems: one list of replies for reasoning and one for programs."""
 
+import math
 import re
 import threading
+
+from scripted import completion
 
 CRATES = "A crate holds 1,250 bolts. How many are in 48 crates?"
 
@@ -29,6 +32,13 @@ def question_of(body):
 
 def fenced(code):
     return f"```python\n{code}\n```"
+
+
+def saying(text, probability):
+    """A reply of one token."""
+    reply = completion(text)
+    reply.body["choices"][0]["logprobs"] = {"content": [{"token": text, "logprob": math.log(probability)}]}
+    return reply
 
 
 def in_turn(reasonings, programs):

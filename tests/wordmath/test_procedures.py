@@ -1,14 +1,13 @@
 """Procedures are learnt, chosen and filled in, refined, and kept as text."""
 
 import json
-import math
 import re
 import shlex
 import sys
 
 import pytest
-from scripted import completion, prompt_of
-from wordscript import fenced, multiplier, question_of, wants_choice, wants_function
+from scripted import prompt_of
+from wordscript import fenced, multiplier, question_of, saying, wants_applicability, wants_choice, wants_function
 
 from pyemot import Engine, InputError, Settings
 from pyemot.__main__ import main
@@ -223,8 +222,7 @@ def test_a_percentage_is_passed_as_in_the_example(endpoint, clerk, body, passed,
 
 @pytest.mark.parametrize(("probability", "value"), [(0.3, 174), (0.1, 210)])
 def test_a_call_that_the_model_was_unwilling_to_begin_is_none(engine, taught, clerk, probability, value):
-    clerk.choice = completion("charge(7, 30)")
-    clerk.choice.body["choices"][0]["logprobs"] = {"content": [{"token": "charge", "logprob": math.log(probability)}]}
+    clerk.choice = saying("charge(7, 30)", probability)
     assert engine.solve(OTHER).value == value
 
 
@@ -233,6 +231,22 @@ def test_formulas_that_are_equal_by_algebra_are_one(body, same):
     call = read_call("f(1, 2, 3)", read_function("def f(a, b, c):\n    return a / b * c"))
     found = as_formula(call, read_function(f"def g(x, y, z):\n    return {body}"))
     assert (found and eval(body, {name: int(text) for name, text in found.arguments.items()})) == same
+
+
+@pytest.mark.parametrize(("body", "answer", "kept"), [("km", 20, 1), ("12", 12, 0)])
+def test_a_procedure_may_hand_back_an_argument_but_no_constant(engine, clerk, body, answer, kept):
+    clerk.body = body
+    engine.correct(FIRST, answer, because="The charge does not depend on the parcels.")
+    assert len(functions(engine)) == kept
+
+
+def test_a_rule_that_may_not_apply_does_not_shut_out_a_procedure(endpoint, clerk):
+    server = endpoint(lambda body: saying("no", 0.7) if wants_applicability(body) else clerk(body))
+    with Engine("tiny-1.5b", base_url=server.url) as engine:
+        engine.correct(FIRST, 108, because=WHY)
+        rules.add(engine.memory, from_record({"description": "Fragile parcels cost 5 more to deliver."}))
+        solution = engine.solve(OTHER)
+    assert (solution.value, "Fragile" in solution.check) == (174, True)
 
 
 def test_a_correction_with_a_scale_teaches_a_procedure(engine):
@@ -249,7 +263,7 @@ def test_a_percentage_is_learnt_and_stays_one(engine, clerk, body, shown):
 
 def test_a_formula_is_not_offered_for_another_subject(engine, taught, server):
     server.requests = []
-    assert engine.solve("A customer buys 7 lamps at 30 each. What is the bill?").status == "agreed"
+    assert engine.solve("A shop buys 7 lamps at 30 each. What do they cost?").status == "agreed"
     assert not any(map(wants_choice, server.requests))
 
 

@@ -1,10 +1,8 @@
 """House rules are kept current, followed to others, and named where they were used."""
 
-import math
-
 import pytest
-from scripted import completion, prompt_of
-from wordscript import fenced, in_turn, wants_applicability, wants_program
+from scripted import prompt_of
+from wordscript import fenced, in_turn, saying, wants_applicability, wants_program
 
 from pyemot import Engine
 from pyemot.memory.exchange import from_record
@@ -164,10 +162,7 @@ def test_a_small_model_is_asked_whether_a_rule_that_is_not_named_applies(endpoin
 
     def script(body):
         if wants_applicability(body):
-            reply = completion(said)
-            tokens = [{"token": said, "logprob": math.log(probability)}] if probability else []
-            reply.body["choices"][0]["logprobs"] = {"content": tokens}
-            return reply
+            return saying(said, probability) if probability else said
         calculation = "4 * 9" + " + 17" * (rule in prompt_of(body))
         return fenced(f"answer = {calculation}") if wants_program(body) else reasoning(calculation)
 
@@ -194,6 +189,30 @@ def test_a_small_model_is_not_trusted_where_it_may_have_passed_something_over(
     with Engine(model, base_url=server.url) as engine:
         add(engine, rule)
         assert engine.solve("What do 3 pallets come to, in 2 vans?").status == status
+
+
+@pytest.mark.parametrize(
+    ("texts", "question", "calculation", "doubt"),
+    [
+        ([OLD, "These days we only fit 56 cases on each pallet."], PALLETS, "3 * 48", "may conflict"),
+        (
+            [HOLT, "Trade customers get 10% off paint."],
+            "Holt Ltd buys a £200 door. What is due?",
+            "200 * 0.9",
+            "not sure",
+        ),
+    ],
+)
+def test_a_small_models_no_hides_neither_a_conflict_nor_a_rule_that_is_named(
+    endpoint, texts, question, calculation, doubt
+):
+    script = in_turn([reasoning(calculation)], [f"answer = {calculation}"])
+    server = endpoint(lambda body: saying("no", 0.99) if wants_applicability(body) else script(body))
+    with Engine("tiny-1.5b", base_url=server.url) as engine:
+        for text in texts:
+            add(engine, text)
+        solution = engine.solve(question)
+    assert (solution.status, doubt in solution.check) == ("unchecked", True)
 
 
 def test_an_agreement_that_leaves_out_a_number_is_worked_again(endpoint):

@@ -18,19 +18,30 @@ from pyemot.wordmath.rules import bearing_on, quoted
 from pyemot.wordmath.solution import Outcome
 
 # How sure a small model must be that a rule does not apply: for it not to be told, and for that to raise no doubt.
-_NOT_TOLD, _BEYOND_DOUBT = 0.9, 0.98
+_NOT_TOLD, _BEYOND_DOUBT, _EVEN = 0.9, 0.98, 0.5
+_AMOUNTS = terms("$ € £ ¥ ₹ % percent off dollars pounds euros")
 
 
 def briefed(proposer: Proposer, memory: Memory) -> Proposer:
     """The proposer with the rules that bear on its question.
 
-    A small model applies whatever it is told. So it is first asked about each rule whose subject nothing names.
+    A small model applies whatever it is told. So it is first asked about each rule that has a word which nothing
+    names. It is told one whose subject is named, or that may conflict with another, whatever it says.
     """
+    facts = [(rule, _fact(rule, proposer.problem)) for rule in bearing_on(proposer.problem, memory)]
     told: list[Schema] = []
     unsure, named = [], terms(proposer.problem.question)
-    for rule in bearing_on(proposer.problem, memory):
-        each = _fact(rule, proposer.problem)
-        against = _against(rule, proposer) if proposer.small and each.numbers and not each.subject <= named else 0
+    for rule, each in facts:
+        others = [other for _, other in facts if other is not each]
+        unnamed = (each.subject - named) | (each.said - named - _AMOUNTS).difference(*(o.subject for o in others))
+        is_asked = proposer.small and each.numbers and unnamed
+        against = (
+            _against([*(link for link in told if not fact(link.description).numbers), rule], proposer)
+            if is_asked
+            else 0
+        )
+        if each.subject <= named or any(map(each.may_conflict, others)):
+            against = min(against, _EVEN)
         if against < _NOT_TOLD:
             told.append(rule)
             named |= each.said
@@ -108,14 +119,14 @@ def _fact(rule: Schema, problem: Problem) -> Fact:
     return replace(found, numbers=found.numbers or tuple(set(found.labels) - set(problem.quantities)))
 
 
-def _against(rule: Schema, proposer: Proposer) -> float:
+def _against(chain: Sequence[Schema], proposer: Proposer) -> float:
     """The probability of the model's `no`, or 0 for a `yes`. One that is not known counts as even."""
     with suppress(OutOfTime):
-        reply = proposer.ask("applies", grammar='root ::= "yes" | "no"', rule=rule)
+        reply = proposer.ask("applies", grammar='root ::= "yes" | "no"', chain=chain)
         if reply.text.strip().lower().startswith("yes"):
             return 0
-        return next((probability for text, probability in reply.tokens[:1] if text.strip().lower() == "no"), 0.5)
-    return 0.5
+        return next((probability for text, probability in reply.tokens[:1] if text.strip().lower() == "no"), _EVEN)
+    return _EVEN
 
 
 def _live_numbers(program: str) -> str:

@@ -73,9 +73,7 @@ def bearing_on(problem: Problem, memory: Memory) -> list[Schema]:
         mine = facts[entry.schema.id]
         leads_to = mine.said - asked if named(entry, asked | _said(chosen)) >= _NAMED else frozenset()
         linked = [e for e in entries if facts[e.schema.id].subject & leads_to and named(e, asked | mine.said) >= _NAMED]
-        rivals = [
-            e for e in entries if mine.may_conflict(facts[e.schema.id]) and named(e, asked | mine.terms) >= _NAMED
-        ]
+        rivals = [e for e in entries if mine.may_conflict(facts[e.schema.id]) and named(e, asked | mine.terms) >= 0]
         best = max((named(each, asked | mine.said) for each in linked), default=0)
         for other in (*rivals, *(each for each in linked if named(each, asked | mine.said) == best)):
             if other not in chosen and len(chosen) < _MOST_TOLD:

@@ -33,7 +33,7 @@ SOURCES = {
 _NEED_A_SECOND_INSTANCE = ("example", "agreed")
 _CANDIDATES, _MOST_OFFERED = 8, 3
 # Least cosine similarities. A method may be for any subject, so less is asked of one that takes as many numbers.
-ALIKE, _METHOD, _METHOD_OF_THAT_SHAPE = 0.65, 0.5, 0.3
+ALIKE, _ALIKE_IF_NAMED, _METHOD, _METHOD_OF_THAT_SHAPE = 0.65, 0.5, 0.4, 0.3
 _BEHIND_THE_BEST = 0.1
 _WILLING = 0.2  # the least probability of a call's first token
 _NAMED = 0.5  # the share of the words in a function's names that a question must have
@@ -74,7 +74,7 @@ def source_of(schema: Schema) -> str:
 def is_alike(entry: Entry, problem: Problem) -> bool:
     """Its example is close to the question, or fairly close and about the same quantities."""
     function = read_function(entry.schema.program)
-    return entry.similarity >= (_METHOD if function and _is_named(function, problem) else ALIKE)
+    return entry.similarity >= (_ALIKE_IF_NAMED if function and _is_named(function, problem) else ALIKE)
 
 
 def offered(proposer: Proposer, memory: Memory) -> list[Entry]:
@@ -82,7 +82,8 @@ def offered(proposer: Proposer, memory: Memory) -> list[Entry]:
 
     A wording that has a formula of its own is left to replay, or to the model, whose answer extends what is replayed.
     """
-    problem, in_force = proposer.problem, {rule.id for rule in proposer.rules}
+    problem, told = proposer.problem, {rule.id for rule in proposer.rules}
+    certain = told - {rule.id for rule in proposer.unsure}
     if not (count := len(figures(problem))) or any(named.asks_for(form, problem) for form in _FORMS):
         return []
     is_known = any(not entry.archived for entry, _ in replay.formulas(problem, memory))
@@ -91,7 +92,7 @@ def offered(proposer: Proposer, memory: Memory) -> list[Entry]:
     found: list[tuple[Entry, Function]] = []
     for entry in [*methods, *(each for each in others if each.schema.origin == "user" or not is_known)]:
         schema, function = entry.schema, read_function(entry.schema.program)
-        if not function or set(schema.data.get(rules.UNDER, ())) != in_force:
+        if not function or not certain <= set(schema.data.get(rules.UNDER, ())) <= told:
             continue
         is_that_shape = count == (len(figures(distil(schema.example))) if schema.example else len(function.required))
         is_for_any_subject = is_that_shape and "=" not in "".join(schema.steps)  # a formula names its quantities

@@ -99,13 +99,18 @@ def written(
             tried = asking.run(
                 asking.ask("function", grammar=grammar, right=told, former=again and former, failed=failed)
             )
-            call, fault = lifted(tried.text, problem) if tried.answer else None, f"It gives {tried.said}."
+            call, fault = lifted(tried.text, problem), f"It gives {tried.said}."
             if call and not gives(tried.answer, right, problem):
                 call = in_full(call, problem)
             if gives(tried.answer, right, problem) or (call and confirmed(call, right, problem, proposer.budget)):
                 fault = "It must take the question's numbers, and make up no others."
                 is_honest = call and (_invents_nothing(call, problem, allowed) if told else not tried.assumptions)
-                if call and is_honest and not (literals(*call.function.body) - allowed) & _particular(proposer, right):
+                if (
+                    call
+                    and is_honest
+                    and _reads_an_argument(call)
+                    and not (literals(*call.function.body) - allowed) & _particular(proposer, right)
+                ):
                     return procedure(call.program, right, problem, proposer.budget, source, why)
             elif proposer.small and not (tried.error or former):
                 break  # it would write the same again
@@ -131,6 +136,12 @@ def refined(new: Schema, former: Schema, budget: Budget) -> Schema | None:
 def _invents_nothing(call: Call, problem: Problem, allowed: frozenset[Fraction]) -> bool:
     """A model that knows the answer can reach it with any constant."""
     return literals(ast.parse(call.program)) <= allowed | forms(problem)
+
+
+def _reads_an_argument(call: Call) -> bool:
+    """It need compute nothing: that a number stays as it is may be the very lesson."""
+    names = (node for each in call.function.body for node in ast.walk(each) if isinstance(node, ast.Name))
+    return any(name.id in call.function.required for name in names)
 
 
 def _particular(proposer: Proposer, right: Answer) -> set[Fraction | None]:
