@@ -263,7 +263,7 @@ def test_a_percentage_is_learnt_and_stays_one(engine, clerk, body, shown):
 
 def test_a_formula_is_not_offered_for_another_subject(engine, taught, server):
     server.requests = []
-    assert engine.solve("A shop buys 7 lamps at 30 each. What do they cost?").status == "agreed"
+    assert engine.solve("A van carries 7 boxes of 30 lamps. How many lamps?").status == "agreed"
     assert not any(map(wants_choice, server.requests))
 
 
@@ -296,6 +296,12 @@ def test_a_contradicted_procedure_is_refined(engine, taught, clerk, name, body, 
     (new,) = functions(engine)
     assert (correction.retracted, engine.memory.get(taught).harms) == ((taught,), 1)
     assert (f"restore {taught}" in correction.remark, len(instances(new))) == (True, kept)
+
+
+def test_the_answer_that_came_with_a_formula_goes_when_the_formula_changes(engine, taught, clerk):
+    clerk.body = "15 * parcels + 3 * km"
+    assert "no longer" in engine.correct(OTHER, 195, because=NEWER).remark
+    assert engine.solve(FIRST).value == 120
 
 
 def test_one_that_was_only_chosen_wrongly_stays(engine, taught, clerk):

@@ -138,7 +138,9 @@ def _procedure(entry: "Entry") -> str:
         f"It is kept in step with {data[FILE]}." if FILE in data else "",
         f"It refines {data['refines']}." if "refines" in data else "",
         f"It holds under the rules {', '.join(data['rules'])}." if data.get("rules") else "",
-        f"Of its answers, {entry.successes:,} proved right and {entry.harms:,} wrong." if entry.uses else "",
+        f"Of its answers, {entry.successes:,} proved right and {entry.harms:,} wrong."
+        if entry.uses
+        else "None of its answers has been judged yet.",
         f"It is {state}, and may be shown to {describe(entry.audience)}.",
     ]
     return "\n".join([as_text(schema), "", *filter(None, facts)])
@@ -294,7 +296,8 @@ def _print_entry(entry: "Entry", args: argparse.Namespace) -> None:
         return
     schema = entry.schema
     state = "archived" if entry.archived else "pinned" if schema.pinned else "active"
-    columns = f"{schema.id:<20} {schema.domain:<4} {schema.kind:<9} {state:<8} {entry.activation:6.2f}"
+    kind = "rule" if schema.is_note else schema.kind
+    columns = f"{schema.id:<20} {schema.domain:<4} {kind:<9} {state:<8} {entry.activation:6.2f}"
     options.print_text(f"{columns}  {' '.join(schema.description.split())[:66]}")
 
 

@@ -11,7 +11,7 @@ from pyemot.errors import InputError, OutOfTime
 from pyemot.memory import FUNCTION, Entry, Lesson, Memory, Schema
 from pyemot.wordmath import following, recall, rules
 from pyemot.wordmath.answers import Answer, agree, find_answer, read_answer
-from pyemot.wordmath.distil import Problem
+from pyemot.wordmath.distil import Problem, distil
 from pyemot.wordmath.facts import fact
 from pyemot.wordmath.numerals import CARDINALS, numerals, words
 from pyemot.wordmath.procedures import choosing, learning
@@ -62,7 +62,13 @@ def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Co
         for schema_id in replaced:
             memory.forget(schema_id)
             remark += f" It replaces an earlier one. To have that too, run `emot memory restore {schema_id}`."
-        retracted += replaced
+        if outdated := [
+            name for each in replaced for name in _worked_by(memory.unshown.get(each).schema, because, memory)
+        ]:
+            remark += f" The answer that came with the earlier formula no longer holds: {', '.join(outdated)}."
+        for schema_id in outdated:
+            memory.forget(schema_id)
+        retracted += [*replaced, *outdated]
     own = Schema("math", problem.question, CORRECTION, solution=f"The answer is {answer}.", key=_key(problem))
     rests_on = under if facts else following.used(under, "".join(each.program for each in learned), problem)
     learned = [_as_users(each, answer, under) for each in learned] + [_as_users(own, answer, rests_on)]
@@ -120,10 +126,8 @@ def _taught(proposer: Proposer, memory: Memory, right: Answer, because: str) -> 
     shown = former if former and former.origin == "user" else None  # what is written from it goes to any model
     hinted = replace(proposer, brief="" if general else because)  # its numbers would be wrong for another question
     new = learning.written(hinted, right, "correction", general, shown)
-    earlier = [each.schema for each in recall.methods(problem.gist, memory)] if _defined(general) else []
-    replaced = [
-        each.id for each in earlier if _defined(each.steps[0]) == _defined(general) and each.steps[0] != general
-    ]
+    earlier = [each.schema for each in recall.methods(problem.gist, memory)]
+    replaced = [each.id for each in earlier if _is_redefined(each.steps[0], general)]
     if new and former and (version := learning.refined(new, former, budget)):
         new, replaced = version, list(dict.fromkeys([*replaced, former.id]))
     if new:
@@ -131,6 +135,16 @@ def _taught(proposer: Proposer, memory: Memory, right: Answer, because: str) -> 
     method = Schema("math", f"{general} {problem.gist}", steps=[general], example=problem.question)
     kept = "the reason is kept in words" if general else "it holds for this question alone"
     return [method] * bool(general), replaced, f"The model wrote no procedure that gives it, so {kept}."
+
+
+def _worked_by(schema: Schema, because: str, memory: Memory) -> list[str]:
+    """The correction that brought a formula which the new reason changes."""
+    is_changed = schema.is_method and schema.example and _is_redefined(schema.steps[0], because)
+    return [each.id for each in _corrections(distil(schema.example), memory)] if is_changed else []
+
+
+def _is_redefined(earlier: str, reason: str) -> bool:
+    return bool(_defined(reason)) and _defined(earlier) == _defined(reason) and earlier != reason
 
 
 def _as_users(schema: Schema, answer: str, under: Sequence[Schema]) -> Schema:
