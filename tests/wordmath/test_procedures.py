@@ -294,7 +294,8 @@ def test_a_contradicted_procedure_is_refined(engine, taught, clerk, name, body, 
     clerk.name, clerk.body = name, body
     correction = engine.correct(OTHER, answer, because=because)
     (new,) = functions(engine)
-    assert (correction.retracted, engine.memory.get(taught).harms) == ((taught,), 1)
+    assert (correction.retracted[0], engine.memory.get(taught).harms) == (taught, 1)
+    assert len(correction.retracted) == 1 + bool(because)  # a changed formula takes its own answer with it
     assert (f"restore {taught}" in correction.remark, len(instances(new))) == (True, kept)
 
 
