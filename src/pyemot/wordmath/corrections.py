@@ -62,9 +62,7 @@ def correct(proposer: Proposer, memory: Memory, answer: str, because: str) -> Co
         for schema_id in replaced:
             memory.forget(schema_id)
             remark += f" It replaces an earlier one. To have that too, run `emot memory restore {schema_id}`."
-        if outdated := [
-            name for each in replaced for name in _worked_by(memory.unshown.get(each).schema, because, memory)
-        ]:
+        if outdated := [name for each in replaced for name in _worked_by(each, because, memory)]:
             remark += f" The answer that came with the earlier formula no longer holds: {', '.join(outdated)}."
         for schema_id in outdated:
             memory.forget(schema_id)
@@ -137,8 +135,9 @@ def _taught(proposer: Proposer, memory: Memory, right: Answer, because: str) -> 
     return [method] * bool(general), replaced, f"The model wrote no procedure that gives it, so {kept}."
 
 
-def _worked_by(schema: Schema, because: str, memory: Memory) -> list[str]:
+def _worked_by(schema_id: str, because: str, memory: Memory) -> list[str]:
     """The correction that brought a formula which the new reason changes."""
+    schema = memory.unshown.get(schema_id).schema
     is_changed = schema.is_method and schema.example and _is_redefined(schema.steps[0], because)
     return [each.id for each in _corrections(distil(schema.example), memory)] if is_changed else []
 

@@ -34,12 +34,8 @@ def briefed(proposer: Proposer, memory: Memory) -> Proposer:
     for rule, each in facts:
         others = [other for _, other in facts if other is not each]
         unnamed = (each.subject - named) | (each.said - named - _AMOUNTS).difference(*(o.subject for o in others))
-        is_asked = proposer.small and each.numbers and unnamed
-        against = (
-            _against([*(link for link in told if not fact(link.description).numbers), rule], proposer)
-            if is_asked
-            else 0
-        )
+        links = [link for link in told if not fact(link.description).numbers]
+        against = _against([*links, rule], proposer) if proposer.small and each.numbers and unnamed else 0
         if each.subject <= named or any(map(each.may_conflict, others)):
             against = min(against, _EVEN)
         if against < _NOT_TOLD:
@@ -76,10 +72,8 @@ def credited(outcome: Outcome, proposer: Proposer, made: Sequence[Candidate] = (
 
 def is_hasty(program: str, proposer: Proposer) -> bool:
     """With a rule's numbers to attend to, both of a small model's attempts may drop one of the question's."""
-    problem = proposer.problem
-    return bool(proposer.small and proposer.rules and problem.written) and not computing.uses_every_number(
-        program, problem
-    )
+    is_at_risk = proposer.small and proposer.rules and proposer.problem.written
+    return bool(is_at_risk) and not computing.uses_every_number(program, proposer.problem)
 
 
 def _doubts(
@@ -125,7 +119,7 @@ def _against(chain: Sequence[Schema], proposer: Proposer) -> float:
         reply = proposer.ask("applies", grammar='root ::= "yes" | "no"', chain=chain)
         if reply.text.strip().lower().startswith("yes"):
             return 0
-        return next((probability for text, probability in reply.tokens[:1] if text.strip().lower() == "no"), _EVEN)
+        return max([_EVEN, *(probability for text, probability in reply.tokens[:1] if text.strip().lower() == "no")])
     return _EVEN
 
 

@@ -105,12 +105,8 @@ def written(
             if gives(tried.answer, right, problem) or (call and confirmed(call, right, problem, proposer.budget)):
                 fault = "It must take the question's numbers, and make up no others."
                 is_honest = call and (_invents_nothing(call, problem, allowed) if told else not tried.assumptions)
-                if (
-                    call
-                    and is_honest
-                    and _reads_an_argument(call)
-                    and not (literals(*call.function.body) - allowed) & _particular(proposer, right)
-                ):
+                is_general = call and not (literals(*call.function.body) - allowed) & _particular(proposer, right)
+                if call and is_honest and is_general and _reads_an_argument(call):
                     return procedure(call.program, right, problem, proposer.budget, source, why)
             elif proposer.small and not (tried.error or former):
                 break  # it would write the same again
