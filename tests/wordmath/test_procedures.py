@@ -240,6 +240,12 @@ def test_a_procedure_may_hand_back_an_argument_but_no_constant(engine, clerk, bo
     assert len(functions(engine)) == kept
 
 
+def test_a_function_about_something_else_is_not_kept_though_it_gives_the_answer(engine, clerk):
+    clerk.body = "km"
+    engine.correct("If 4 shirts dry in 20 minutes, how long do 9 need?", 20, because="Shirts dry side by side.")
+    assert functions(engine) == []
+
+
 def test_a_rule_that_may_not_apply_does_not_shut_out_a_procedure(endpoint, clerk):
     server = endpoint(lambda body: saying("no", 0.7) if wants_applicability(body) else clerk(body))
     with Engine("tiny-1.5b", base_url=server.url) as engine:

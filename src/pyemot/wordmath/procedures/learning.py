@@ -14,6 +14,7 @@ from pyemot.wordmath.answers import Answer, agree
 from pyemot.wordmath.answers.values import Text
 from pyemot.wordmath.computing import forms, spellings
 from pyemot.wordmath.distil import Problem
+from pyemot.wordmath.facts import terms
 from pyemot.wordmath.numerals import numerals, spelled
 from pyemot.wordmath.procedures import replay
 from pyemot.wordmath.procedures.choosing import SOURCE, is_alike
@@ -106,7 +107,7 @@ def written(
                 fault = "It must take the question's numbers, and make up no others."
                 is_honest = call and (_invents_nothing(call, problem, allowed) if told else not tried.assumptions)
                 is_general = call and not (literals(*call.function.body) - allowed) & _particular(proposer, right)
-                if call and is_honest and is_general and _reads_an_argument(call):
+                if call and is_honest and is_general and _is_for(call, f"{problem.question} {why}"):
                     return procedure(call.program, right, problem, proposer.budget, source, why)
             elif proposer.small and not (tried.error or former):
                 break  # it would write the same again
@@ -134,10 +135,14 @@ def _invents_nothing(call: Call, problem: Problem, allowed: frozenset[Fraction])
     return literals(ast.parse(call.program)) <= allowed | forms(problem)
 
 
-def _reads_an_argument(call: Call) -> bool:
-    """It need compute nothing: that a number stays as it is may be the very lesson."""
-    names = (node for each in call.function.body for node in ast.walk(each) if isinstance(node, ast.Name))
-    return any(name.id in call.function.required for name in names)
+def _is_for(call: Call, asked: str) -> bool:
+    """It reads an argument, and is no copy of the prompt's example.
+
+    It need compute nothing: that a number stays as it is may be the very lesson.
+    """
+    function = call.function
+    names = {node.id for each in function.body for node in ast.walk(each) if isinstance(node, ast.Name)}
+    return bool(names & {*function.required}) and bool(terms(f"{function.summary} {call}") & terms(asked))
 
 
 def _particular(proposer: Proposer, right: Answer) -> set[Fraction | None]:
