@@ -80,14 +80,6 @@ def test_a_reason_that_is_kept_in_words_carries_over_but_is_never_called_agreed(
     assert "Nothing new was kept in the memory." in Path(solution.trace).read_text("utf-8")
 
 
-def test_an_agreement_that_may_repeat_a_corrected_mistake_is_not_checked(endpoint):
-    ask = "A log is sawn into {} pieces, at 4 minutes a cut. How long does it take?".format
-    with Engine("m", base_url=endpoint(multiplier).url) as engine:
-        engine.correct(ask(7), 24, because="There is one cut fewer than there are pieces.")
-        solution = engine.solve(ask(9))
-    assert (solution.value, solution.status) == (36, "unchecked")
-
-
 def test_a_correction_retracts_the_stored_program_and_an_earlier_correction(endpoint):
     with Engine("m", base_url=endpoint(multiplier).url) as engine:
         questions = [

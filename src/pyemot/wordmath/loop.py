@@ -44,9 +44,9 @@ def emot(proposer: Proposer, memory: Memory | None, key: str = "") -> Outcome:
     attempts = Attempts(proposer, schemas)
     outcome = attempts.settle() if settings.anchor else unsettled(problem, [proposer.reason(schemas)])
     outcome = following.credited(replace(outcome, used=schemas), proposer, attempts.made)
-    outcome = _under_methods(choice.doubted(outcome) if choice else outcome, schemas)
+    outcome = choice.doubted(outcome) if choice else outcome
     lesson = lessons.lesson(outcome, key, proposer, memory, attempts.made) if memory else None
-    return replace(outcome, lesson=lesson)
+    return replace(outcome, check=outcome.check + _credit(schemas), lesson=lesson)
 
 
 def _replayed(proposer: Proposer, memory: Memory) -> Outcome | None:
@@ -65,17 +65,12 @@ def _chosen(proposer: Proposer, memory: Memory) -> choosing.Choice | None:
     return choosing.apply(proposer, entries)
 
 
-def _under_methods(outcome: Outcome, schemas: Sequence[Schema]) -> Outcome:
-    """What the user taught is taken on trust, so an answer that may rest on it says so.
-
-    A reason in words warns of a mistake. To agree with a program that was not warned may be to repeat it.
-    """
-    if not (methods := [schema for schema in schemas if schema.is_method]):
-        return outcome
-    ids = ", ".join(schema.id for schema in methods)
-    check = f"{outcome.check} The model was shown a method of yours ({ids}), but nothing checks that it followed it."
-    is_doubted = outcome.status == "agreed" and any(schema.example and "=" not in schema.steps[0] for schema in methods)
-    return replace(outcome, status="unchecked" if is_doubted else outcome.status, check=check)
+def _credit(schemas: Sequence[Schema]) -> str:
+    """What the user taught is taken on trust, so an answer that may rest on it says so."""
+    methods = ", ".join(schema.id for schema in schemas if schema.is_method)
+    return f" The model was shown a method of yours ({methods}), but nothing checks that it followed it." * bool(
+        methods
+    )
 
 
 def _trace_distillation(proposer: Proposer) -> None:
