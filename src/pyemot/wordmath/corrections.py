@@ -124,7 +124,7 @@ def _taught(proposer: Proposer, memory: Memory, right: Answer, because: str) -> 
     shown = former if former and former.origin == "user" else None  # what is written from it goes to any model
     hinted = replace(proposer, brief="" if general else because)  # its numbers would be wrong for another question
     new = learning.written(hinted, right, "correction", general, shown)
-    earlier = [each.schema for each in recall.methods(problem.gist, memory)]
+    earlier = [each.schema for each in recall.methods(problem.gist, memory)] if _defined(general) else []
     replaced = [each.id for each in earlier if _is_redefined(each.steps[0], general)]
     if new and former and (version := learning.refined(new, former, budget)):
         new, replaced = version, list(dict.fromkeys([*replaced, former.id]))

@@ -94,7 +94,7 @@ def _doubts(
         meant += counting[:1]
     if ignored := [rule for rule in rules if rule in meant and rule not in applied]:
         yield f"It does not use your rule {quoted(ignored)}, which seems to bear on it."
-    if outcome.status not in ("agreed", "refined"):
+    if not outcome.is_agreement:
         return
     if proposer.unsure:
         yield f"The model is not sure that this rule of yours applies: {quoted(proposer.unsure)}"

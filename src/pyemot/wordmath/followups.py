@@ -40,7 +40,7 @@ def follow_up(earlier: Sequence[str], question: str) -> Problem:
 
 def heeding(outcome: Outcome, question: str, problem: Problem) -> Outcome:
     """Agreement counts only if the program has the follow-up's numbers. A model may just solve the old question."""
-    if outcome.status not in ("agreed", "refined"):
+    if not outcome.is_agreement:
         return outcome
     used = {numeral.value for numeral in numerals(outcome.program)}
     for numeral in numerals(question, english=problem.english):

@@ -20,7 +20,7 @@ def lesson(
 ) -> Lesson:
     """`made` are the attempts. It is None where a stored procedure gave the answer."""
     problem, ours = proposer.problem, outcome.answer or Answer("")
-    helped, known = True, outcome.answer if outcome.status in ("agreed", "refined") else None
+    helped, known = True, outcome.answer if outcome.is_agreement else None
     if key and (right := read_answer(key, problem)):
         mark = score(ours.text, ours.unit, outcome.status, key, problem.question).mark
         helped = mark == "right" or gives(outcome.answer, right, problem)
@@ -44,8 +44,7 @@ def _of_a_hit(outcome: Outcome, answer: Answer, proposer: Proposer, memory: Memo
         call = function and read_call(outcome.program.rpartition("answer = ")[2], function)
         instance = call and confirmed(call, answer, problem, budget)
         return Lesson("math", success=True, confirmed={schema.id: instance.written()} if instance else {})
-    is_checked = outcome.status in ("agreed", "refined")
-    is_own = is_checked and not (proposer.rules or any(schema.is_method for schema in outcome.used))
+    is_own = outcome.is_agreement and not (proposer.rules or any(schema.is_method for schema in outcome.used))
     learned: list[Schema] = []
     if is_own:
         learned = (

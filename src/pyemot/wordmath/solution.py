@@ -28,6 +28,10 @@ class Outcome:
     lesson: Lesson | None = None
     used: Sequence[Schema] = ()
 
+    @property
+    def is_agreement(self) -> bool:
+        return self.status in ("agreed", "refined")
+
 
 @dataclass(frozen=True)
 class Solution:

@@ -59,7 +59,7 @@ class Choice:
 
     def doubted(self, outcome: Outcome) -> Outcome:
         """The user taught this procedure because the usual way goes wrong, so that way cannot vouch for itself here."""
-        if not self.schema.is_method or outcome.status not in ("agreed", "refined"):
+        if not self.schema.is_method or not outcome.is_agreement:
             return outcome
         doubt = (
             f"The model chose your procedure {self.call.function.name} but could not fill it in, so it was not applied."
